@@ -1,0 +1,71 @@
+"""What all commands share: results on standard output, everything else on standard error."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+
+from eigentree.errors import InputError, collect_warnings
+from eigentree.progress import Progress
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+@dataclass(frozen=True)
+class Output:
+    """Prints a command's result in the form that the user asked for."""
+
+    as_json: bool
+    warnings: list[str]
+
+    def show(self, values: Mapping[str, Any], text: object) -> None:
+        """Print `values` with the warnings so far under `--json`, and otherwise `text`."""
+        if self.as_json:
+            typer.echo(json.dumps(_strict_json({**values, "warnings": self.warnings})))
+        else:
+            typer.echo(str(text))
+
+
+@contextmanager
+def running(as_json: bool = False) -> Iterator[Output]:
+    """Wrap a command's body: print its warnings, and turn bad input into exit status 2."""
+    with collect_warnings() as warnings:
+        try:
+            try:
+                yield Output(as_json, warnings)
+            finally:
+                for warning in warnings:
+                    typer.echo(f"Warning: {warning}", err=True)
+        except InputError as error:
+            typer.echo(f"Error: {error}", err=True)
+            raise typer.Exit(2) from None
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    """A bar with the time left. It leaves no trace once the work is done."""
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+    with progress.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _strict_json(value: Any) -> Any:
+    """JSON has no NaN or infinity, so they become null."""
+    if isinstance(value, Mapping):
+        return {key: _strict_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict_json(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value

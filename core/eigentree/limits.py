@@ -1,0 +1,33 @@
+"""Sizes past which input is refused, before memory is taken. All lie well above real use."""
+
+from eigentree.errors import InputError
+
+FILE_BYTES = 50_000_000
+"""One graph, counts, coordinates or study file."""
+
+ARCHIVE_BYTES = 1_000_000_000
+"""A zip or a reference table on disk, and the unpacked content of a zip, folder or workbook."""
+
+ARCHIVE_FILES = 200_000
+NESTING = 50
+"""Brackets or tags inside a file, and folders inside a folder or zip."""
+
+SPECTRUM_NODES = 5_000
+"""A dense spectrum takes memory with the square of the nodes, and time with the cube."""
+
+CHAIN_NODES = 2_000_000
+CHAIN_EDGES = 8_000_000
+RUNS = 5_000_000
+"""Rows of one reference table, and draws of one call to the sampler."""
+
+TABLE_EDGES = 150_000_000
+"""Edges, and also nodes, of all the graphs in one reference table together."""
+
+ASSEMBLAGES = 2_000
+TYPES = 5_000
+
+
+def require_at_most(value: int, limit: int, what: str) -> None:
+    """Refuse `value` if it is past `limit`. `what` reads like "nodes in big.gml"."""
+    if value > limit:
+        raise InputError(f"Too many {what}: {value:,}, and the limit is {limit:,}.")

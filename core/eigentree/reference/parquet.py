@@ -1,0 +1,146 @@
+"""Reference tables on disk. `docs/formats.md` describes the format."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from eigentree import __version__, limits
+from eigentree.aliases import PathLike
+from eigentree.atomic import replacing
+from eigentree.errors import InputError
+from eigentree.reference.rows import GRAPH_COLUMNS, NAME_COLUMNS, flat_edges
+from eigentree.reference.table import ReferenceTable, rows_of
+from eigentree.uploads import Source, load
+
+FORMAT = 1
+_METADATA_KEY = b"eigentree"
+_ROWS_CHECKED_AT_ONCE = 20_000
+
+
+def write_table(table: ReferenceTable, path: PathLike) -> None:
+    """Save `table` as Parquet. The file is written whole or not at all."""
+    write_rows([rows_of(table)], path, table.metadata)
+
+
+def write_rows(batches: Iterable[pa.Table], path: PathLike, metadata: Mapping[str, Any]) -> None:
+    """Save one or more batches of rows with the same columns, holding only one at a time."""
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        _write(batches, file, metadata)
+
+
+def table_bytes(table: ReferenceTable) -> bytes:
+    """What `write_table` would save, for a download."""
+    buffer = pa.BufferOutputStream()
+    _write([rows_of(table)], buffer, table.metadata)
+    return bytes(buffer.getvalue())
+
+
+def _write(batches: Iterable[pa.Table], sink: Any, metadata: Mapping[str, Any]) -> None:
+    remaining = iter(batches)
+    first = next(remaining)
+    about = json.dumps({"version": __version__, **metadata, "format": FORMAT})
+    schema = first.schema.with_metadata({_METADATA_KEY: about})
+    with pq.ParquetWriter(sink, schema, compression="zstd") as writer:
+        writer.write_table(first, row_group_size=50_000)
+        for batch in remaining:
+            writer.write_table(batch)
+
+
+def read_metadata(path: PathLike) -> dict[str, Any]:
+    """The metadata of a saved table, without reading its rows."""
+    try:
+        return _metadata(pq.read_schema(path))
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise InputError(f"{path}: not a readable reference table. {error}") from error
+
+
+def read_table(source: Source) -> ReferenceTable:
+    """Open a Parquet reference table, whether Eigentree, pandas or R wrote it."""
+    upload = load(source, limits.ARCHIVE_BYTES)
+    try:
+        file = pq.ParquetFile(pa.BufferReader(upload.content))
+        metadata = _metadata(file.schema_arrow)
+        _refuse_oversize(file.metadata)
+        rows = _with_standard_columns(file.read())
+        for start in range(0, rows.num_rows, _ROWS_CHECKED_AT_ONCE):
+            _check_graphs(rows.slice(start, _ROWS_CHECKED_AT_ONCE), start)
+        return ReferenceTable(rows, metadata)
+    except InputError as error:
+        raise InputError(f"{upload.name}: {error}") from error
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise InputError(f"{upload.name}: not a readable reference table. {error}") from error
+    finally:
+        # Arrow's allocator would otherwise keep the decoder's buffers, as large as the table.
+        pa.default_memory_pool().release_unused()
+
+
+def _metadata(schema: pa.Schema) -> dict[str, Any]:
+    metadata = json.loads((schema.metadata or {}).get(_METADATA_KEY, b"{}"))
+    if not isinstance(metadata, dict):
+        raise InputError("Its metadata is damaged.")
+    if metadata.get("format", FORMAT) != FORMAT:
+        raise InputError(
+            f"It has format {metadata['format']}, and this release reads format {FORMAT}. "
+            "Upgrade Eigentree to open it."
+        )
+    return metadata
+
+
+def _refuse_oversize(footer: pq.FileMetaData) -> None:
+    """Judge by the footer, because a small file can unpack to a huge table."""
+    limits.require_at_most(footer.num_rows, limits.RUNS, "simulations")
+    groups = [footer.row_group(index) for index in range(footer.num_row_groups)]
+    values = [
+        sum(group.column(column).num_values for group in groups)
+        for column in range(footer.num_columns)
+    ]
+    limits.require_at_most(max(values, default=0), limits.TABLE_EDGES, "edges")
+    limits.require_at_most(sum(values), 5 * limits.TABLE_EDGES, "values")
+    unpacked = sum(group.total_byte_size for group in groups)
+    limits.require_at_most(unpacked, 4 * limits.ARCHIVE_BYTES, "bytes when unpacked")
+
+
+def _with_standard_columns(rows: pa.Table) -> pa.Table:
+    """Other writers choose other widths of integer, and factors for text."""
+    for field in GRAPH_COLUMNS:
+        if field.name not in rows.column_names:
+            raise InputError(f"A reference table needs the column {field.name!r}.")
+        if rows[field.name].null_count:
+            raise InputError(f"The column {field.name!r} has empty cells.")
+    for field in (*GRAPH_COLUMNS, *NAME_COLUMNS):
+        if field.name in rows.column_names:
+            column = rows[field.name].cast(field.type)
+            rows = rows.set_column(rows.column_names.index(field.name), field, column)
+    return rows.replace_schema_metadata(None)
+
+
+def _check_graphs(rows: pa.Table, start: int) -> None:
+    def refuse(bad_rows: Any, cause: str) -> None:
+        if len(bad_rows):
+            raise InputError(f"Row {start + int(bad_rows[0])} (counting from 0) {cause}.")
+
+    nodes = np.asarray(rows["nodes"])
+    refuse(np.flatnonzero(nodes < 0), "has a negative number of nodes")
+    lengths = np.array(
+        [pc.list_value_length(rows[name]) for name in ("source", "target", "weight")]
+    )
+    refuse(
+        np.flatnonzero(np.ptp(lengths, axis=0)), "has source, target and weight of unequal length"
+    )
+    edges = flat_edges(rows)
+    low, high = np.minimum(edges.source, edges.target), np.maximum(edges.source, edges.target)
+    inside = (low >= 0) & (high < nodes[edges.row])
+    refuse(edges.row[~inside], "has a node index outside 0 to nodes - 1")
+    refuse(edges.row[low == high], "has a self-loop")
+    # Numbering the nodes of all rows in one sequence gives each possible edge its own key.
+    first = (np.cumsum(nodes, dtype=np.int64) - nodes)[edges.row]
+    total = int(nodes.sum(dtype=np.int64))
+    limits.require_at_most(total, limits.TABLE_EDGES, "nodes")
+    keys = np.sort((first + low) * total + first + high)
+    repeated = keys[1:][keys[1:] == keys[:-1]] // max(total, 1)
+    refuse(np.searchsorted(np.cumsum(nodes), repeated, side="right"), "has a repeated edge")
