@@ -1,0 +1,37 @@
+"""Continuity seriation: paths that always step to the most similar assemblage left."""
+
+import numpy as np
+
+from eigentree.aliases import Bools, Floats, Ints
+from eigentree.compiler import compiled
+
+
+def continuity_pool(distance: Floats) -> Bools:
+    """The edges of the paths grown from every assemblage. A tie goes to the earlier row."""
+    return _grow_paths(distance, distance.argsort(kind="stable"))
+
+
+@compiled
+def _grow_paths(distance: Floats, by_distance: Ints) -> Bools:
+    n = len(distance)
+    pool = np.zeros((n, n), np.bool_)
+    used = np.empty(n, np.bool_)
+    for start in range(n):
+        used[:] = False
+        used[start] = True
+        # Each end remembers how far down its list of neighbours it has had to look.
+        head, tail, head_rank, tail_rank = start, start, 0, 0
+        for _ in range(n - 1):
+            while used[by_distance[head, head_rank]]:
+                head_rank += 1
+            while used[by_distance[tail, tail_rank]]:
+                tail_rank += 1
+            before, after = by_distance[head, head_rank], by_distance[tail, tail_rank]
+            if (distance[head, before], before, head) < (distance[tail, after], after, tail):
+                end, joined = head, before
+                head, head_rank = before, 0
+            else:
+                end, joined = tail, after
+                tail, tail_rank = after, 0
+            used[joined] = pool[end, joined] = pool[joined, end] = True
+    return pool

@@ -1,0 +1,130 @@
+"""Seriation as users meet it: a frame of counts in, a NetworkX graph out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from eigentree.aliases import Graph, Seed
+from eigentree.edges import EdgeList
+from eigentree.errors import InputError, warn
+from eigentree.seriation.assemblages import Assemblages, listed
+from eigentree.seriation.distances import proportions
+from eigentree.seriation.method import Method
+from eigentree.seriation.minmax import minmax_edges
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def seriate(
+    counts: pd.DataFrame,
+    *,
+    method: str = "continuity",
+    confidence: float = 0.95,
+    threshold: float = 1.0,
+    coordinates: pd.DataFrame | None = None,
+) -> Graph:
+    """The minmax seriation graph of `counts`, a table of assemblages (rows) by types.
+
+    An edge's `weight` is the Euclidean distance between its assemblages' proportions.
+
+    `method` is "continuity" or "frequency". For "frequency", a difference counts only when two
+    binomial intervals of level `confidence` do not overlap (0 turns that off), and no type may
+    change by more than the proportion `threshold` between neighbours. `coordinates`, with columns
+    `x` and `y`, gives each node its place on the map.
+
+    >>> import pandas as pd
+    >>> counts = pd.DataFrame({"plain": [90, 10, 50], "incised": [10, 90, 50]}, index=list("ABC"))
+    >>> sorted(seriate(counts).edges)
+    [('A', 'C'), ('B', 'C')]
+    """
+    rule = Method(method, confidence, threshold)
+    if rule.name != "frequency" and rule != Method():
+        warn("confidence and threshold apply to the frequency method only, and were not used.")
+    table = checked(counts, rule)
+    graph = _named(minmax_edges(table.counts, rule), table.names)
+    _report(graph, table)
+    if coordinates is not None:
+        _place(graph, coordinates)
+    return graph
+
+
+def resampled_graphs(
+    counts: pd.DataFrame,
+    *,
+    samples: int,
+    seed: Seed,
+    method: str = "continuity",
+    confidence: float = 0.95,
+    threshold: float = 1.0,
+) -> Iterator[Graph]:
+    """Seriate `samples` tables, each made by redrawing every assemblage's sherds with replacement.
+
+    Bad input is refused by this call, not by the first use of the iterator.
+    """
+    rule = Method(method, confidence, threshold)
+    table = Assemblages.from_frame(counts, counts_for="Resampling sherds")
+    # With the columns in a fixed order too, one seed gives one result for any layout of the table.
+    shares = proportions(np.ascontiguousarray(table.counts[:, np.lexsort(table.counts)]))
+    sherds = table.counts.sum(axis=1).astype(np.int64)
+    rng = np.random.default_rng(seed)
+    return (
+        _named(minmax_edges(rng.multinomial(sherds, shares).astype(float), rule), table.names)
+        for _ in range(samples)
+    )
+
+
+def checked(counts: pd.DataFrame, rule: Method) -> Assemblages:
+    """The assemblages of `counts`, if `rule` can use them."""
+    purpose = "Frequency seriation, unless its confidence is set to 0,"
+    return Assemblages.from_frame(counts, counts_for=purpose if rule.needs_counts else None)
+
+
+def _named(edges: EdgeList, names: list[Any]) -> Graph:
+    import networkx as nx
+
+    graph: Graph = nx.Graph()
+    graph.add_nodes_from(names)
+    graph.add_weighted_edges_from(
+        (names[u], names[v], float(weight)) for u, v, weight in zip(*edges[1:], strict=True)
+    )
+    return graph
+
+
+def _report(graph: Graph, table: Assemblages) -> None:
+    """Warn of whatever keeps the graph from being a plain tree of distinct assemblages."""
+    import networkx as nx
+
+    _, group = np.unique(proportions(table.counts).round(12), axis=0, return_inverse=True)
+    twins = [
+        " = ".join(str(table.names[row]) for row in np.flatnonzero(group == repeated))
+        for repeated in np.flatnonzero(np.bincount(group) > 1)
+    ]
+    if twins:
+        warn(f"Identical proportions, kept as separate nodes at distance 0: {listed(twins)}.")
+    if unplaced := list(nx.isolates(graph)):
+        warn(f"Kept without any edge, for fitting no valid order of three: {listed(unplaced)}.")
+    parts = nx.number_connected_components(graph)
+    if parts - len(unplaced) > 1:
+        warn(f"The graph falls into {parts - len(unplaced)} parts that no valid order links.")
+    if cycles := graph.number_of_edges() - len(graph) + parts:
+        warn(f"Tied distances leave {cycles:,} more edge{'s' * (cycles > 1)} than a tree has.")
+
+
+def _place(graph: Graph, coordinates: pd.DataFrame) -> None:
+    try:
+        points = coordinates[["x", "y"]].astype(float)
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError("The coordinates must be a frame with numeric columns x and y.") from error
+    places: dict[str, set[tuple[float, float]]] = {}
+    for name, x, y in points[np.isfinite(points).all(axis=1)].itertuples():
+        places.setdefault(str(name), set()).add((x, y))
+    if missing := [node for node in graph if str(node) not in places]:
+        raise InputError(f"The coordinates give no position for: {listed(missing)}.")
+    if ambiguous := [node for node in graph if len(places[str(node)]) > 1]:
+        raise InputError(f"The coordinates give several positions for: {listed(ambiguous)}.")
+    for node, attributes in graph.nodes(data=True):
+        ((attributes["x"], attributes["y"]),) = places[str(node)]
