@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -29,13 +30,22 @@ class Assemblages:
         values = _numbers(frame)
         if counts_for:
             _refuse_fractions(frame, values, counts_for)
-        filled = values.any(axis=1)
+        filled = np.asarray(values.any(axis=1))
         if not filled.all():
             warn(f"Left out for having no sherds: {listed(frame.index[~filled])}.")
         if filled.sum() < 2 or values.any(axis=0).sum() < 2:
             raise InputError("Seriation needs at least two assemblages and two types with sherds.")
-        order = sorted(np.flatnonzero(filled), key=lambda row: str(frame.index[row]))
+        order = sorted(np.flatnonzero(filled).tolist(), key=lambda row: str(frame.index[row]))
         return cls(frame.index[order].tolist(), np.ascontiguousarray(values[order]))
+
+
+@contextmanager
+def blaming(where: str) -> Iterator[None]:
+    """Put `where`, such as a file's name, before the message of any refusal."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from error
 
 
 def listed(names: Iterable[object], most: int = 12) -> str:

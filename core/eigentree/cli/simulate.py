@@ -1,0 +1,57 @@
+"""`eigentree simulate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from eigentree.cli.output import JsonFlag, progress_bar, running
+
+_INTERRUPTED = 130
+
+
+def simulate(
+    study: Annotated[Path, typer.Argument(help="The study, a TOML file.")],
+    runs: Annotated[int, typer.Option(help="Runs of each model.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The Parquet table to write.")],
+    like: Annotated[
+        Path | None,
+        typer.Option(metavar="COUNTS", help="Match this table's assemblages, sherds and types."),
+    ] = None,
+    sheet: Annotated[str | None, typer.Option(help="The sheet of the --like workbook.")] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same table.")] = 0,
+    workers: Annotated[
+        int | None, typer.Option(help="Local threads.", show_default="one per core")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Use the Dask cluster at this address.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Simulate and seriate a study's models into a reference table.
+
+    After an interruption, the same command carries on where it stopped.
+    """
+    from eigentree.files import read_counts
+    from eigentree.seriation.assemblages import blaming
+    from eigentree.simulation import read_study
+    from eigentree.simulation.tables import make_plan, save_table
+
+    with running(as_json) as out:
+        wanted = read_study(study)
+        if like is not None:
+            counts = read_counts(like, sheet=sheet)
+            with blaming(str(like)):
+                wanted = wanted.like(counts)
+        plan = make_plan(wanted, runs, seed=seed)
+        try:
+            with progress_bar("Simulating") as progress:
+                save_table(plan, output, workers=workers, scheduler=scheduler, progress=progress)
+        except KeyboardInterrupt:
+            typer.echo("Stopped. Run the same command again to carry on.", err=True)
+            raise typer.Exit(_INTERRUPTED) from None
+        models = plan.study.models
+        out.show(
+            {"runs": dict.fromkeys(models, runs), "path": str(output), "seed": seed},
+            f"{output}: {runs:,} runs each of {', '.join(models)}",
+        )

@@ -1,0 +1,79 @@
+"""A seriation graph as SVG, with one path marked, on its map if it has one."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from eigentree.aliases import Floats, Graph
+from eigentree.figures.graph import _fit, _place, _short
+from eigentree.figures.layout import layout
+from eigentree.figures.palette import NEUTRAL
+
+_NAMES_UP_TO = 80
+_EDGES_UP_TO = 20_000
+
+
+class Sketch(NamedTuple):
+    """Where everything goes in a box, in pixels from its top left corner."""
+
+    nodes: dict[Any, Floats]
+    edges: list[tuple[Any, Any]]
+    labels: list[tuple[str, Floats]]
+    pixels_per_unit: float | None
+    """The map's scale, if the nodes are at their `x` and `y`."""
+
+
+def sketch(graph: Graph, size: tuple[int, int]) -> Sketch:
+    """Lay out `graph` with names that avoid each other. A map has north up, and one scale."""
+    margin, scale = (44, 24), None
+    if all("x" in place and "y" in place for _, place in graph.nodes(data=True)):
+        places = np.array([(place["x"], -place["y"]) for _, place in graph.nodes(data=True)])
+        extent = (np.ptp(places, axis=0) / (np.array(size) - 2 * np.array(margin))).max()
+        scale = 1 / float(extent or 1)
+        points = (places - (places.min(axis=0) + places.max(axis=0)) / 2) * scale + np.array(
+            size
+        ) / 2
+    else:
+        points = _fit(layout(graph), size, margin)
+    at = dict(zip(graph, points, strict=True))
+    edges = list(graph.edges())[:_EDGES_UP_TO]
+    if len(graph) > _NAMES_UP_TO:
+        return Sketch(at, edges, [], scale)
+    names = _short([str(node) for node in graph])
+    ink = np.vstack([points, *(np.linspace(at[u], at[v], 8) for u, v in edges)])
+    return Sketch(at, edges, list(zip(names, _place(names, points, ink, size), strict=True)), scale)
+
+
+def path_svg(
+    graph: Graph, drawn: Sketch, path: Sequence[Any], size: tuple[int, int], colour: str
+) -> Markup:
+    """Draw a sketch of `graph`. Each node's `data-click` is its position among the nodes."""
+    at, marked = drawn.nodes, {frozenset(step) for step in pairwise(path)}
+    radius = 4.5 if drawn.labels else 2.5
+    line = Markup(
+        '<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" stroke="{}" stroke-width="{}" opacity=".75">'
+        "<title>{} – {}: distance {:.4f}</title></path>"
+    )
+    parts = []
+    for u, v in drawn.edges:
+        stroke = (colour, 0.8 * radius) if frozenset((u, v)) in marked else (NEUTRAL, radius / 3)
+        parts.append(line.format(*at[u], *at[v], *stroke, u, v, graph[u][v]["weight"]))
+    text = Markup('<text x="{:.1f}" y="{:.1f}" fill="currentColor">{}</text>')
+    parts += [text.format(x, y + 4, name) for name, (x, y) in drawn.labels]
+    # The unseen outline makes a node easier to hit.
+    dot = Markup(
+        '<circle cx="{:.1f}" cy="{:.1f}" r="{}" fill="{}" stroke="transparent" stroke-width="{}" '
+        'cursor="pointer" data-click="{}"><title>{}</title></circle>'
+    )
+    for index, (node, point) in enumerate(at.items()):
+        big = radius + 2 * (node in (path[0], path[-1]))
+        fill = colour if node in path else NEUTRAL
+        parts.append(dot.format(*point, big, fill, 2.5 * radius, index, node))
+    return Markup(
+        '<svg xmlns="http://www.w3.org/2000/svg" class="graph" role="img" viewBox="0 0 {} {}" '
+        'aria-label="Seriation graph" stroke-linecap="round" font-size="11" '
+        'text-anchor="middle">{}</svg>'
+    ).format(*size, Markup().join(parts))
