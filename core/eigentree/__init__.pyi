@@ -6,6 +6,20 @@ from .chains import Schedule as Schedule
 from .chains import grid_graph as grid_graph
 from .chains import sample_trees as sample_trees
 from .chains import uniform_tree as uniform_tree
+from .checks.confusion import Validation as Validation
+from .checks.projection import project as project
+from .checks.ranking import rank_losses as rank_losses
+from .checks.resampling import resample_sherds as resample_sherds
+from .checks.sensitivity import sensitivity as sensitivity
+from .checks.validation import validate as validate
+from .checks.validation import validate_by_forest as validate_by_forest
+from .checks.validation import validate_by_neighbours as validate_by_neighbours
+from .choice.acceptance import Acceptance as Acceptance
+from .choice.fit import Fit as Fit
+from .choice.fit import goodness_of_fit as goodness_of_fit
+from .choice.forest import choose_by_forest as choose_by_forest
+from .choice.rejection import ModelChoice as ModelChoice
+from .choice.rejection import choose_model as choose_model
 from .errors import EigentreeWarning as EigentreeWarning
 from .errors import InputError as InputError
 from .files import read_coordinates as read_coordinates
@@ -16,11 +30,17 @@ from .files import write_graph as write_graph
 from .reference import ReferenceTable as ReferenceTable
 from .reference import read_table as read_table
 from .reference import write_table as write_table
+from .reference.null import null_models as null_models
+from .report import write_report as write_report
 from .seriation import frequency_orders as frequency_orders
 from .seriation import seriate as seriate
 from .simulation import Study as Study
 from .simulation import read_study as read_study
 from .simulation import simulate as simulate
 from .simulation import simulate_counts as simulate_counts
+from .spectra import Comparison as Comparison
+from .spectra import Loss as Loss
+from .spectra import spectral_loss as spectral_loss
 
 __version__: str
+from .shipped import sample_file as sample_file

@@ -8,3 +8,8 @@ Progress = Callable[[int, int], None]
 
 def silent(done: int, total: int) -> None:
     """The default `Progress`, which shows nothing."""
+
+
+def stage(progress: Progress, index: int, stages: int) -> Progress:
+    """The `Progress` for one of several equal stages of a bigger piece of work."""
+    return lambda done, total: progress(index * total + done, stages * total)

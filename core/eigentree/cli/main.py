@@ -1,16 +1,33 @@
 """Puts the subcommands together."""
 
+from typing import Annotated
+
 import typer
 
+from eigentree import __version__
+from eigentree.cli.choose import choose
+from eigentree.cli.loss import loss
+from eigentree.cli.report import report
 from eigentree.cli.sample import sample
 from eigentree.cli.seriate import seriate
 from eigentree.cli.simulate import simulate
+from eigentree.cli.validate import validate
 
-app = typer.Typer(
-    help="Choose between models when the data is a graph, and sample spanning trees.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-for subcommand in (seriate, simulate, sample):
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for subcommand in (seriate, simulate, loss, choose, validate, report, sample):
     app.command()(subcommand)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"eigentree {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Choose between models when the data is a graph, and sample spanning trees."""

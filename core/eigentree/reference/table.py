@@ -117,6 +117,10 @@ class ReferenceTable:
             and (pa.types.is_floating(field.type) or pa.types.is_integer(field.type))
         }
 
+    def model(self, row: int) -> str:
+        """The model that made the simulation in `row`."""
+        return self.models[int(self.model_index[row])]
+
     def graph(self, row: int) -> Graph:
         """The simulation in `row`, named after its file or, failing that, its model and row."""
         import networkx as nx
@@ -147,6 +151,13 @@ class ReferenceTable:
 def rows_of(table: ReferenceTable) -> pa.Table:
     """The Arrow rows, for the library's own use."""
     return table._rows
+
+
+def describe_rows(table: ReferenceTable) -> pd.DataFrame:
+    """Every column but the lists, which is cheap even for a big table."""
+    plain = [field.name for field in table._rows.schema if not pa.types.is_nested(field.type)]
+    frame: pd.DataFrame = table._rows.select(plain).to_pandas()
+    return frame
 
 
 def size_range(nodes: Ints) -> str:

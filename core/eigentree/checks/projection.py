@@ -1,0 +1,62 @@
+"""The observed graph among the simulations, in two principal components."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from eigentree.aliases import Graph, Seed
+from eigentree.choice.scores import Scores
+from eigentree.reference.census import census, subsample
+from eigentree.reference.table import ReferenceTable
+from eigentree.results import Tabular
+from eigentree.spectra.loss import compared, from_smallest, trimmed_count
+from eigentree.spectra.settings import DEFAULT_LOSS, Loss
+
+_MOST_PER_MODEL = 300
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Projection(Tabular):
+    """The result of `project`."""
+
+    observed: tuple[float, float]
+    explained: tuple[float, float]
+    """The share of the simulations' variance along each component."""
+    _points: pd.DataFrame
+
+    @property
+    def summary(self) -> str:
+        x, y = self.observed
+        return (
+            f"Two components hold {sum(self.explained):.0%} of the variance. "
+            f"The observed graph lies at ({x:.3g}, {y:.3g})."
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """The `model`, `x` and `y` of up to 300 simulations of each model, by table row."""
+        return self._points.copy()
+
+    def _shown(self) -> pd.DataFrame:
+        return self._points.groupby("model", sort=False).agg(["mean", "std"])
+
+
+def project(
+    observed: Graph, table: ReferenceTable, loss: Loss = DEFAULT_LOSS, *, seed: Seed = 0
+) -> Projection:
+    """Principal components of the simulations' eigenvalues, cut at the observed graph's trim."""
+    scores = Scores.of(observed, table, loss)
+    random = np.random.default_rng(seed)
+    rows = np.concatenate([subsample(own, _MOST_PER_MODEL, random) for own in census(table).rows])
+    k = trimmed_count(scores.spectrum, loss)
+    simulated = scores.spectra.padded(rows, k, smallest_first=from_smallest(loss))
+    points = np.vstack([simulated, compared(scores.spectrum, k, loss)]) - simulated.mean(axis=0)
+    points = np.pad(points, ((0, 0), (0, 1)))  # So that one eigenvalue still gives two axes.
+    variances, axes = np.linalg.eigh(points[:-1].T @ points[:-1])
+    x, y = (points @ axes[:, :-3:-1]).T
+    first, second = (variances[:-3:-1].clip(min=0) / (variances.sum() or 1)).tolist()
+    columns = {"model": [table.model(row) for row in rows], "x": x[:-1], "y": y[:-1]}
+    frame = pd.DataFrame(columns, pd.Index(rows, name="row"))
+    return Projection((float(x[-1]), float(y[-1])), (first, second), frame)

@@ -1,0 +1,1 @@
+"""From losses to a choice between models."""

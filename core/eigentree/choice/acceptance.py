@@ -1,0 +1,86 @@
+"""Which simulations are accepted, and what they say about the models."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from eigentree.aliases import Floats, Ints
+from eigentree.errors import InputError, unknown
+
+DEFAULT_QUANTILE = 0.05
+
+
+@dataclass(frozen=True, kw_only=True)
+class Acceptance:
+    """The tolerance, outright or as a quantile (0.05 if neither is given), and the priors."""
+
+    tolerance: float | None = None
+    quantile: float | None = None
+    priors: Mapping[str, float] = field(default_factory=dict, hash=False)
+    """Relative weights. A model that is not named has weight 1."""
+
+    def __post_init__(self) -> None:
+        if self.tolerance is not None and self.quantile is not None:
+            raise InputError("Give a tolerance or a quantile, not both.")
+        if self.tolerance is not None and not 0 <= self.tolerance < math.inf:
+            raise InputError(f"The tolerance must be finite and 0 or more, not {self.tolerance}.")
+        if self.quantile is not None and not 0 < self.quantile <= 1:
+            raise InputError(f"The quantile must be above 0 and at most 1, not {self.quantile}.")
+        for model, weight in self.priors.items():
+            if not 0 <= weight < math.inf:
+                raise InputError(
+                    f"The prior of {model!r} must be finite and 0 or more, not {weight}."
+                )
+
+    def __str__(self) -> str:
+        if self.tolerance is not None:
+            return f"tolerance {self.tolerance:g}"
+        return f"quantile {self.quantile or DEFAULT_QUANTILE:g}"
+
+
+DEFAULT_ACCEPTANCE = Acceptance()
+
+
+def prior_shares(priors: Mapping[str, float], models: Sequence[str]) -> Floats:
+    """The prior probability of each of `models`."""
+    for model in priors:
+        if model not in models:
+            raise unknown("model in the priors", model, models)
+    weights = np.array([priors.get(model, 1) for model in models], dtype=float)
+    if not weights.any():
+        raise InputError("At least one model needs a prior above 0.")
+    weights /= weights.max()
+    shares: Floats = weights / weights.sum()
+    return shares
+
+
+def quantile_rank(quantile: float | None, simulations: int) -> int:
+    """ceil(qN), without being misled by 0.07 * 100 = 7.000000000000001.
+
+    >>> quantile_rank(0.07, 100), quantile_rank(0.071, 100)
+    (7, 8)
+    """
+    return math.ceil((quantile or DEFAULT_QUANTILE) * simulations * (1 - 1e-12))
+
+
+def posteriors(accepted: Ints | Floats, simulated: Ints | int, priors: Floats) -> Floats:
+    """Prior times acceptance rate, normalised along the last axis. NaN if all of that is 0."""
+    weights = priors * accepted / np.maximum(simulated, 1)
+    total = weights.sum(axis=-1, keepdims=True)
+    shares: Floats = np.divide(weights, total, out=np.full_like(weights, np.nan), where=total > 0)
+    return shares
+
+
+def leaders(shares: Floats) -> Floats:
+    """Along the last axis, one unit of credit divided between the highest; none if all are NaN."""
+    best = np.isclose(shares, shares.max(axis=-1, keepdims=True), rtol=1e-12, atol=0)
+    credit: Floats = best / np.maximum(best.sum(axis=-1, keepdims=True), 1)
+    return credit
+
+
+def winner(shares: Floats, models: Sequence[str]) -> str | None:
+    """The one most probable model, if there is one."""
+    credit = leaders(shares)
+    return models[int(credit.argmax())] if credit.max() == 1 else None

@@ -1,0 +1,91 @@
+"""An observed graph's losses to a reference table, sorted so that any tolerance is a search."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from eigentree.aliases import Floats, Graph, Ints
+from eigentree.choice.acceptance import Acceptance, posteriors, prior_shares, quantile_rank
+from eigentree.errors import InputError
+from eigentree.progress import Progress, silent
+from eigentree.reference.census import census
+from eigentree.reference.table import ReferenceTable
+from eigentree.spectra.loss import highest_tie
+from eigentree.spectra.settings import Loss
+from eigentree.spectra.spectrum import spectrum_of
+from eigentree.spectra.table import TableSpectra, table_spectra
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    observed: Graph
+    table: ReferenceTable
+    loss: Loss
+    spectrum: Floats
+    spectra: TableSpectra
+
+    @classmethod
+    def of(
+        cls, observed: Graph, table: ReferenceTable, loss: Loss, progress: Progress = silent
+    ) -> Scores:
+        spectrum = spectrum_of(observed, loss)
+        if not census(table).usable.any():
+            raise InputError("Every run in the reference table was too poor to seriate.")
+        return cls(observed, table, loss, spectrum, table_spectra(table, loss, progress))
+
+    @cached_property
+    def losses(self) -> Floats:
+        """One for each row of the table."""
+        return self.spectra.losses(self.spectrum, self.loss)
+
+    @cached_property
+    def by_model(self) -> list[Floats]:
+        """Each model's finite losses in rising order."""
+        by_model = [self.losses[rows] for rows in census(self.table).rows]
+        for losses in by_model:
+            losses.sort()
+        return by_model
+
+    @cached_property
+    def pooled(self) -> Floats:
+        """All finite losses in rising order."""
+        pooled = np.concatenate(self.by_model)
+        pooled.sort()
+        return pooled
+
+    def tolerance(self, acceptance: Acceptance) -> float:
+        if acceptance.tolerance is not None:
+            return acceptance.tolerance
+        rank = quantile_rank(acceptance.quantile, len(self.table))
+        return float(self.pooled[min(rank, len(self.pooled)) - 1])
+
+    def accepted(self, tolerance: float | Floats) -> Ints:
+        """Counts by model along the last axis, for one tolerance or many. Ties are kept."""
+        highest = highest_tie(tolerance, self.spectrum)
+        return np.stack([losses.searchsorted(highest, "right") for losses in self.by_model], -1)
+
+    def posteriors(self, tolerance: float | Floats, priors: Mapping[str, float]) -> Floats:
+        """Along the last axis, for one tolerance or many. NaN where there is no posterior."""
+        shares = prior_shares(priors, self.table.models)
+        return posteriors(self.accepted(tolerance), census(self.table).simulated, shares)
+
+    def posteriors_at(self, quantiles: Iterable[float], priors: Mapping[str, float]) -> Floats:
+        tolerances = [self.tolerance(Acceptance(quantile=quantile)) for quantile in quantiles]
+        return self.posteriors(np.array(tolerances), priors)
+
+    def rows_within(self, tolerance: float) -> Ints:
+        return np.flatnonzero(self.losses <= highest_tie(tolerance, self.spectrum))
+
+    def nearest(self, count: int) -> Ints:
+        """The rows with the smallest losses, nearest first."""
+        rows = self.rows_within(self.pooled[:count][-1])
+        return rows[self.losses[rows].argsort(kind="stable")[:count]]
+
+    def nearest_of(self, model: str) -> int | None:
+        """The row of a model's smallest loss, unless all its runs failed."""
+        rows = census(self.table).rows[self.table.models.index(model)]
+        return int(rows[self.losses[rows].argmin()]) if rows.size else None

@@ -1,0 +1,136 @@
+"""The groups of options that several commands share, and the settings that they stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from eigentree.errors import InputError, warn
+from eigentree.spectra.settings import DEFAULT_LOSS, End, Loss, Spectrum
+
+if TYPE_CHECKING:
+    from eigentree.choice.acceptance import Acceptance
+    from eigentree.reference import ReferenceTable
+
+_LOSS, _MODELS, _ACCEPT = "Loss", "Models", "Acceptance"
+
+ObservedArgument = Annotated[Path, typer.Argument(help="The observed graph's file.")]
+TrimOption = Annotated[
+    float, typer.Option(help="Share of the eigenvalues' sum to compare.", rich_help_panel=_LOSS)
+]
+EndOption = Annotated[
+    End, typer.Option(help="Madsen's code compares the smallest.", rich_help_panel=_LOSS)
+]
+WeightedFlag = Annotated[
+    bool, typer.Option("--weighted", help="Use edge weights.", rich_help_panel=_LOSS)
+]
+SpectrumOption = Annotated[Spectrum, typer.Option(help="What to compare.", rich_help_panel=_LOSS)]
+ModelOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME=FOLDER_OR_ZIP", help="A model's graph files.", rich_help_panel=_MODELS
+    ),
+]
+TableOption = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE.parquet", help="A reference table.", rich_help_panel=_MODELS),
+]
+NullFlag = Annotated[
+    bool,
+    typer.Option("--null", help="Add random trees of the observed size.", rich_help_panel=_MODELS),
+]
+ToleranceOption = Annotated[
+    float | None, typer.Option(help="Accept losses up to this.", rich_help_panel=_ACCEPT)
+]
+QuantileOption = Annotated[
+    float | None,
+    typer.Option(
+        help="Accept this share of the runs.", show_default="0.05", rich_help_panel=_ACCEPT
+    ),
+]
+PriorOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=WEIGHT", help="Others weigh 1.", rich_help_panel=_ACCEPT),
+]
+ForestFlag = Annotated[bool, typer.Option("--forest", help="Use a random forest, not a tolerance.")]
+SeedOption = Annotated[int, typer.Option(min=0, help="For subsamples, tied votes and the forest.")]
+
+
+def make_loss(
+    trim: float, end: End, weighted: bool, spectrum: Spectrum, forest: bool = False
+) -> Loss:
+    if (forest or spectrum == "heat") and (trim, end) != (DEFAULT_LOSS.trim, DEFAULT_LOSS.end):
+        user = "The forest" if forest else "The heat trace"
+        warn(f"{user} uses the whole spectrum, so --trim and --end have no effect.")
+    return Loss(trim=trim, end=end, weighted=weighted, spectrum=spectrum)
+
+
+def make_acceptance(
+    tolerance: float | None, quantile: float | None, prior: list[str] | None
+) -> Acceptance:
+    from eigentree.choice.acceptance import Acceptance
+
+    priors = {}
+    for given in prior or []:
+        name, _, weight = given.rpartition("=")
+        if name.strip() in priors:
+            raise InputError(f"--prior {given}: that model already has a prior.")
+        try:
+            priors[name.strip()] = float(weight)
+        except ValueError:
+            raise InputError(f"--prior {given}: write NAME=WEIGHT, such as linear=0.5.") from None
+    return Acceptance(tolerance=tolerance, quantile=quantile, priors=priors)
+
+
+def refuse_together(**options: object) -> None:
+    """Refuse options that would cancel each other."""
+    given = [
+        f"--{name}" for name, value in options.items() if value is not None and value is not False
+    ]
+    if len(given) > 1:
+        raise InputError(f"{' and '.join(given)} cannot be used together.")
+
+
+def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """A slip in an output's name must not replace the user's data, or another output."""
+    taken = {path.resolve() for path in inputs if path}
+    for output in filter(None, outputs):
+        if output.resolve() in taken:
+            raise InputError(f"{output}: this command already uses it, and will not overwrite it.")
+        taken.add(output.resolve())
+
+
+def model_paths(model: list[str] | None) -> list[tuple[str, Path]]:
+    pairs = []
+    for given in model or []:
+        name, _, path = given.partition("=")
+        if not name.strip() or not path:
+            raise InputError(
+                f"--model {given}: write NAME=FOLDER_OR_ZIP, such as linear=runs/linear."
+            )
+        # Shells do not expand a tilde after the equals sign.
+        pairs.append((name.strip(), Path(path).expanduser() if path[:2] == "~/" else Path(path)))
+    return pairs
+
+
+def load_models(
+    model: list[str] | None, table: list[Path] | None, null_nodes: int | None = None
+) -> ReferenceTable:
+    from eigentree.files import read_graphs
+    from eigentree.reference import ReferenceTable, read_table
+    from eigentree.reference.loading import pool
+
+    tables = [ReferenceTable.from_graphs({n: read_graphs(p)}) for n, p in model_paths(model)]
+    tables += [read_table(path) for path in table or []]
+    if null_nodes is not None:
+        from eigentree.reference.null import null_models
+
+        tables.append(null_models(null_nodes))
+    if not tables:
+        raise InputError(
+            "No models were given. Use --model NAME=FOLDER_OR_ZIP or --table FILE.parquet."
+        )
+    return pool(tables)

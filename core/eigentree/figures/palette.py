@@ -1,0 +1,29 @@
+"""One colour per model."""
+
+from collections.abc import Iterable, Mapping
+
+COLOURS = (
+    # Okabe and Ito's colour-blind-safe set, less black and yellow, which a theme would swallow.
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#CC79A7",
+    "#D55E00",
+    "#56B4E9",
+    # From Paul Tol's muted set.
+    "#999933",
+    "#AA4499",
+    "#44AA99",
+    "#CC6677",
+)
+NEUTRAL = "#7d8794"
+"""For the observed graph and for guides. It reads on both light and dark."""
+
+
+def model_colours(models: Iterable[str], given: Mapping[str, str] | None = None) -> dict[str, str]:
+    """Keep the `given` colours, and give each other model the least used one."""
+    names = list(models)
+    colours = {name: given[name] for name in names if given and name in given}
+    for name in names:
+        colours.setdefault(name, min(COLOURS, key=list(colours.values()).count))
+    return colours

@@ -1,0 +1,27 @@
+"""Reference tables from whatever files the user has."""
+
+from collections.abc import Sequence
+
+from eigentree.errors import warn
+from eigentree.files import read_graphs
+from eigentree.reference.parquet import read_table
+from eigentree.reference.table import ReferenceTable
+from eigentree.uploads import Upload
+
+
+def read_uploads(model: str, uploads: Sequence[Upload]) -> ReferenceTable:
+    """Graph files and zips become the one `model`. Parquet tables bring their own model names."""
+    saved = [upload for upload in uploads if upload.name.lower().endswith(".parquet")]
+    tables = [read_table(upload) for upload in saved]
+    if graphs := [upload for upload in uploads if upload not in saved]:
+        tables.append(ReferenceTable.from_graphs({model: read_graphs(graphs)}))
+    return pool(tables)
+
+
+def pool(tables: Sequence[ReferenceTable]) -> ReferenceTable:
+    """Join tables, and say so if that pools the runs of one name."""
+    names = [name for table in tables for name in table.models]
+    for name in names:
+        if names.count(name) > 1:
+            warn(f"The model {name!r} was given more than once, and its simulations were pooled.")
+    return ReferenceTable.concat(tables)

@@ -1,0 +1,46 @@
+"""Random trees that know nothing about pottery, as a yardstick for models that do."""
+
+import math
+
+import networkx as nx
+import numpy as np
+
+from eigentree import limits
+from eigentree.aliases import Seed
+from eigentree.chains import DepthBound, sample_trees
+from eigentree.errors import InputError
+from eigentree.progress import Progress, silent, stage
+from eigentree.reference.table import ReferenceTable
+
+
+def null_models(
+    nodes: int, *, runs: int = 1000, seed: Seed = 0, progress: Progress = silent
+) -> ReferenceTable:
+    """Unweighted trees on `nodes` nodes: `uniform`, and up to two families named `depth-K`.
+
+    Each is uniform over the labelled trees that reach no deeper than K from a fixed root. A
+    uniform tree's depth grows as the square root of its size, and so do the two bounds.
+    """
+    if nodes < 1:
+        raise InputError(f"Null models need at least one node, not {nodes}.")
+    limits.require_at_most(
+        nodes * (nodes - 1) // 2, limits.CHAIN_EDGES, "node pairs for null models"
+    )
+    bounds = {max(2, round(factor * math.sqrt(nodes))) for factor in (0.6, 1.1)}
+    families = {"uniform": nodes} | {f"depth-{k}": k for k in sorted(bounds)[::-1] if k < nodes - 1}
+    graph = nx.complete_graph(nodes)
+    random = np.random.default_rng(seed)
+    tables = []
+    for index, (name, bound) in enumerate(families.items()):
+        overall = stage(progress, index, len(families))
+        draws = sample_trees(
+            graph,
+            DepthBound(bound),
+            beta=math.inf,
+            root=0,
+            draws=runs,
+            seed=random,
+            progress=overall,
+        )
+        tables.append(draws.to_table(name))
+    return ReferenceTable.concat(tables)

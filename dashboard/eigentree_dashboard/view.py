@@ -1,0 +1,42 @@
+"""The base of the views that follow the model choice."""
+
+from typing import ClassVar
+
+import panel as pn
+
+from eigentree_dashboard.workspace import Workspace
+
+
+class ChoiceView(pn.viewable.Viewer):
+    """Redraws when the choice changes, but only while it is the view on show."""
+
+    title: ClassVar[str]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.workspace = workspace
+        self._drawn: object = None
+        self._layout = self.build()
+        workspace.param.watch(self._refresh, ["choice", "view"])
+        self._refresh()
+
+    def build(self) -> pn.viewable.Viewable:
+        """Make the figures, once."""
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        """Replace their data."""
+        raise NotImplementedError
+
+    def forget(self) -> None:
+        """Draw again when next shown, even for the same choice."""
+        self._drawn = None
+
+    def _refresh(self, *_: object) -> None:
+        if self.workspace.view == self.title and self._drawn is not self.workspace.choice:
+            self._drawn = self.workspace.choice
+            with pn.io.hold():
+                self.draw()
+
+    def __panel__(self) -> pn.viewable.Viewable:
+        return self._layout

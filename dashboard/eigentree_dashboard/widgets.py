@@ -1,0 +1,107 @@
+"""Small parts that all views use. None of them treats a user's text as markup."""
+
+import base64
+import io
+from collections.abc import Callable
+from typing import Any
+
+import panel_material_ui as pmui
+import param
+from markupsafe import Markup, escape
+from panel.custom import JSComponent
+
+from eigentree import limits
+from eigentree.shipped import asset
+from eigentree.uploads import Upload
+
+
+class Html(JSComponent):
+    """Shows `Markup` as it is, and any other string as text.
+
+    Unlike `pn.pane.HTML`, a change does not make the browser lay out and repaint every chart.
+    A click on an element with a `data-click` attribute passes that attribute to `on_click`.
+    """
+
+    html = param.String()
+
+    _esm = asset("html.js").read_text("utf-8")
+    _stylesheets = [asset("style.css").read_text("utf-8")]  # noqa: RUF012
+
+    def __init__(
+        self, content: str = "", on_click: Callable[[str], None] | None = None, **params: Any
+    ) -> None:
+        if "width" not in params:
+            params.setdefault("sizing_mode", "stretch_width")
+        params.setdefault("margin", (4, 10))
+        super().__init__(html=str(escape(content)), **params)  # type: ignore[no-untyped-call]
+        self._on_click = on_click
+
+    def show(self, content: str) -> None:  # type: ignore[override]
+        self.html = str(escape(content))
+
+    def _handle_msg(self, data: Any) -> None:
+        if self._on_click:
+            self._on_click(str(data))
+
+
+def note(text: str, **params: Any) -> Html:
+    """A quiet line or two, such as what a view shows."""
+    return Html(Markup('<p class="note">{}</p>').format(text), **params)
+
+
+def heading(title: str, about: str = "", **params: Any) -> Html:
+    template = Markup('<h3>{}</h3><p class="note">{}</p>')
+    params.setdefault("margin", (14, 10, 2, 10))
+    return Html(template.format(title, about), **params)
+
+
+def progress_bar(label: str, done: int = 0, total: int = 0, *, cancel: bool = False) -> Markup:
+    """With `cancel`, a button beside it clicks the `Html` that shows it."""
+    after = Markup('<button class="link" data-click="cancel">Cancel</button>') if cancel else ""
+    template = Markup('<div class="busy">{}<progress value="{}" max="{}"></progress>{}</div>')
+    return template.format(label, done, max(total, 1), after)
+
+
+def upload_button(
+    label: str, receive: Callable[[list[Upload]], None], *, multiple: bool = False, **params: Any
+) -> pmui.FileInput:
+    """A button that also takes dropped files. It sends them in chunks and keeps none."""
+    button = pmui.FileInput(
+        label=label,
+        uploaded_label=label,
+        multiple=multiple,
+        chunk_size=4_000_000,
+        max_total_file_size=limits.ARCHIVE_BYTES,
+        **{"variant": "outlined", "size": "small"} | params,
+    )
+
+    def arrived(_: object) -> None:
+        names, contents = button.filename, button.value
+        if contents is not None:
+            button.clear()
+            pairs = zip(names, contents, strict=True) if multiple else [(names, contents)]
+            receive([Upload(name, content) for name, content in pairs])
+
+    button.param.watch(arrived, "value")
+    return button
+
+
+def download_button(
+    label: str, filename: str, make: Callable[[], bytes], **params: Any
+) -> pmui.FileDownload:
+    """For a file that is quick to make. `Downloads.save` serves one that a job has made."""
+    return pmui.FileDownload(
+        label=label,
+        filename=filename,
+        callback=lambda: io.BytesIO(make()),
+        **{"variant": "outlined", "size": "small", "icon": "download"} | params,
+    )
+
+
+class Downloads(JSComponent):
+    """Unseen. Once it is on the page, `save` hands the browser a file."""
+
+    _esm = asset("download.js").read_text("utf-8")
+
+    def save(self, filename: str, content: bytes) -> None:  # type: ignore[override]
+        self._send_msg({"filename": filename, "content": base64.b64encode(content).decode()})
