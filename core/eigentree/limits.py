@@ -23,6 +23,17 @@ RUNS = 5_000_000
 TABLE_EDGES = 150_000_000
 """Edges, and also nodes, of all the graphs in one reference table together."""
 
+PICTURE_PIXELS = 8_000
+"""The longer side of a picture of a maze."""
+
+GIF_PIXELS = 500_000_000
+"""All the frames of an animation together."""
+
+VIEW_SIDE = 301
+VIEW_NODES = 5_000
+VIEW_EDGES = 20_000
+"""What the Chain view animates: the side of a grid, and the size of any other graph."""
+
 ASSEMBLAGES = 2_000
 TYPES = 5_000
 

@@ -1,0 +1,303 @@
+// Paints one tree on one canvas: as a maze, as nodes and links, or as a radial tree.
+
+const ROUNDED_UP_TO = 1100  // Cells. Past this, strokes are too slow and pixels are written instead.
+const FADE_SECONDS = 0.11
+const MOVE_COLOURS = {involved: "#ffffff", added: "#ffffff", removed: "#ff4fa3"}
+
+const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16))
+
+// Give a canvas one pixel per device pixel, and return its pen and its size in CSS pixels.
+function fitCanvas(canvas, options) {
+  const ratio = window.devicePixelRatio || 1
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight]
+  const pixels = [Math.round(width * ratio), Math.round(height * ratio)]
+  if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels
+  const pen = canvas.getContext("2d", options)
+  pen.setTransform(ratio, 0, 0, ratio, 0, 0)
+  pen.lineCap = pen.lineJoin = "round"
+  return {pen, width, height, ratio}
+}
+
+class Painter {
+  constructor(canvas, scene) {
+    const nodes = scene.parent.length
+    this.canvas = canvas
+    this.scene = scene
+    this.ramps = [scene.colours.within, scene.colours.beyond].map((ramp) => ramp.map(channels))
+    this.ground = channels(scene.colours.ground)
+    // What is on the canvas trails the tree a little, so that change reads as flow, not flicker.
+    this.colour = new Float32Array(3 * nodes)
+    this.open = new Float32Array(2 * nodes)  // Each cell's passages to the east and to the south.
+    this.points = Float32Array.from(scene.points)
+    this.phase = 0
+    this.fresh = true
+  }
+
+  // `seconds` since the last paint, or Infinity for a still picture of exactly this tree.
+  paint(tree, {seconds, radial, pointer, move}) {
+    const {pen, width, height, ratio} = fitCanvas(this.canvas, {alpha: false})
+    if (!width || !height) return
+    const still = seconds === Infinity
+    const share = still || this.fresh ? 1 : 1 - Math.exp(-seconds / FADE_SECONDS)
+    this.fresh = false
+    this.phase += still ? 0 : seconds
+    this.pen = pen
+    this.cells = this.scene.shape && !radial
+    pen.fillStyle = this.scene.colours.ground
+    pen.fillRect(0, 0, width, height)
+    this.tint(tree, share, still)
+    if (this.cells) {
+      this.points.set(this.scene.points)
+      this.place(width, height, ratio)
+      this.openPassages(tree.parent, share)
+      this.rounded ? this.strokeCells() : this.fillCells(ratio)
+    } else {
+      const wanted = radial ? tree.radialPoints() : this.scene.points
+      this.points.forEach((at, i) => { this.points[i] = at + (wanted[i] - at) * (share === 1 ? 1 : share / 2) })
+      this.place(width, height, ratio, radial)
+      this.drawLinks(tree, radial)
+    }
+    this.drawRoot(tree.root)
+    if (move) this.drawMove(move, tree, width, height)
+    if (pointer >= 0) this.drawPath(tree.pathFromRoot(pointer))
+  }
+
+  tint({depth, degree, deepest}, share, still) {
+    const {bound, energy} = this.scene
+    const byDepth = energy === "depth"
+    const reach = Math.max(byDepth ? Math.min(bound, deepest) : deepest, 1)
+    const pick = (ramp, place) => ramp[Math.round(Math.min(place, 1) * (ramp.length - 1))]
+    const wavelength = Math.max(reach * 0.9, 8)
+    const tones = []
+    for (let d = 0; d <= deepest; d++) {
+      const tone = byDepth && d > bound
+        ? pick(this.ramps[1], (d - bound - 1) / Math.max(deepest - bound - 1, reach))
+        : pick(this.ramps[0], d / reach)
+      // A soft light travels outward from the root, which shows the direction of depth.
+      const light = still ? 0 : 0.2 * Math.cos(Math.PI * (d / wavelength - this.phase / 3.5)) ** 10
+      tones.push(tone.map((value) => value + (255 - value) * light))
+    }
+    const crowded = pick(this.ramps[1], 0.25)
+    const colour = this.colour
+    for (let node = 0; node < depth.length; node++) {
+      const tone = !byDepth && degree[node] > bound ? crowded : tones[depth[node]]
+      for (let c = 0; c < 3; c++) colour[3 * node + c] += (tone[c] - colour[3 * node + c]) * share
+    }
+  }
+
+  // Set the scale and the origin that turn a point into a place on the canvas.
+  place(width, height, ratio, radial) {
+    const nodes = this.open.length / 2
+    const [across, down] = radial ? [2, 2] : this.scene.extent
+    const margin = Math.min(width, height) * 0.03
+    this.rounded = nodes <= ROUNDED_UP_TO
+    if (this.cells) {
+      this.scale = Math.min((width - 2 * margin) / (across + 1), (height - 2 * margin) / (down + 1), 110)
+      // Whole pixels per cell keep thin walls even.
+      if (!this.rounded && this.scale * ratio >= 3) {
+        this.scale = Math.floor(Math.min(width / (across + 2), height / (down + 2)) * ratio) / ratio
+      }
+      this.unit = this.scale
+    } else {
+      const fit = (side, extent) => (side - 4 * margin) / Math.max(extent, 1e-3)
+      this.scale = Math.min(fit(width, across), fit(height, down))
+      this.unit = Math.min(Math.max(0.5 * Math.min(width, height) / Math.sqrt(nodes), 3), 34)
+    }
+    this.origin = [(width - across * this.scale) / 2, (height - down * this.scale) / 2]
+  }
+
+  at(node) {
+    return [0, 1].map((axis) => this.origin[axis] + this.points[2 * node + axis] * this.scale)
+  }
+
+  // The node under a place on the canvas, or -1.
+  nodeAt(x, y) {
+    if (!this.origin) return -1
+    const [px, py] = [(x - this.origin[0]) / this.scale, (y - this.origin[1]) / this.scale]
+    let [nearest, least] = [-1, (this.cells ? 0.75 : 24 / this.scale) ** 2]
+    for (let node = 0; 2 * node < this.points.length; node++) {
+      const apart = (this.points[2 * node] - px) ** 2 + (this.points[2 * node + 1] - py) ** 2
+      if (apart < least) [nearest, least] = [node, apart]
+    }
+    return nearest
+  }
+
+  css(node, other = node) {
+    const mean = (c) => (this.colour[3 * node + c] + this.colour[3 * other + c]) >> 1
+    return `rgb(${mean(0)},${mean(1)},${mean(2)})`
+  }
+
+  // Visit each cell with its neighbours to the east and south. On a torus, they wrap around.
+  eachCell(visit) {
+    const [rows, columns] = this.scene.shape
+    for (let row = 0, node = 0; row < rows; row++) {
+      for (let column = 0; column < columns; column++, node++) {
+        const east = column + 1 < columns ? node + 1 : columns > 2 ? node - column : -1
+        const south = row + 1 < rows ? node + columns : rows > 2 ? column : -1
+        visit(node, east, south, row, column)
+      }
+    }
+  }
+
+  openPassages(parent, share) {
+    const open = this.open
+    const linked = (a, b) => (b >= 0 && (parent[a] === b || parent[b] === a) ? 1 : 0)
+    this.eachCell((node, east, south) => {
+      open[2 * node] += (linked(node, east) - open[2 * node]) * share
+      open[2 * node + 1] += (linked(node, south) - open[2 * node + 1]) * share
+    })
+  }
+
+  strokeCells() {
+    const pen = this.pen
+    const passage = (node, other, open) => {
+      if (open < 0.08) return
+      pen.lineWidth = 0.62 * this.unit * Math.min(open * 1.04, 1)
+      pen.lineCap = "butt"
+      pen.beginPath()
+      this.trace(node, other)
+      if (this.open.length > 800) {
+        pen.strokeStyle = this.css(node, other)
+      } else {
+        const blend = pen.createLinearGradient(...this.at(node), ...this.at(other))
+        blend.addColorStop(0.3, this.css(node))
+        blend.addColorStop(0.7, this.css(other))
+        pen.strokeStyle = blend
+      }
+      pen.stroke()
+    }
+    this.eachCell((node, east, south) => {
+      passage(node, east, this.open[2 * node])
+      passage(node, south, this.open[2 * node + 1])
+    })
+    this.eachCell((node) => this.dot(node, 0.31 * this.unit, this.css(node)))
+    pen.lineCap = "round"
+  }
+
+  fillCells(ratio) {
+    const [rows, columns] = this.scene.shape
+    const pitch = Math.max(Math.round(this.scale * ratio), 2)
+    const wall = Math.max(Math.round(pitch * 0.3), 1)
+    const room = pitch - wall
+    const width = columns * pitch
+    if (this.image?.width !== width) {
+      this.image = new ImageData(width, rows * pitch)
+      this.sheet = new OffscreenCanvas(width, rows * pitch)
+    }
+    const pixels = new Uint32Array(this.image.data.buffer)
+    const [r, g, b] = this.ground
+    const {colour, open} = this
+    const packed = (node, share) => 0xff000000 | (r + (colour[3 * node] - r) * share)
+      | ((g + (colour[3 * node + 1] - g) * share) << 8) | ((b + (colour[3 * node + 2] - b) * share) << 16)
+    const ground = packed(0, 0)
+    this.eachCell((node, _east, _south, row, column) => {
+      const [full, east, south] = [packed(node, 1), packed(node, open[2 * node]), packed(node, open[2 * node + 1])]
+      for (let y = 0; y < pitch; y++) {
+        const start = (row * pitch + y) * width + column * pitch
+        const [left, right] = y < room ? [full, east] : [south, ground]
+        for (let x = 0; x < pitch; x++) pixels[start + x] = x < room ? left : right
+      }
+    })
+    this.sheet.getContext("2d").putImageData(this.image, 0, 0)
+    const corner = this.origin.map((at) => Math.round((at - this.scale * room / pitch / 2) * ratio) / ratio)
+    this.pen.imageSmoothingEnabled = Math.abs(pitch - this.scale * ratio) > 0.01
+    this.pen.drawImage(this.sheet, ...corner, columns * this.scale, rows * this.scale)
+  }
+
+  drawLinks({parent, order}, radial) {
+    const pen = this.pen
+    const links = radial ? [] : this.scene.links
+    pen.strokeStyle = this.scene.colours.link
+    pen.lineWidth = 1
+    pen.beginPath()
+    for (let i = 0; i < links.length; i += 2) this.trace(links[i], links[i + 1])
+    pen.stroke()
+    pen.lineWidth = this.rounded ? Math.max(0.14 * this.unit, 1.5) : 1
+    // Edges of nearly one colour share a path, as a stroke apiece is slow on a big tree.
+    const groups = new Map()
+    for (const node of order.subarray(1)) {
+      const key = this.rounded ? node : [0, 1, 2].reduce((sum, c) => sum * 16 + (this.colour[3 * node + c] >> 4), 0)
+      groups.has(key) ? groups.get(key).push(node) : groups.set(key, [node])
+    }
+    for (const nodes of groups.values()) {
+      pen.strokeStyle = this.css(nodes[0])
+      pen.beginPath()
+      for (const node of nodes) this.trace(node, parent[node])
+      pen.stroke()
+    }
+    if (this.rounded) for (const node of order) this.dot(node, 0.22 * this.unit, this.css(node))
+  }
+
+  // Add an edge to the pen's path. One that wraps around a torus leaves by both sides.
+  trace(a, b) {
+    const [pen, [ax, ay], [bx, by]] = [this.pen, this.at(a), this.at(b)]
+    pen.moveTo(ax, ay)
+    if (this.cells && Math.abs(ax - bx) + Math.abs(ay - by) > 1.5 * this.scale) {
+      const [dx, dy] = [Math.sign(ax - bx), Math.sign(ay - by)].map((sign) => 0.6 * sign * this.scale)
+      pen.lineTo(ax + dx, ay + dy)
+      pen.moveTo(bx - dx, by - dy)
+    }
+    pen.lineTo(bx, by)
+  }
+
+  dot(node, radius, colour) {
+    this.pen.fillStyle = colour
+    this.pen.beginPath()
+    this.pen.arc(...this.at(node), radius, 0, 2 * Math.PI)
+    this.pen.fill()
+  }
+
+  // Stroke edges with a dark rim, so that they show on any colour.
+  outline(edges, colour, width, dashes = []) {
+    const pen = this.pen
+    pen.beginPath()
+    for (const [a, b] of edges) this.trace(a, b)
+    for (const [style, extra] of [[this.scene.colours.ground, Math.min(width, 3)], [colour, 0]]) {
+      pen.strokeStyle = style
+      pen.lineWidth = width + extra
+      pen.stroke()
+      pen.setLineDash(dashes)
+    }
+    pen.setLineDash([])
+  }
+
+  drawRoot(root) {
+    const radius = Math.max(0.4 * this.unit, 5)
+    const glow = this.pen.createRadialGradient(...this.at(root), radius, ...this.at(root), 3.2 * radius)
+    glow.addColorStop(0, "#ffffff66")
+    glow.addColorStop(1, "#ffffff00")
+    this.dot(root, 3.2 * radius, glow)
+    this.dot(root, radius, this.scene.colours.root)
+    this.dot(root, 0.62 * radius, this.scene.colours.ground)
+    this.dot(root, 0.36 * radius, this.scene.colours.root)
+  }
+
+  drawPath(path) {
+    const width = Math.max(0.15 * this.unit, 2)
+    this.outline(path.slice(1).map((node, i) => [path[i], node]), this.scene.colours.path, width)
+    this.dot(path.at(-1), 1.5 * width, this.scene.colours.path)
+  }
+
+  // Dim all but the cycle or the cut subtree, and mark the edges that would come and go.
+  drawMove(move, tree, width, height) {
+    this.pen.fillStyle = `${this.scene.colours.ground}99`
+    this.pen.fillRect(0, 0, width, height)
+    const thick = this.cells ? 0.62 * this.unit : Math.max(0.14 * this.unit, 1.5)
+    const involved = new Set(move.nodes)
+    for (const node of involved) {
+      const above = tree.parent[node]
+      if (node === tree.root || !involved.has(above)) continue
+      this.pen.beginPath()
+      this.trace(node, above)
+      this.pen.strokeStyle = this.css(node, above)
+      this.pen.lineWidth = thick
+      this.pen.stroke()
+    }
+    for (const node of involved) this.dot(node, (this.cells ? 0.31 : 0.22) * this.unit, this.css(node))
+    const mark = Math.max(0.22 * this.unit, 3)
+    const dotted = [0.01, 1.5 * mark]
+    const made = move.decided && move.accepted
+    if (move.removed) this.outline([move.removed], MOVE_COLOURS.removed, mark, made ? dotted : [])
+    if (move.added) this.outline([move.added], MOVE_COLOURS.added, mark, made ? [] : dotted)
+  }
+}

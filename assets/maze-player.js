@@ -1,0 +1,101 @@
+// Plays a run from a buffer of frames. The browser asks for each batch, so a paused, hidden or
+// closed page costs the server nothing. Every request names a step, and the server rewinds to it.
+
+const FRAMES_PER_SECOND = 60
+const BUFFER_SECONDS = 0.45
+const SLOW_SECONDS = {propose: 1.1, decide: 1.5}
+
+class Player {
+  constructor(send, onFrame) {
+    Object.assign(this, {send, onFrame, buffer: [], ticket: 0, clock: 0, owed: 0, speed: 1})
+  }
+
+  // Start from the tree of a scene.
+  open({parent, root, frame}) {
+    this.forget()
+    this.tree = new Tree(parent, root)
+    this.step = frame.step
+    this.move = null
+    this.held = false
+  }
+
+  // Drop what is buffered, and any answer that is still on its way.
+  forget() {
+    this.buffer = []
+    this.ticket++
+    this.waiting = false
+    this.clock = 0
+    if (this.move && !this.move.decided) this.move = null
+  }
+
+  // Stay on this tree until the next scene, as the settings are about to change.
+  hold() {
+    this.forget()
+    this.held = true
+  }
+
+  ask(what, more) {
+    if (this.waiting || this.held) return
+    this.waiting = true
+    this.send({do: what, ticket: this.ticket, step: this.buffer.at(-1)?.step ?? this.step, ...more})
+  }
+
+  receive({ticket, frames, changes}) {
+    if (ticket !== this.ticket) return
+    this.waiting = false
+    let start = 0
+    for (const frame of frames) {
+      this.buffer.push({...frame, changes: changes.subarray(start, start + frame.changes)})
+      start += frame.changes
+    }
+  }
+
+  showNext() {
+    const frame = this.buffer.shift()
+    this.tree.rehang(frame.changes)
+    this.step = frame.step
+    this.move = frame.move ? {...frame.move, decided: true} : null
+    this.onFrame(frame)
+  }
+
+  play(seconds) {
+    const rate = Math.min(this.speed, FRAMES_PER_SECOND)
+    if (this.buffer.length < BUFFER_SECONDS * rate) this.ask("frames", {speed: this.speed})
+    // Time spent waiting for frames is not made up for afterwards.
+    this.clock = this.buffer.length ? this.clock + seconds * rate : Math.min(this.clock, 1)
+    const before = this.step
+    for (; this.clock >= 1 && this.buffer.length; this.clock--) this.showNext()
+    if (this.step !== before) this.tree.measure()
+  }
+
+  // Show a proposal, then its decision, then ask for the next. True if the picture changed.
+  playSlowly(seconds) {
+    this.clock -= seconds
+    if (this.clock > 0) return false
+    if (!this.buffer.length) {
+      this.ask("step")
+      return false
+    }
+    if (this.move?.decided === false) {
+      this.showNext()
+      this.tree.measure()
+      this.clock = SLOW_SECONDS.decide
+    } else {
+      this.move = {...this.buffer[0].move, decided: false}
+      this.clock = SLOW_SECONDS.propose
+    }
+    return true
+  }
+
+  // Make the single steps that were clicked for, one round trip each. True if one was made.
+  payOwed() {
+    if (!this.buffer.length) {
+      this.ask("step")
+      return false
+    }
+    this.owed--
+    this.showNext()
+    this.tree.measure()
+    return true
+  }
+}

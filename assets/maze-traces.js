@@ -1,0 +1,105 @@
+// The live traces of a run, and its sampled energies against the exact ones.
+
+const TRACE_FRAMES = 2400
+const TRACE_COLOURS = {beta: "#8a6fdf", energy: "#ec7a35", max_depth: "#2795c4", acceptance: "#2aa890"}
+
+const whole = (value) => Math.round(value).toLocaleString("en")
+const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`
+const betaText = (beta) => (beta === Infinity ? "∞" : `${+beta.toPrecision(3)}`)
+const TRACE_TEXT = {beta: betaText, energy: whole, max_depth: whole, acceptance: percent}
+
+// The next round number, so that an axis seldom moves.
+function roundUp(value) {
+  const unit = 10 ** Math.floor(Math.log10(Math.max(value, 1)))
+  return unit * [1, 2, 3, 4, 6, 8, 10].find((factor) => factor * unit >= value)
+}
+
+class Traces {
+  constructor(box) {
+    this.box = box
+    this.frames = []
+  }
+
+  add({changes, sampled, ...readings}) {
+    this.frames.push({...readings, count: (this.frames.at(-1)?.count ?? 0) + 1})
+    if (this.frames.length > TRACE_FRAMES + 200) this.frames.splice(0, 200)
+    this.sampled = sampled
+  }
+
+  draw(scene) {
+    const frames = this.frames.slice(-TRACE_FRAMES)
+    const ink = getComputedStyle(this.box).color
+    this.box.classList.toggle("with-exact", Boolean(scene.exact))
+    for (const name in TRACE_COLOURS) {
+      const figure = this.box.querySelector(`[data-trace=${name}]`)
+      const values = frames.map((frame) => frame[name])
+      const guide = name === "max_depth" && scene.energy === "depth" ? scene.bound : null
+      const most = values.reduce((top, value) => (value < Infinity && value > top ? value : top), 0)
+      const top = name === "acceptance" ? 1 : roundUp(name === "beta" ? Math.max(most, scene.top_beta) : most)
+      figure.querySelector("b").textContent = TRACE_TEXT[name](values.at(-1))
+      this.drawTrace(figure.querySelector("canvas"), values, {name, top, guide, ink})
+    }
+    if (scene.exact) this.drawHistogram(this.box.querySelector("[data-trace=exact]"), ink)
+  }
+
+  drawTrace(canvas, values, {name, top, guide, ink}) {
+    const {pen, width, height} = fitCanvas(canvas)
+    if (!width) return
+    const right = width - 34
+    const y = (value) => 5 + (height - 10) * (1 - Math.min(value / top, 1))
+    const x = (index) => (right * index) / Math.max(values.length - 1, TRACE_FRAMES / 4)
+    pen.clearRect(0, 0, width, height)
+    pen.font = "10px Roboto, system-ui, sans-serif"
+    pen.textBaseline = "middle"
+    pen.fillStyle = ink
+    const rule = (value, strength) => {
+      pen.globalAlpha = strength
+      pen.fillRect(0, Math.round(y(value)), right, 1)
+      pen.globalAlpha = 0.64
+      if (value === guide || guide === null || Math.abs(y(value) - y(guide)) > 9) {
+        pen.fillText(TRACE_TEXT[name](value), right + 5, y(value))
+      }
+    }
+    rule(0, 0.13)
+    rule(top, 0.07)
+    if (guide !== null && guide <= top) rule(guide, 0.5)
+    // A point every other pixel is all that can be seen, and far quicker to draw.
+    const stride = Math.max(Math.floor(2 / x(1)), 1)
+    const offset = (stride - (this.frames.at(-1).count % stride)) % stride
+    pen.beginPath()
+    const first = values.length < TRACE_FRAMES ? 0 : offset
+    for (let i = first; i < values.length; i += stride) pen.lineTo(x(i), y(values[i]))
+    const head = [x(values.length - 1), y(values.at(-1))]
+    pen.lineTo(...head)
+    pen.strokeStyle = pen.fillStyle = TRACE_COLOURS[name]
+    pen.globalAlpha = 1
+    pen.lineWidth = 1.5
+    pen.stroke()
+    pen.lineTo(head[0], y(0))
+    pen.lineTo(0, y(0))
+    pen.globalAlpha = 0.13
+    pen.fill()
+    pen.globalAlpha = 1
+    pen.beginPath()
+    pen.arc(...head, 2.5, 0, 2 * Math.PI)
+    pen.fill()
+  }
+
+  drawHistogram(figure, ink) {
+    const {shares, exact, steps, distance} = this.sampled
+    figure.querySelector("b").textContent = steps ? `${percent(distance)} apart after ${whole(steps)} steps` : ""
+    const {pen, width, height} = fitCanvas(figure.querySelector("canvas"))
+    const [band, floor] = [width / exact.length, height - 14]
+    const scale = floor / Math.min(1.3 * Math.max(...exact), 1.03)
+    pen.clearRect(0, 0, width, height)
+    pen.font = "10px Roboto, system-ui, sans-serif"
+    pen.textAlign = "center"
+    exact.forEach((share, energy) => {
+      pen.fillStyle = TRACE_COLOURS.energy
+      pen.fillRect((energy + 0.2) * band, floor, 0.6 * band, -shares[energy] * scale)
+      pen.fillStyle = ink
+      pen.fillRect((energy + 0.08) * band, floor - share * scale - 1, 0.84 * band, 2)
+      pen.fillText(energy, (energy + 0.5) * band, height - 2)
+    })
+  }
+}

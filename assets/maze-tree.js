@@ -1,0 +1,65 @@
+// The tree on show, kept as parents, with what the painter needs to know of its shape.
+
+class Tree {
+  constructor(parent, root) {
+    this.parent = Int32Array.from(parent)
+    this.root = root
+    const array = () => new Int32Array(parent.length)
+    Object.assign(this, {depth: array(), degree: array(), order: array(), child: array(), sibling: array()})
+    this.measure()
+  }
+
+  // `changes` holds a node, its new parent, the next node, and so on. Call `measure` afterwards.
+  rehang(changes) {
+    for (let i = 0; i < changes.length; i += 2) this.parent[changes[i]] = changes[i + 1]
+  }
+
+  measure() {
+    const {parent, root, depth, degree, order, child, sibling} = this
+    child.fill(-1)
+    for (let node = parent.length - 1; node >= 0; node--) {
+      if (node === root) continue
+      sibling[node] = child[parent[node]]
+      child[parent[node]] = node
+    }
+    order[0] = root
+    depth[root] = 0
+    for (let done = 0, found = 1; done < found; done++) {
+      const node = order[done]
+      degree[node] = node === root ? 0 : 1
+      for (let below = child[node]; below >= 0; below = sibling[below]) {
+        depth[below] = depth[node] + 1
+        degree[node]++
+        order[found++] = below
+      }
+    }
+    this.deepest = depth[order.at(-1)]
+  }
+
+  pathFromRoot(node) {
+    const path = [node]
+    while (path.at(-1) !== this.root) path.push(this.parent[path.at(-1)])
+    return path.reverse()
+  }
+
+  // In a 2 by 2 box: distance from the centre is depth, and a branch's angle is its share of nodes.
+  radialPoints() {
+    const {parent, order, depth} = this
+    const size = new Float32Array(order.length)
+    for (let i = order.length - 1; i > 0; i--) {
+      size[order[i]] += size[order[i]] ? 0.15 : 1
+      size[parent[order[i]]] += size[order[i]]
+    }
+    const start = new Float32Array(order.length)
+    const points = new Float32Array(2 * order.length).fill(1)
+    for (const node of order.subarray(1)) {
+      const angle = 2 * Math.PI * (start[parent[node]] + size[node] / 2) / size[this.root]
+      start[node] = start[parent[node]] + 0.075
+      start[parent[node]] += size[node]
+      const radius = (depth[node] / this.deepest) ** 0.8
+      points[2 * node] -= radius * Math.sin(angle)
+      points[2 * node + 1] -= radius * Math.cos(angle)
+    }
+    return points
+  }
+}

@@ -1,0 +1,193 @@
+// The Chain view's stage. The server puts the other maze-*.js files in front of this one.
+
+const SPEEDS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4, 1e5, 2e5, 5e5, 1e6, 2e6, 5e6]
+const TRACE_SECONDS = 0.12
+
+class Stage {
+  constructor(model) {
+    this.model = model
+    this.box = document.createElement("div")
+    this.box.className = "eigentree stage"
+    this.box.innerHTML = model.markup
+    this.part("#beta-controls").append(model.get_child("controls"))
+    this.canvas = this.part("#maze")
+    this.send = (message) => model.send_msg(message)
+    this.traces = new Traces(this.part(".traces"))
+    this.player = new Player(this.send, (frame) => this.traces.add(frame))
+    this.race = new RaceTrack(this.part(".lanes"), this.send)
+    Object.assign(this, {mode: "maze", slow: false, pointer: null, sinceTraces: 0, paints: 0})
+    this.playing = true
+    this.listen()
+    this.showControls()
+    this.send({do: "here", step: null})
+  }
+
+  part(selector) {
+    return this.box.querySelector(selector)
+  }
+
+  listen() {
+    const click = (selector, action) => {
+      for (const button of this.box.querySelectorAll(selector)) {
+        button.addEventListener("click", () => {
+          if (this.scene) action(button)
+          this.showControls()
+        })
+      }
+    }
+    const player = this.player
+    click("#play", () => {
+      this.playing = !this.playing
+      player.owed = 0
+      player.forget()
+    })
+    click("#once", () => {
+      if (this.playing) player.forget()
+      this.playing = false
+      player.owed++
+    })
+    click("#slow", () => {
+      this.slow = !this.slow
+      this.playing = true
+      player.owed = 0
+      player.forget()
+    })
+    click("#reset", () => (this.mode === "race" ? this.race.clear() : this.send({do: "reset"})))
+    click("[data-mode]", ({dataset}) => {
+      this.mode = dataset.mode
+      this.model.racing = this.mode === "race"
+      if (this.model.racing) this.playing = true
+    })
+    click("[data-save]", ({dataset}) => {
+      this.send({do: "save", step: player.step, format: dataset.save, solution: this.part("#solution").checked})
+    })
+    click("#spectra", () => this.send({do: "spectra", step: player.step}))
+    this.part("#speed").max = SPEEDS.length - 1
+    this.part("#speed").addEventListener("input", ({target}) => this.setSpeed(SPEEDS[target.value]))
+    const point = (event) => {
+      this.pointer = event.type === "pointerleave" ? null : [event.offsetX, event.offsetY]
+      this.stale = true
+    }
+    for (const type of ["pointermove", "pointerleave"]) this.canvas.addEventListener(type, point)
+    this.canvas.addEventListener("click", (event) => {
+      const node = this.painter?.nodeAt(event.offsetX, event.offsetY)
+      if (node >= 0) this.send({do: "root", node})
+    })
+    this.model.on("msg:custom", (message) => this.receive(message))
+    this.model.on("dark", () => setTimeout(() => (this.stale = true), 300))
+    this.resizes = new ResizeObserver(() => (this.stale = true))
+    this.resizes.observe(this.part(".traces"))
+    this.resizes.observe(this.part(".card-dark"))
+  }
+
+  receive(message) {
+    if (message.kind === "frames") this.player.receive(message)
+    if (message.kind === "race") this.race.receive(message)
+    if (message.kind === "scene") this.open(message)
+    if (message.kind === "where") {
+      this.player.hold()
+      this.send({do: "here", step: this.player.step ?? null})
+    }
+    if (message.kind === "saving") {
+      this.part("[data-save=gif]").textContent = message.share === null ? "↓ GIF" : percent(message.share)
+    }
+  }
+
+  open(scene) {
+    if (scene.afresh || !this.scene) {
+      this.painter = new Painter(this.canvas, scene)
+      this.traces.frames = []
+    }
+    this.painter.scene = this.scene = scene
+    this.player.open(scene)
+    this.traces.add(scene.frame)
+    this.race.clear()
+    if (scene.speed) this.setSpeed(SPEEDS.find((speed) => speed >= scene.speed) ?? SPEEDS.at(-1))
+    for (const ramp of ["within", "beyond"]) {
+      this.part(`.key .${ramp}`).style.background = `linear-gradient(to right, ${scene.colours[ramp]})`
+    }
+    this.part("#offence").textContent = scene.offence
+    this.part("[data-mode=maze]").textContent = scene.shape ? "Maze" : "Graph"
+    this.stale = true
+  }
+
+  setSpeed(speed) {
+    this.player.speed = speed
+    if (!this.slow) this.player.forget()
+    this.part("#speed").value = SPEEDS.indexOf(speed)
+    this.part("#pace").textContent = `${whole(speed)} step${speed > 1 ? "s" : ""}/s`
+  }
+
+  showControls() {
+    const racing = this.mode === "race"
+    this.box.classList.toggle("racing", racing)
+    this.part("#play").textContent = this.playing ? "Pause" : "Play"
+    this.part("#slow").setAttribute("aria-pressed", this.slow)
+    for (const id of ["#once", "#slow"]) this.part(id).disabled = racing
+    this.part("#speed").disabled = this.slow
+    for (const button of this.box.querySelectorAll("[data-mode]")) {
+      button.setAttribute("aria-pressed", button.dataset.mode === this.mode)
+    }
+    this.stale = true
+  }
+
+  tick(seconds) {
+    if (!this.scene || !this.model.on_show) return
+    this.mode === "race" ? this.tickRace(seconds) : this.tickRun(seconds)
+    this.stale = false
+  }
+
+  tickRace(seconds) {
+    const racing = this.playing && !this.race.finished
+    if (racing && !this.player.held) {
+      this.race.showNext(this.scene)
+      this.race.ask()
+    }
+    if (racing || this.stale) this.race.paint(racing && !this.race.finished ? seconds : Infinity)
+    this.say(this.race.summary)
+  }
+
+  tickRun(seconds) {
+    const {player, painter} = this
+    const flowing = this.playing && !this.slow
+    if (flowing) player.play(seconds)
+    else if (this.playing ? player.playSlowly(seconds) : player.owed > 0 && player.payOwed()) this.stale = true
+    if (!flowing && !this.stale) return
+    const pointer = this.pointer ? painter.nodeAt(...this.pointer) : -1
+    const move = flowing ? null : player.move
+    painter.paint(player.tree, {seconds: flowing ? seconds : Infinity, radial: this.mode === "tree", pointer, move})
+    this.canvas.paints = ++this.paints  // Read by the frame-rate benchmark.
+    this.sinceTraces += seconds
+    if (this.stale || this.sinceTraces > TRACE_SECONDS) {
+      this.sinceTraces = 0
+      this.traces.draw(this.scene)
+      this.part("#step").textContent = whole(player.step)
+      if (move) this.say(move.decided ? `${move.proposal} ${move.decision}` : move.proposal)
+      else this.say(pointer < 0 ? "" : `${this.nameOf(pointer)} is at depth ${player.tree.depth[pointer]}. Click to make it the root.`)
+    }
+  }
+
+  nameOf(node) {
+    const {shape, names} = this.scene
+    return shape ? `Cell ${Math.floor(node / shape[1])},${node % shape[1]}` : `Node ${names[node]}`
+  }
+
+  say(text) {
+    if (this.part("#caption").textContent !== text) this.part("#caption").textContent = text
+  }
+}
+
+export function render({model}) {
+  const stage = new Stage(model)
+  let before = performance.now()
+  let request = requestAnimationFrame(function tick(now) {
+    request = requestAnimationFrame(tick)
+    stage.tick(Math.min(Math.max(now - before, 0) / 1000, 0.1))
+    before = now
+  })
+  model.on("remove", () => {
+    cancelAnimationFrame(request)
+    stage.resizes.disconnect()
+  })
+  return stage.box
+}
