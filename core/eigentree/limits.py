@@ -12,6 +12,14 @@ ARCHIVE_FILES = 200_000
 NESTING = 50
 """Brackets or tags inside a file, and folders inside a folder or zip."""
 
+GRAPH_PARTS = 10_000_000
+"""Nodes and edges together, of all the graph files that are opened at once."""
+
+XML_TAGS = 2_000_000
+TABLE_LINES = 2_000_000
+TABLE_CELLS = 26_000_000
+"""Cells of one sheet or text table, blank ones included."""
+
 SPECTRUM_NODES = 5_000
 """A dense spectrum takes memory with the square of the nodes, and time with the cube."""
 

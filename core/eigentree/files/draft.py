@@ -1,0 +1,157 @@
+"""A graph as a file states it, and the repairs that make it simple and undirected."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+
+import networkx as nx
+
+from eigentree import limits
+from eigentree.aliases import Graph
+from eigentree.errors import InputError
+from eigentree.files.numbers import Exact, measurements, number
+from eigentree.files.repairs import Repairs, quoted
+from eigentree.files.text import tidy
+
+Attributes = Mapping[str, str]
+"""What a file says of one node or edge, under lower-case keys."""
+
+_NAME_KEYS = ("label", "name", "shared name", "shared_name")
+_POSITION_KEYS = (("x", "y"), ("xcoordinate", "ycoordinate"))
+_WEIGHT_KEYS = ("weight", "value", "distance")
+
+
+@dataclass
+class Draft:
+    """Every format is parsed into one of these, so that all get the same repairs."""
+
+    nodes: dict[str, Attributes] = field(default_factory=dict)
+    edges: list[tuple[str, str, Attributes]] = field(default_factory=list)
+    directed: bool = False
+    trust_point: bool = True
+
+    def add_node(self, identifier: str | None, attributes: Attributes) -> None:
+        if identifier is None:
+            raise InputError(f"Node number {len(self.nodes) + 1} has no id.")
+        if identifier in self.nodes:
+            raise InputError(f"Two nodes have the id {quoted(identifier)}.")
+        self.nodes[identifier] = attributes
+
+    def add_edge(self, source: str | None, target: str | None, attributes: Attributes) -> None:
+        if source is None or target is None:
+            raise InputError(f"Edge number {len(self.edges) + 1} lacks a source or a target.")
+        self.edges.append((source, target, attributes))
+
+    def add_matrix(self, nodes: Sequence[str], cells: Sequence[Sequence[str]]) -> None:
+        """Add the edges of an adjacency matrix, or of one triangle of it. Blank or 0 is none."""
+        values = measurements(chain.from_iterable(cells), trust_point=self.trust_point)
+        present = {text for text, value in values.items() if value != 0}
+        # A matrix of 0 and 1 says which edges exist, and gives them no weights.
+        weighted = any(values[text] != 1 for text in present)
+        found = {
+            (i, j): values[text]
+            for i, row in enumerate(cells)
+            for j, text in enumerate(row)
+            if text in present
+        }
+        triangle = all(i <= j for i, j in found) or all(i >= j for i, j in found)
+        for (i, j), value in found.items():
+            mirrored = repr(found.get((j, i))) == repr(value)
+            self.directed |= not mirrored and not triangle
+            if i <= j or not mirrored:
+                self.add_edge(nodes[i], nodes[j], {"weight": Exact.of(value)} if weighted else {})
+
+    def imply_nodes(self) -> list[str]:
+        """Add the nodes that only edges mention, and list them."""
+        ends = dict.fromkeys(end for edge in self.edges for end in edge[:2])
+        implied = [end for end in ends if end not in self.nodes]
+        self.nodes.update({end: {} for end in implied})
+        return implied
+
+
+def finish(draft: Draft, repairs: Repairs) -> Graph:
+    """The simple undirected graph that `draft` stands for."""
+    limits.require_at_most(
+        len(draft.nodes) + len(draft.edges), limits.GRAPH_PARTS, "nodes and edges"
+    )
+    for identifier in draft.imply_nodes():
+        repairs.note("Nodes that only edges mention were added", quoted(identifier))
+    if not draft.nodes:
+        raise InputError("The graph is empty: it has no nodes.")
+    names = _names(draft, repairs)
+    graph: Graph = nx.Graph()
+    graph.add_nodes_from((names[key], _position(given)) for key, given in draft.nodes.items())
+    if draft.directed and draft.edges:
+        repairs.note("The directions of edges were ignored")
+    for (source, target, _), weight in zip(draft.edges, _weights(draft, repairs), strict=True):
+        _join(graph, names[source], names[target], weight, repairs)
+    if (pieces := nx.number_connected_components(graph)) > 1:
+        repairs.note("The graph is disconnected", f"{pieces:,} pieces")
+    return graph
+
+
+def _names(draft: Draft, repairs: Repairs) -> dict[str, str]:
+    labels = {
+        identifier: next((name for key in _NAME_KEYS if (name := tidy(given.get(key, "")))), "")
+        for identifier, given in draft.nodes.items()
+    }
+    some_labelled = any(labels.values())
+    names = {}
+    for identifier, label in labels.items():
+        if some_labelled and not label:
+            repairs.note("Nodes without a label are named by their id", quoted(identifier))
+        names[identifier] = label or tidy(identifier)
+    taken = set(names.values())
+    copies: Counter[str] = Counter()
+    for identifier, name in names.items():
+        copies[name] += 1
+        if copies[name] > 1:
+            while (numbered := f"{name} ({copies[name]})") in taken:
+                copies[name] += 1
+            taken.add(numbered)
+            names[identifier] = numbered
+            repairs.note("Nodes that share a label were kept apart and numbered", quoted(numbered))
+    return names
+
+
+def _position(given: Attributes) -> dict[str, float]:
+    for across, up in _POSITION_KEYS:
+        if across in given and up in given:
+            x, y = number(given[across]), number(given[up])
+            if x is not None and y is not None and math.isfinite(x + y):
+                return {"x": x, "y": y}
+    return {}
+
+
+def _weights(draft: Draft, repairs: Repairs) -> list[float | None]:
+    """None where the file gives no weight, and NaN where what it gives is no number."""
+    keys = {key for *_, given in draft.edges for key in given}
+    key = next((key for key in _WEIGHT_KEYS if key in keys), "weight")
+    if key != "weight":
+        repairs.note(f"The edge attribute {key!r} was taken as the weight")
+    texts = [given.get(key, "") for *_, given in draft.edges]
+    values = measurements(texts, trust_point=draft.trust_point)
+    for text in dict.fromkeys(texts):
+        if text and text not in values:
+            repairs.note("Weights that are not numbers count as missing", quoted(text))
+    return [values.get(text, math.nan) if text else None for text in texts]
+
+
+def _join(graph: Graph, u: str, v: str, weight: float | None, repairs: Repairs) -> None:
+    if u == v:
+        repairs.note("Self-loops were dropped", quoted(u))
+        return
+    if graph.has_edge(u, v):
+        place = f"{quoted(u)} -- {quoted(v)}"
+        repairs.note("Repeated or reciprocal edges were merged into one", place)
+        earlier = graph[u][v].get("weight")
+        if weight is not None and earlier is not None and weight != earlier:
+            # Sum, mean and first are each right for someone, so a weighted loss must refuse.
+            repairs.note("Merged edges that disagree on their weight are left without one", place)
+            weight = math.nan
+    if weight is None:
+        graph.add_edge(u, v)
+    else:
+        graph.add_edge(u, v, weight=weight)

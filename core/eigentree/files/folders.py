@@ -1,0 +1,140 @@
+"""The files in a folder or a zip, in a stable order and within the limits."""
+
+import hashlib
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from eigentree import limits
+from eigentree.errors import InputError
+from eigentree.uploads import Source, Upload, load
+
+_CLUTTER = re.compile(
+    r"\..*|~\$.*|__macosx|thumbs\.db|desktop\.ini|icon\r|read[-_ ]?me.*|licen[cs]e(\..*)?", re.I
+)
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file that is read only on demand. `parts` is its path within the folder or zip."""
+
+    name: str
+    parts: tuple[str, ...]
+    size: int
+    read: Callable[[], bytes]
+
+
+def name_of(source: Source) -> str:
+    return source.name if isinstance(source, Upload) else str(source)
+
+
+def is_folder(source: Source) -> bool:
+    return not isinstance(source, Upload) and os.path.isdir(source)  # noqa: PTH112  (never raises)
+
+
+def is_collection(source: Source) -> bool:
+    return is_folder(source) or name_of(source).lower().endswith(".zip")
+
+
+def members(source: Source) -> list[Member]:
+    """What a folder or zip holds at any depth, but for hidden files and READMEs."""
+    name = name_of(source)
+    found: list[Member] = []
+    size = 0
+    try:
+        for member in _walk(Path(name), (), set()) if is_folder(source) else _unzip(source):
+            found.append(member)
+            size += member.size
+            limits.require_at_most(len(found), limits.ARCHIVE_FILES, f"files in {name}")
+            limits.require_at_most(size, limits.ARCHIVE_BYTES, f"bytes in {name} when unpacked")
+    except OSError as error:
+        raise InputError(f"{error.filename}: cannot be read ({error.strerror}).") from error
+    return sorted(found, key=lambda member: member.parts)
+
+
+def content_hash(source: Source) -> str:
+    """The SHA-256 of a file or, for a folder, of a listing of its files' hashes and paths."""
+    if not is_folder(source):
+        return hashlib.sha256(load(source, limits.ARCHIVE_BYTES).content).hexdigest()
+    listing = "".join(
+        f"{content_hash(member.name)}  {'/'.join(member.parts)}\n" for member in members(source)
+    )
+    return hashlib.sha256(listing.encode(errors="surrogateescape")).hexdigest()
+
+
+def _walk(folder: Path, parts: tuple[str, ...], seen: set[Path]) -> Iterator[Member]:
+    limits.require_at_most(len(parts), limits.NESTING, f"levels of folders in {folder}")
+    # A link may lead back to a folder already walked.
+    if (real := folder.resolve()) in seen:
+        return
+    seen.add(real)
+    for path in sorted(folder.iterdir()):
+        if _CLUTTER.fullmatch(path.name):
+            continue
+        if path.is_dir():
+            yield from _walk(path, (*parts, path.name), seen)
+        elif path.is_file():
+            yield Member(str(path), (*parts, path.name), path.stat().st_size, partial(_read, path))
+        else:
+            raise InputError(f"{path}: cannot be read (a broken link, or not a regular file).")
+
+
+def _read(path: Path) -> bytes:
+    return load(path, limits.FILE_BYTES).content
+
+
+def _unzip(source: Source) -> Iterator[Member]:
+    upload = load(source, limits.ARCHIVE_BYTES)
+    archive = open_zip(upload)
+    for entry in archive.infolist():
+        path = entry.filename.replace("\\", "/")
+        parts = tuple(part for part in path.split("/") if part not in ("", ".", ".."))
+        limits.require_at_most(
+            len(parts) - 1, limits.NESTING, f"levels of folders in {upload.name}"
+        )
+        if parts and not path.endswith("/") and not any(map(_CLUTTER.fullmatch, parts)):
+            name = "/".join((upload.name, *parts))
+            read = partial(unpack, archive, entry, name, limits.FILE_BYTES)
+            yield Member(name, parts, entry.file_size, read)
+
+
+def open_zip(upload: Upload) -> zipfile.ZipFile:
+    # Opening makes an object for every entry, so they are counted first, by their signature.
+    entries = upload.content.count(b"PK\x01\x02")
+    limits.require_at_most(entries, limits.ARCHIVE_FILES, f"files in {upload.name}")
+    with _unzipping(upload.name):
+        return zipfile.ZipFile(io.BytesIO(upload.content))
+
+
+def unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str, limit: int) -> bytes:
+    """One entry. No more is inflated than it declares, and no more is declared than `limit`."""
+    limits.require_at_most(entry.file_size, limit, f"bytes in {name} when unpacked")
+    if entry.flag_bits & 1:
+        raise InputError(f"{name}: is locked with a password.")
+    # Python inflates the other methods without any bound.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(f"{name}: uses an unusual compression. Zip it again with Deflate.")
+    with _unzipping(name), archive.open(entry) as file:
+        return file.read(entry.file_size + 1)
+
+
+@contextmanager
+def _unzipping(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        NotImplementedError,
+        OverflowError,
+        ValueError,
+    ) as error:
+        raise InputError(f"{name}: the zip is damaged ({error}).") from error

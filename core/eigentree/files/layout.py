@@ -1,0 +1,157 @@
+"""Which cells of a count table are names, which are counts, and which are neither."""
+
+import re
+from dataclasses import dataclass
+
+from eigentree import limits
+from eigentree.errors import InputError
+from eigentree.files.numbers import is_number
+from eigentree.files.repairs import Repairs, quoted
+from eigentree.files.rows import Row, Table, without_margins
+from eigentree.files.totals import names_a_total
+
+_NAMES_TITLE = re.compile(
+    r"|.*(assemblage|site|name|label|context|unit|grave|level|layer|sample|provenience|feature"
+    r"|phase|locus|square|stratum|number).*|(.*[\W_])?(id|no|nr)\W*|#|unnamed.*",
+    re.I,
+)
+_NO_TYPE = re.compile(r"(easting|northing|latitude|longitude|notes?|comments?|remarks?)\W*", re.I)
+_PERCENT_TITLE = re.compile(r"%|percent|\bpct\b", re.I)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`cells` has a row for each of `names`, found on `lines`, and likewise for `types`."""
+
+    names: list[str]
+    lines: list[int]
+    types: list[str]
+    columns: list[int]
+    cells: list[list[str]]
+
+    def place(self, text: str) -> str:
+        """Where `text` first occurs, as the start of a message."""
+        row = next(i for i, cells in enumerate(self.cells) if text in cells)
+        column = self.types[self.cells[row].index(text)]
+        return f"Row {quoted(self.names[row])} (line {self.lines[row]}), column {quoted(column)}: "
+
+
+def lay_out(table: Table, repairs: Repairs) -> Layout:
+    titles, rows = _header(table, repairs)
+    _check_widths(table, titles, rows, repairs)
+    side = _name_column(titles, rows, repairs)
+    rows = [row for row in rows if _is_assemblage(row, side, repairs)]
+    limits.require_at_most(len(rows), limits.ASSEMBLAGES, "assemblages")
+    width = max((len(row.cells) for row in rows), default=0)
+    titles = titles + [""] * (width - len(titles))
+    limits.require_at_most(len(titles) - side - 1, 2 * limits.TYPES, "columns")
+    columns = _type_columns(titles, rows, side, repairs)
+    limits.require_at_most(len(columns), limits.TYPES, "types")
+    if not rows or not columns:
+        raise InputError("The table needs a header of types, and below it a row per assemblage.")
+    padded = (row.cells + [""] * (len(titles) - len(row.cells)) for row in rows)
+    return Layout(
+        names=[str(row.cell(side)) for row in rows],
+        lines=[row.line for row in rows],
+        types=[str(titles[column]) for column in columns],
+        columns=[column + 1 for column in columns],
+        cells=[[cells[column] for column in columns] for cells in padded],
+    )
+
+
+def _header(table: Table, repairs: Repairs) -> tuple[list[str], list[Row]]:
+    header, *rows = without_margins(table, repairs)
+    # A wordy title, or a line that groups the types, has the true header under it.
+    while rows[1:] and _has_words_only(rows[0]) and _is_above(header, rows[0], rows[1]):
+        repairs.note("Lines above or below the table were passed over", header.shown())
+        header = rows.pop(0)
+    titles = header.cells
+    numbered = titles[1:] in ([str(i + first) for i in range(len(titles) - 1)] for first in (0, 1))
+    numeric = all(is_number(title) for title in titles[1:] if title)
+    if numeric and not numbered and not _is_names_title(titles[0], rows):
+        raise InputError(
+            f"Line {header.line} holds numbers where the names of the types should be. Add a "
+            "header or, if the types have numbers for names, write 'assemblage' in its first cell."
+        )
+    if any(row.cells == titles for row in rows):
+        repairs.note("A repeated header was passed over")
+        rows = [row for row in rows if row.cells != titles]
+    short = rows and all(len(row.cells) == row.width == header.width + 1 for row in rows)
+    if short and titles[0] and not _is_names_title(titles[0], rows) and table.separator != ",":
+        repairs.note("The header is one cell short, as R writes it, and was moved to the right")
+        titles = ["", *titles]
+    return titles, rows
+
+
+def _has_words_only(row: Row) -> bool:
+    return row.filled > 1 and not any(is_number(cell) or cell == "-" for cell in row.cells[1:])
+
+
+def _is_above(line: Row, header: Row, first: Row) -> bool:
+    sparser = sum(map(bool, line.cells[1:])) < sum(map(bool, header.cells[1:]))
+    return sparser or (
+        len(line.cells) > len(header.cells) >= len(first.cells) and line.line + 1 < header.line
+    )
+
+
+def _is_names_title(title: str, rows: list[Row]) -> bool:
+    """ "Site" is a title, but "Site A" above "Site B" is a name."""
+    if len(title) > 100 or not _NAMES_TITLE.fullmatch(title):
+        return False
+    stem = title[:-1].rstrip("0123456789")
+    bare = title.isalpha() and not title[-1].isupper()
+    return bare or not title or not any(row.cells[0].startswith(stem) for row in rows[:3] if stem)
+
+
+def _check_widths(table: Table, titles: list[str], rows: list[Row], repairs: Repairs) -> None:
+    """Cells that have slipped into the wrong column leave their row too long or too short."""
+    valued = [row for row in rows if row.filled > 1]
+    unnamed_column = all(len(row.cells) > len(titles) for row in valued if row.cells[0])
+    for row in valued:
+        too_long = len(row.cells) > len(titles) and not unnamed_column
+        if too_long or (row.width < len(titles) and table.separator == " "):
+            raise InputError(
+                f"Line {row.line} has {len(row.cells)} cells, and the header has {len(titles)}. "
+                "Put quotation marks round any name or number that holds the separator."
+            )
+        if row.width < len(titles):
+            repairs.note("Rows that end early were filled with 0", f"line {row.line}")
+
+
+def _name_column(titles: list[str], rows: list[Row], repairs: Repairs) -> int:
+    firsts = [row.cells[0] for row in rows if row.filled > 1 and not names_a_total(row.cells[0])]
+    if not firsts or not all(is_number(first) for first in firsts if first):
+        return 0
+    if not any(is_number(row.cell(1)) for row in rows) and all(row.cell(1) for row in rows[:-1]):
+        repairs.note("The first column only numbers the rows, and was left out")
+        return 1
+    if not _is_names_title(titles[0], []):
+        repairs.note("The numbers in the first column were taken as names", quoted(titles[0]))
+    return 0
+
+
+def _is_assemblage(row: Row, side: int, repairs: Repairs) -> bool:
+    if names_a_total(row.cell(side)) or names_a_total(row.cells[0]):
+        repairs.note("Totals were left out", f"row {quoted(row.cell(side) or row.cells[0])}")
+        return False
+    if len(row.cells) <= side + 1:
+        repairs.note("Rows without any counts were left out", row.shown())
+        return False
+    return True
+
+
+def _type_columns(titles: list[str], rows: list[Row], side: int, repairs: Repairs) -> list[int]:
+    columns = []
+    for column, title in enumerate(titles[side + 1 :], side + 1):
+        if names_a_total(title):
+            repairs.note("Totals were left out", f"column {quoted(title)}")
+        elif _NO_TYPE.fullmatch(title):
+            repairs.note("Columns that are no types were left out", quoted(title))
+        elif title or any(row.cell(column) for row in rows):
+            columns.append(column)
+    shares = {column for column in columns if _PERCENT_TITLE.search(titles[column])}
+    if 2 * len(shares) > len(columns):
+        return columns
+    for column in sorted(shares):
+        repairs.note("Percentages beside the counts were left out", quoted(titles[column]))
+    return [column for column in columns if column not in shares]

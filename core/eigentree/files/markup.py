@@ -1,0 +1,154 @@
+"""The XML formats: GraphML, GEXF and Cytoscape's XGMML."""
+
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from eigentree import limits
+from eigentree.errors import InputError
+from eigentree.files.draft import Draft
+from eigentree.files.repairs import Repairs, quoted
+
+
+def parse_xml(text: str, repairs: Repairs) -> Draft:
+    root = _tree(text)
+    if root.tag == "graph":
+        return _xgmml(root)
+    if root.tag not in ("graphml", "gexf"):
+        raise InputError(f"This XML is {quoted(root.tag)}, and not GraphML, GEXF or XGMML.")
+    graphs = root.findall("graph")
+    if len(graphs) != 1:
+        raise InputError(f"The file must hold one graph, and it has {len(graphs)}.")
+    return (_graphml if root.tag == "graphml" else _gexf)(root, graphs[0], repairs)
+
+
+def _tree(text: str) -> Element:
+    """The document without namespaces, which writers often omit or get wrong."""
+    builder = TreeBuilder()
+    depth = elements = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal depth, elements
+        depth += 1
+        elements += 1
+        limits.require_at_most(depth, limits.NESTING, "levels of tags")
+        limits.require_at_most(elements, limits.XML_TAGS, "tags")
+        builder.start(tag.rpartition(":")[2], attributes)
+
+    def end(tag: str) -> None:
+        nonlocal depth
+        depth -= 1
+        builder.end(tag.rpartition(":")[2])
+
+    def refuse_definitions(*_: object) -> None:
+        raise InputError("XML that defines entities or default attributes of its own is not read.")
+
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartElementHandler = start
+    parser.EndElementHandler = end
+    parser.CharacterDataHandler = builder.data
+    parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse_definitions
+    document = text.lstrip()
+    try:
+        parser.Parse(document, True)
+    except expat.ExpatError as error:
+        line = error.lineno + text.count("\n", 0, len(text) - len(document))
+        raise InputError(f"Line {line}: bad XML ({expat.ErrorString(error.code)}).") from error
+    return builder.close()
+
+
+def _graphml(root: Element, graph: Element, repairs: Repairs) -> Draft:
+    if graph.find(".//hyperedge") is not None:
+        raise InputError("The graph has hyperedges, which have no Laplacian spectrum.")
+    keys = root.findall("key")
+    titles = {key.get("id"): key.get("attr.name", key.get("id", "")).lower() for key in keys}
+    defaults = {
+        titles[key.get("id")]: default.strip()
+        for key in keys
+        if key.get("for", "all") in ("edge", "all") and (default := key.findtext("default"))
+    }
+    default_weight = {"weight": defaults["weight"]} if "weight" in defaults else {}
+
+    def attributes(element: Element) -> dict[str, str]:
+        given = {}
+        for data in element.findall("data"):
+            key = data.get("key", "")
+            if key not in titles:
+                repairs.note("Undeclared attributes were read by their keys", quoted(key))
+                titles[key] = key.lower()
+            given[titles[key]] = (data.text or "").strip()
+            if len(data):
+                given = _drawn_by_yed(data) | given
+        return given
+
+    draft = Draft()
+    directed = "true" if graph.get("edgedefault") == "directed" else "false"
+    for edge in graph.iter("edge"):
+        draft.directed |= edge.get("directed", directed) == "true"
+        given = default_weight | _own(edge) | attributes(edge)
+        draft.add_edge(edge.get("source"), edge.get("target"), given)
+    linked = {end for edge in draft.edges for end in edge[:2]}
+    for node in graph.iter("node"):
+        if node.find("graph") is not None and node.get("id") not in linked:
+            repairs.note("Groups were replaced by the nodes in them", quoted(node.get("id")))
+        else:
+            draft.add_node(node.get("id"), _own(node) | attributes(node))
+    return draft
+
+
+def _drawn_by_yed(data: Element) -> dict[str, str]:
+    given = {}
+    if (geometry := data.find(".//Geometry")) is not None:
+        given = _own(geometry)
+    if label := (data.findtext(".//NodeLabel") or "").strip():
+        given["label"] = label
+    return given
+
+
+def _gexf(_: Element, graph: Element, repairs: Repairs) -> Draft:
+    titles = {
+        (group.get("class"), attribute.get("id")): attribute.get("title", "").lower()
+        for group in graph.findall("attributes")
+        for attribute in group
+    }
+
+    def attributes(element: Element) -> dict[str, str]:
+        given = {}
+        for value in element.findall("attvalues/attvalue"):
+            key = value.get("for", value.get("id", ""))
+            given[titles.get((element.tag, key), key.lower())] = value.get("value", "")
+        position = element.find("position")
+        return ({} if position is None else _own(position)) | given | _own(element)
+
+    draft = Draft()
+    for node in graph.iter("node"):
+        draft.add_node(node.get("id"), attributes(node))
+    edges = [(edge, attributes(edge)) for edge in graph.iter("edge")]
+    weighted = any("weight" in given for _, given in edges)
+    for edge, given in edges:
+        if weighted and "weight" not in given:
+            repairs.note("Edges without a weight have weight 1, as GEXF defines")
+            given["weight"] = "1"
+        draft.directed |= edge.get("type", graph.get("defaultedgetype")) == "directed"
+        draft.add_edge(edge.get("source"), edge.get("target"), given)
+    if graph.get("mode") == "dynamic":
+        repairs.note("The graph changes over time, and all its nodes and edges were taken together")
+    return draft
+
+
+def _xgmml(graph: Element) -> Draft:
+    def attributes(element: Element) -> dict[str, str]:
+        given = {a.get("name", "").lower(): a.get("value", "") for a in element.findall("att")}
+        graphics = element.find("graphics")
+        return ({} if graphics is None else _own(graphics)) | given | _own(element)
+
+    draft = Draft(directed=graph.get("directed") == "1")
+    for node in graph.iter("node"):
+        draft.add_node(node.get("id"), attributes(node))
+    for edge in graph.iter("edge"):
+        draft.add_edge(edge.get("source"), edge.get("target"), attributes(edge))
+    return draft
+
+
+def _own(element: Element) -> dict[str, str]:
+    return {key.lower(): value for key, value in element.items()}

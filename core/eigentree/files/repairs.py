@@ -1,0 +1,56 @@
+"""Warnings that name their file, and come once however many files need the same repair."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from eigentree.errors import InputError, warn
+
+_SHOWN = 3
+_LONGEST = 60
+
+
+class Repairs:
+    """What was mended or doubted in some files. Leaving the `with` block issues the warnings."""
+
+    def __init__(self) -> None:
+        self._file = ""
+        self._found: dict[str, dict[str, list[str]]] = {}
+
+    def __enter__(self) -> "Repairs":
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure is not None:
+            return
+        for repair, files in self._found.items():
+            first, places = next(iter(files.items()))
+            where = f"in {first}: " if len(files) > 1 else ""
+            detail = f" ({where}{some(places)})" if places else ""
+            warn(f"{some(list(files))}: {repair}{detail}.")
+
+    @contextmanager
+    def reading(self, file: str) -> Iterator[None]:
+        """Put the name `file` on the repairs and the refusals of the block."""
+        self._file = file
+        try:
+            yield
+        except InputError as error:
+            raise InputError(f"{file}: {error}") from error
+
+    def note(self, repair: str, place: str | None = None) -> None:
+        """Record a repair. Its wording is what groups it, so particulars belong in `place`."""
+        places = self._found.setdefault(repair, {}).setdefault(self._file, [])
+        if place is not None:
+            places.append(place)
+
+
+def some(items: list[str]) -> str:
+    """The first few of `items`, and how many more there are."""
+    rest = f" and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else ""
+    return ", ".join(items[:_SHOWN]) + rest
+
+
+def quoted(value: object) -> str:
+    """A piece of a file, short enough for a message."""
+    text = str(value)
+    return repr(text if len(text) <= _LONGEST else text[:_LONGEST] + "...")

@@ -1,0 +1,78 @@
+"""A table from a sheet of a workbook, or from delimited text."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from eigentree import limits
+from eigentree.errors import InputError, unknown
+from eigentree.files.numbers import Exact
+from eigentree.files.repairs import Repairs, quoted
+from eigentree.files.rows import Table, split_text
+from eigentree.files.text import text_of
+from eigentree.uploads import Source, Upload, load
+
+_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(upload: Upload) -> bool:
+    return upload.content.startswith((_ZIP, _XLS))
+
+
+def sheet_names(source: Source) -> list[str]:
+    """The visible sheets of a workbook. A text file has none."""
+    upload = load(source, limits.FILE_BYTES)
+    if not is_workbook(upload):
+        return []
+    with _opened(upload) as workbook:
+        return _visible(workbook)
+
+
+def read_rows(upload: Upload, sheet: str | None, repairs: Repairs) -> Table:
+    if is_workbook(upload):
+        return read_sheet(upload, sheet, repairs)
+    with repairs.reading(upload.name):
+        if sheet is not None:
+            raise InputError(f"This is not a workbook, so it has no sheet {sheet!r}.")
+        return split_text(text_of(upload.content, repairs))
+
+
+def read_sheet(upload: Upload, sheet: str | None, repairs: Repairs) -> Table:
+    """The sheet of that name, or else the first that holds anything."""
+    with _opened(upload) as workbook, repairs.reading(upload.name):
+        if sheet is not None and sheet not in workbook.sheet_names:
+            raise unknown("sheet", sheet, workbook.sheet_names)
+        names = _visible(workbook) if sheet is None else [sheet]
+        filled = (found for name in names if (found := workbook.get_sheet_by_name(name)).height)
+        if (chosen := next(filled, None)) is None:
+            raise InputError("The sheet is empty.")
+        if next(filled, None) is not None:
+            repairs.note("Only the first of several sheets was read", quoted(chosen.name))
+        limits.require_at_most(chosen.height * chosen.width, limits.TABLE_CELLS, "cells")
+        rows = ([_text(cell) for cell in row] for row in chosen.to_python())
+        return Table.of(enumerate(rows, (chosen.start or (0, 0))[0] + 1), None)
+
+
+def _visible(workbook: CalamineWorkbook) -> list[str]:
+    return [
+        sheet.name
+        for sheet in workbook.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+    ]
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, int | float) and not isinstance(cell, bool):
+        return Exact.of(cell)
+    return str(cell)
+
+
+@contextmanager
+def _opened(upload: Upload) -> Iterator[CalamineWorkbook]:
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(upload.content)) as workbook:
+            yield workbook
+    except CalamineError as error:
+        raise InputError(f"{upload.name}: not a readable workbook ({error}).") from error

@@ -1,0 +1,38 @@
+"""Bytes to text."""
+
+import unicodedata
+
+import charset_normalizer
+
+from eigentree.errors import InputError
+from eigentree.files.repairs import Repairs
+from eigentree.uploads import Upload
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060"))
+
+
+def decode(upload: Upload) -> str:
+    """The text of a file in UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
+    with Repairs() as repairs, repairs.reading(upload.name):
+        return text_of(upload.content, repairs)
+
+
+def text_of(content: bytes, repairs: Repairs) -> str:
+    """`decode`, for a reader that is already collecting repairs."""
+    # Names and numbers are not prose, so the library is given no sample to judge the language by.
+    match = charset_normalizer.from_bytes(
+        content, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in str(match):
+        raise InputError("This is not text in a known encoding. Save it as UTF-8.")
+    if match.encoding == "cp1252":
+        repairs.note("The text is not UTF-8 and was read as Windows-1252; check accented names")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def tidy(name: str) -> str:
+    """`name` without the differences that nobody can see, so that like names match."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", name.translate(_INVISIBLE))
+    return " ".join(name.split())

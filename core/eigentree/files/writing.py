@@ -1,0 +1,127 @@
+"""Graph files and CSV, as the readers here and other programs can open them."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import math
+import re
+from collections.abc import Callable, Mapping
+from numbers import Integral, Real
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import networkx as nx
+
+from eigentree.aliases import Graph, PathLike
+from eigentree.atomic import replacing
+from eigentree.errors import InputError, unknown
+from eigentree.files.rows import FORMULA_STARTS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_STRUCTURAL = ("id", "label", "name", "source", "target")
+_KEY = re.compile(r"[A-Za-z]\w*", re.ASCII)
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def write_graph(graph: Graph, path: PathLike) -> None:
+    """Save `graph` as .gml, .graphml, .gexf, .json or a .csv edge list, by the path's ending.
+
+    Nodes are saved as text, with their attributes that are numbers or text. The file is written
+    whole or not at all.
+    """
+    try:
+        content = graph_bytes(graph, Path(path).suffix)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def graph_bytes(graph: Graph, suffix: str) -> bytes:
+    """What `write_graph` would save in a file that ends in `suffix`, such as ".gml"."""
+    if suffix.lower() not in _WRITERS:
+        raise unknown("ending for a graph file", suffix, _WRITERS)
+    return _WRITERS[suffix.lower()](_plain(graph)).encode()
+
+
+def csv_text(frame: pd.DataFrame) -> str:
+    """`frame` without its index. No header or cell can become a formula in a spreadsheet."""
+    safe = frame.copy()
+    for position, dtype in enumerate(frame.dtypes):
+        if dtype.kind not in "iufb":
+            safe.isetitem(position, frame.iloc[:, position].astype(object).map(_inert).array)
+    header = [_inert(str(title)) for title in frame.columns]
+    return safe.to_csv(index=False, header=header, lineterminator="\n")
+
+
+def _inert(cell: Any) -> Any:
+    if not isinstance(cell, str):
+        return cell
+    # Where the list separator is a semicolon or a tab, a spreadsheet starts a new cell after one.
+    text = re.sub(r"""([;\t\n]\s*+"*+)(?=[-=+@])""", r"\1'", cell.replace("\r", "\n"))
+    return f"'{text}" if text.lstrip().lstrip("'").startswith(FORMULA_STARTS) else text
+
+
+def _plain(graph: Graph) -> Graph:
+    """A copy that every format can hold."""
+    plain = graph.__class__()
+    names = {node: _NOT_IN_XML.sub("\ufffd", str(node)) for node in graph}
+    if len(set(names.values())) < len(names):
+        raise InputError("Two nodes have the same name when written as text.")
+    plain.add_nodes_from((names[node], _scalars(given)) for node, given in graph.nodes(data=True))
+    plain.add_edges_from((names[u], names[v], _scalars(d)) for u, v, d in graph.edges(data=True))
+    return plain
+
+
+def _scalars(attributes: Mapping[Any, Any]) -> dict[str, int | float | str]:
+    kept: dict[str, int | float | str] = {}
+    for key, value in attributes.items():
+        if isinstance(key, str) and _KEY.fullmatch(key) and key.lower() not in _STRUCTURAL:
+            if isinstance(value, str):
+                kept[key] = _NOT_IN_XML.sub("\ufffd", value)
+            elif isinstance(value, Real):
+                whole = isinstance(value, Integral) and key != "weight"
+                kept[key] = int(value) if whole else float(value)
+    return kept
+
+
+def _json(graph: Graph) -> str:
+    document = nx.node_link_data(graph, edges="edges")
+    for record in document["nodes"] + document["edges"]:
+        # JSON has no NaN or infinity.
+        record |= {
+            k: str(v) for k, v in record.items() if isinstance(v, float) and not math.isfinite(v)
+        }
+    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+
+
+def _edge_list(graph: Graph) -> str:
+    for node in nx.isolates(graph):
+        raise InputError(f"An edge list would lose {node!r}, which has no edge. Use .gml instead.")
+    buffer = io.StringIO()
+    writer = csv.writer(buffer, lineterminator="\n")
+    writer.writerow(["source", "target", "weight"])
+    writer.writerows(map(_inert, edge) for edge in graph.edges(data="weight"))
+    return buffer.getvalue()
+
+
+def _xml(write: Callable[[Graph, Any], None]) -> Callable[[Graph], str]:
+    def text(graph: Graph) -> str:
+        buffer = io.BytesIO()
+        write(graph, buffer)
+        return buffer.getvalue().decode()
+
+    return text
+
+
+_WRITERS: dict[str, Callable[[Graph], str]] = {
+    ".gml": lambda graph: "\n".join(nx.generate_gml(graph)) + "\n",
+    ".graphml": _xml(nx.write_graphml_xml),
+    ".gexf": _xml(nx.write_gexf),
+    ".json": _json,
+    ".csv": _edge_list,
+}
