@@ -1,0 +1,42 @@
+"""Spanning trees by Markov chain Monte Carlo.
+
+`kernels` holds the steps, `tree` what they do to a tree, `chain` one chain and `sampling` many.
+"""
+
+from eigentree.chains.chain import Chain, Trace
+from eigentree.chains.diagnostics import Diagnostics, diagnose, effective_size
+from eigentree.chains.draws import Draws
+from eigentree.chains.energies import DegreeBound, DepthBound, Energy
+from eigentree.chains.exact import can_enumerate, exact_counts, exact_distribution
+from eigentree.chains.feasibility import least_bound
+from eigentree.chains.graphs import grid_graph
+from eigentree.chains.kernels import DEFAULT_KERNEL, KERNELS
+from eigentree.chains.sampling import sample_trees
+from eigentree.chains.schedule import Schedule
+from eigentree.chains.slow import Move
+from eigentree.chains.warm import warm_up
+from eigentree.chains.wilson import uniform_tree
+
+__all__ = [
+    "DEFAULT_KERNEL",
+    "KERNELS",
+    "Chain",
+    "DegreeBound",
+    "DepthBound",
+    "Diagnostics",
+    "Draws",
+    "Energy",
+    "Move",
+    "Schedule",
+    "Trace",
+    "can_enumerate",
+    "diagnose",
+    "effective_size",
+    "exact_counts",
+    "exact_distribution",
+    "grid_graph",
+    "least_bound",
+    "sample_trees",
+    "uniform_tree",
+    "warm_up",
+]

@@ -1,0 +1,117 @@
+"""Whether any tree meets a bound, and whether a kernel can reach all those that do."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Hashable
+from itertools import chain
+
+import networkx as nx
+import numpy as np
+
+from eigentree.aliases import Graph
+from eigentree.chains import exact
+from eigentree.chains.energies import Bound, DegreeBound, DepthBound, Energy, as_bound, describe
+from eigentree.chains.graphs import RootedGraph
+
+_CHECKED_TREES = 5_000
+"""The most trees on which a user's function is called, to see which are allowed."""
+_LINKED_TREES = 50_000
+
+
+def least_bound(graph: Graph, kind: type[Bound], *, root: Hashable | None = None) -> int:
+    """No tree meets a `DepthBound` or `DegreeBound` below this.
+
+    Some tree meets the depth bound returned. That holds for degree only on a graph small enough
+    to enumerate: in general, deciding it is as hard as finding a Hamiltonian path.
+    """
+    return _least(RootedGraph(graph, root), kind)
+
+
+def _least(rooted: RootedGraph, kind: type[Bound]) -> int:
+    if kind is DepthBound:
+        return int(rooted.distance.max())
+    if rooted.is_tree:
+        return int(rooted.degrees.max())
+    if exact.can_enumerate(rooted.graph):
+        return int(exact.degrees(exact.all_trees(rooted)).max(axis=1).min())
+    # A node needs an edge into each of the blocks that meet at it.
+    blocks = Counter(chain.from_iterable(nx.biconnected_components(rooted.graph)))
+    least = max(2, *blocks.values())
+    side = rooted.distance % 2
+    if (side[rooted.adjacency.ends].sum(axis=1) == 1).all():
+        # In a bipartite graph, every edge has one end on the smaller side.
+        least = max(least, math.ceil((len(side) - 1) / np.bincount(side).min()))
+    return least
+
+
+def why_impossible(rooted: RootedGraph, energy: Energy) -> str | None:
+    """Says that no tree meets the bound, if that is known."""
+    bound = as_bound(energy)
+    if bound is None or bound.bound >= (least := _least(rooted, type(bound))):
+        return None
+    if isinstance(bound, DepthBound):
+        return (
+            f"The {bound} cannot be met: some node lies at distance {least} from the root "
+            f"{rooted.nodes[rooted.root]!r}. The least bound that can be met is {least}."
+        )
+    if rooted.is_tree or exact.can_enumerate(rooted.graph):
+        return f"The {bound} cannot be met on this graph. The least that can be met is {least}."
+    return f"The {bound} cannot be met on this graph, and nor can any below {least}."
+
+
+def why_unreachable(rooted: RootedGraph, energy: Energy, kernel: str) -> str | None:
+    """Says that at infinite beta the kernel may miss allowed trees, unless it is known not to.
+
+    Under a depth bound no kernel does. Hang the nodes, nearest first, on their parents in a fixed
+    tree of shortest paths: no depth ever grows, so every allowed tree is joined to that one.
+    """
+    bound, nodes = as_bound(energy), len(rooted.nodes)
+    swaps = kernel in ("swap", "mixture")
+    if rooted.is_tree or isinstance(bound, DepthBound):
+        return None
+    if isinstance(bound, DegreeBound):
+        # On a complete graph, swaps turn any tree into a path, and any path into any other.
+        complete = rooted.degrees.min() == nodes - 1
+        if bound.bound >= rooted.degrees.max() or (complete and swaps):
+            return None
+    groups = _groups(rooted, energy, swaps)
+    if groups == 1:
+        return None
+    finding = (
+        "may be unable to reach every allowed tree, and then the draws cover only those that it "
+        "can reach from its start"
+        if groups is None
+        else f"cannot reach every allowed tree: they fall into {groups:,} groups, and a chain "
+        "never leaves the group that it starts in"
+    )
+    return (
+        f"At infinite beta with the {describe(energy)}, the {kernel} kernel {finding}. "
+        "To be sure of a uniform sample, use a finite beta and keep the draws of energy 0."
+    )
+
+
+def _groups(rooted: RootedGraph, energy: Energy, swaps: bool) -> int | None:
+    """How many groups of allowed trees no move joins, or None if there are too many to tell."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    small = exact.can_enumerate(rooted.graph)
+    if not small or (as_bound(energy) is None and exact.count_trees(rooted.graph) > _CHECKED_TREES):
+        return None
+    trees = exact.all_trees(rooted)
+    trees = trees[exact.energies(rooted, trees, energy) == 0]
+    if not 0 < len(trees) <= _LINKED_TREES:
+        return None
+    # Two trees are one move apart when they agree in all but one edge (for a swap) or all but one
+    # parent. Give each part a random code, and the sum of the codes of the rest tells that.
+    nodes = len(rooted.nodes)
+    code = np.random.default_rng(0).integers(2**64, size=(nodes + 1, nodes + 1), dtype=np.uint64)
+    others = np.delete(np.arange(nodes), rooted.root)
+    parts = (code + code.T if swaps else code)[others, trees[:, others]]
+    _, rest = np.unique(parts.sum(axis=1, keepdims=True) - parts, return_inverse=True)
+    tree = np.repeat(np.arange(len(trees)), len(others))
+    size = len(trees) + rest.max() + 1
+    links = coo_array((np.ones(rest.size), (tree, len(trees) + rest.ravel())), shape=(size, size))
+    return int(connected_components(links, directed=False)[0])

@@ -1,0 +1,158 @@
+"""The graphs that trees are drawn from: grids, and any connected NetworkX graph."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import cached_property
+from itertools import chain, product
+
+import networkx as nx
+import numpy as np
+
+from eigentree import limits
+from eigentree.aliases import Floats, Graph, Ints
+from eigentree.chains.arrays import Adjacency, Indices
+from eigentree.chains.arguments import whole
+from eigentree.compiler import compiled
+from eigentree.edges import EdgeList
+from eigentree.errors import InputError, unknown, warn
+
+
+def grid_graph(rows: int, columns: int, *, torus: bool = False) -> Graph:
+    """A grid whose nodes are (row, column), in reading order. A torus joins opposite sides.
+
+    >>> grid_graph(3, 4).number_of_edges(), grid_graph(3, 4, torus=True).number_of_edges()
+    (17, 24)
+    """
+    rows, columns = whole(rows, "The number of rows", 1), whole(columns, "The number of columns", 1)
+    limits.require_at_most(rows * columns, limits.CHAIN_NODES, "cells in the grid")
+    cells = list(product(range(rows), range(columns)))
+    graph: Graph = nx.Graph(name=f"{rows}x{columns} {'torus' if torus else 'grid'}")
+    graph.add_nodes_from(cells)
+    graph.add_edges_from(zip(cells, cells[columns:], strict=False))
+    graph.add_edges_from((cells[i - 1], cell) for i, cell in enumerate(cells) if cell[1])
+    if torus and rows > 2:
+        graph.add_edges_from(zip(cells[:columns], cells[-columns:], strict=True))
+    if torus and columns > 2:
+        graph.add_edges_from(zip(cells[::columns], cells[columns - 1 :: columns], strict=True))
+    return graph
+
+
+class RootedGraph:
+    """A connected graph with its nodes numbered and a root chosen. Chains can share one.
+
+    Without a root, the first node is taken.
+    """
+
+    def __init__(self, graph: Graph, root: Hashable | None = None) -> None:
+        self.graph = _simple(graph)
+        self.nodes: list[Hashable] = list(graph)
+        self.number = {node: index for index, node in enumerate(self.nodes)}
+        if root is not None and root not in graph:
+            raise unknown("root", root, self.nodes[:10_000])
+        self.root = 0 if root is None else self.number[root]
+        self.adjacency = self._adjacency()
+        self.distance: Ints = _distances(self.adjacency, self.root)
+        """Each node's distance from the root in the graph, which is its least possible depth."""
+        if (apart := np.flatnonzero(self.distance < 0)).size:
+            raise InputError(
+                "The graph is disconnected, so it has no spanning tree: no path joins "
+                f"{self.nodes[self.root]!r} to {self.nodes[apart[0]]!r}."
+            )
+
+    @property
+    def is_tree(self) -> bool:
+        return len(self.adjacency.ends) == len(self.nodes) - 1
+
+    @cached_property
+    def degrees(self) -> Ints:
+        return np.diff(self.adjacency.start).astype(np.int64)
+
+    def tree(self, parent: Indices) -> Graph:
+        """The tree with these parents. Nodes and edges keep their attributes from the graph."""
+        tree: Graph = nx.Graph(root=self.nodes[self.root])
+        tree.add_nodes_from(self.graph.nodes(data=True))
+        tree.add_edges_from(
+            (node, self.nodes[above], self.graph[node][self.nodes[above]])
+            for node, above in zip(self.nodes, parent.tolist(), strict=True)
+            if above < len(self.nodes)
+        )
+        return tree
+
+    def parents(self, tree: Graph) -> Indices:
+        """The inverse of `tree`."""
+        spans = set(tree) == set(self.nodes) and all(self.graph.has_edge(*e) for e in tree.edges())
+        if not spans or not nx.is_tree(tree):
+            raise InputError("The start is not a spanning tree of the graph.")
+        parent = np.full(len(self.nodes), len(self.nodes), np.uint32)
+        for above, node in nx.bfs_edges(nx.Graph(tree), self.nodes[self.root]):
+            parent[self.number[node]] = self.number[above]
+        return parent
+
+    def weights(self, nodes: Ints, parents: Ints) -> Floats:
+        """The weight of the edge from each node to its parent, NaN where it has none."""
+        if not any("weight" in data for *_, data in self.graph.edges(data=True)):
+            return np.broadcast_to(np.nan, parents.shape)
+        size, edges = len(self.nodes), EdgeList.from_graph(self.graph)
+        known = edges.source.astype(np.int64) * size + edges.target
+        wanted = np.minimum(nodes, parents).astype(np.int64) * size + np.maximum(nodes, parents)
+        order = np.argsort(known)
+        return edges.weight[order[np.searchsorted(known, wanted, sorter=order)]]
+
+    def _adjacency(self) -> Adjacency:
+        around = [neighbours for _, neighbours in self.graph.adjacency()]
+        degrees = np.fromiter(map(len, around), np.int64, len(around))
+        limits.require_at_most(int(degrees.sum()) // 2, limits.CHAIN_EDGES, "edges for a chain")
+        start = np.concatenate([[0], np.cumsum(degrees)]).astype(np.uint32)
+        numbers = map(self.number.__getitem__, chain.from_iterable(around))
+        return _number_edges(start, np.fromiter(numbers, np.uint32, start[-1]))
+
+
+def _simple(graph: Graph) -> Graph:
+    if not len(graph):
+        raise InputError("The graph has no nodes.")
+    limits.require_at_most(len(graph), limits.CHAIN_NODES, "nodes for a chain")
+    if not (graph.is_directed() or graph.is_multigraph() or nx.number_of_selfloops(graph)):
+        return graph
+    simple: Graph = nx.Graph(graph)
+    simple.remove_edges_from(list(nx.selfloop_edges(simple)))
+    if graph.is_directed() or simple.number_of_edges() < graph.number_of_edges():
+        warn(
+            "The graph had directions, self-loops or repeated edges. "
+            "It was treated as simple and undirected."
+        )
+    return simple
+
+
+@compiled
+def _number_edges(start: Indices, unsorted: Indices) -> Adjacency:
+    """Also sorts each node's neighbours, so that the order of the edges never affects a chain."""
+    neighbour, edge = np.empty_like(unsorted), np.empty_like(unsorted)
+    free = start.copy()
+    for node in range(len(start) - 1):
+        for other in unsorted[start[node] : start[node + 1]]:
+            neighbour[free[other]] = node
+            free[other] += 1
+    ends = np.empty((len(neighbour) // 2, 2), np.uint32)
+    free, count = start.copy(), 0
+    for node in range(len(start) - 1):
+        for arc in range(free[node], start[node + 1]):
+            other = neighbour[arc]
+            edge[arc] = edge[free[other]] = count
+            ends[count, 0], ends[count, 1] = node, other
+            free[other] += 1
+            count += 1
+    return Adjacency(start, neighbour, edge, ends)
+
+
+@compiled
+def _distances(graph: Adjacency, root: int) -> Ints:
+    distance = np.full(len(graph.start) - 1, -1)
+    distance[root] = 0
+    queue = [root]
+    for node in queue:
+        for other in graph.neighbour[graph.start[node] : graph.start[node + 1]]:
+            if distance[other] < 0:
+                distance[other] = distance[node] + 1
+                queue.append(other)
+    return distance

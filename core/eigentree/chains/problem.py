@@ -1,0 +1,46 @@
+"""What several chains share: a rooted graph, an energy and a kernel, checked once."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable
+from functools import cached_property
+
+from eigentree.aliases import Graph
+from eigentree.chains.arrays import Target
+from eigentree.chains.energies import DegreeBound, Energy, as_bound
+from eigentree.chains.feasibility import why_impossible, why_unreachable
+from eigentree.chains.graphs import RootedGraph
+from eigentree.chains.kernels import KERNELS
+from eigentree.errors import InputError, unknown, warn
+
+
+class Problem:
+    def __init__(self, graph: Graph, energy: Energy, root: Hashable | None, kernel: str) -> None:
+        if kernel not in KERNELS:
+            raise unknown("kernel", kernel, KERNELS)
+        self.kernel = kernel
+        self.energy = energy
+        bound = as_bound(energy)
+        self.rooted = RootedGraph(graph, root)
+        self.target = (
+            None
+            if bound is None
+            else Target(self.rooted.root, bound.bound, isinstance(bound, DegreeBound))
+        )
+        """The energy for the compiled loops, or None for a function written in Python."""
+        self._impossible = why_impossible(self.rooted, energy)
+        self._said: set[str] = set()
+
+    def check(self, beta: float) -> None:
+        """Refuse a hard bound that cannot be met, and give any warning that is due, once."""
+        if beta == math.inf and self._impossible:
+            raise InputError(self._impossible)
+        doubt = self._unreachable if beta == math.inf else self._impossible
+        if doubt and doubt not in self._said:
+            self._said.add(doubt)
+            warn(doubt)
+
+    @cached_property
+    def _unreachable(self) -> str | None:
+        return why_unreachable(self.rooted, self.energy, self.kernel)
