@@ -28,7 +28,9 @@ def serving(*command: object, patience: float = 300) -> Iterator[Server]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    words = [str(word) for word in command or (*DASHBOARD, "--no-show")]
+    words = [
+        str(word).replace("{port}", str(port)) for word in command or (*DASHBOARD, "--no-show")
+    ]
     process = subprocess.Popen([*words, "--port", str(port)], stdout=subprocess.DEVNULL)
     try:
         deadline = time.monotonic() + patience

@@ -1,8 +1,16 @@
 import json
+from functools import cache
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 from typer.testing import CliRunner
+
+import eigentree
+
+# The same examples on every run, and no verdict that depends on the speed of the machine.
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
 
 ARCHIVE = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -33,3 +41,26 @@ def cli_json(cli):
         return json.loads(result.stdout)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def archive_table(archive):
+    """`archive_table("continuity")`: the archive's `linear` and `lineage` graphs of that method."""
+
+    @cache
+    def load(method):
+        folders = {model: archive / method / model for model in ("linear", "lineage")}
+        graphs = {model: eigentree.read_graphs(folder) for model, folder in folders.items()}
+        return eigentree.ReferenceTable.from_graphs(graphs)
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def mississippi():
+    return eigentree.read_graph(eigentree.sample_file("mississippi-continuity.gml"))
+
+
+@pytest.fixture(scope="session")
+def shipped_table():
+    return eigentree.read_table(eigentree.sample_file("mississippi-table.parquet"))

@@ -27,6 +27,8 @@ from .files import read_counts as read_counts
 from .files import read_graph as read_graph
 from .files import read_graphs as read_graphs
 from .files import write_graph as write_graph
+from .mazes.maze import Maze as Maze
+from .mazes.maze import write_gif as write_gif
 from .reference import ReferenceTable as ReferenceTable
 from .reference import read_table as read_table
 from .reference import write_table as write_table

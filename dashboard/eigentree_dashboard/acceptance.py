@@ -46,8 +46,8 @@ class AcceptanceView(ChoiceView):
         curve.vspan(x="x", color=NEUTRAL, line_dash="dashed", line_width=2, source=self._mark)
         self.workspace.param.watch(self._draw_priors, "question")
         about = (
-            "A simulation is accepted if its loss is within the tolerance. "
-            "A posterior is the prior times the share accepted, rescaled to sum to 1."
+            "A simulation is accepted if its loss to the observed graph is within the tolerance. "
+            "A model's posterior is its prior times the share of its runs accepted, rescaled."
         )
         left = pn.Column(heading("Posteriors", about), self._table, styles={"flex": "3 1 600px"})
         right = pn.Column(

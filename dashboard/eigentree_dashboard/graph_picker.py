@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import panel as pn
 import panel_material_ui as pmui
-from eigentree.files import read_graph
 
 from eigentree.aliases import Floats, Graph
 from eigentree.errors import InputError
 from eigentree.figures.palette import NEUTRAL
+from eigentree.files import read_graph
 from eigentree.progress import Progress
 from eigentree.spectra.spectrum import spectrum_of
 from eigentree.uploads import Upload
@@ -38,10 +38,11 @@ class GraphPicker(pn.viewable.Viewer):
         self._shown: object = None
         self._spectrum: Floats | None = None
         self._card = Html()
+        leaders = workspace.choice.leaders
         self._select = pmui.Select(
             label=label,
             options=self._options(),
-            value=_NEAREST if second else _OBSERVED,
+            value=(_NEAREST_OF + leaders[0] if leaders else _NEAREST) if second else _OBSERVED,
             size="small",
             sizing_mode="stretch_width",
         )
@@ -136,5 +137,5 @@ class GraphPicker(pn.viewable.Viewer):
 
     def __panel__(self) -> pn.viewable.Viewable:
         upload = upload_button("Upload", self._upload, align="center", width=105)
-        row = pn.Row(self._select, upload, sizing_mode="stretch_width")
+        row = pn.Row(self._select, upload, sizing_mode="stretch_width", margin=(8, 0, 0, 0))
         return pn.Column(row, self._card, sizing_mode="stretch_width")

@@ -41,6 +41,9 @@ class Jobs:
         self._document = pn.state.curdoc
         self._stops: dict[str, threading.Event] = {}
         self.closed = False
+        # Panel drops changes that are made between sending the page and the browser's reply.
+        self._loaded = threading.Event()
+        pn.state.onload(self._loaded.set)
 
     def start(
         self,
@@ -83,6 +86,8 @@ class Jobs:
             self.on_page(on_page)
 
         def run() -> None:
+            while not (self._loaded.wait(0.5) or stop.is_set()):
+                pass
             if stop.wait(delay):
                 return
             try:

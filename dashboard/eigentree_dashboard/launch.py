@@ -23,9 +23,9 @@ def serve(
 ) -> None:
     """Serve the dashboard on 127.0.0.1. What is not given comes from the shipped example."""
     import panel as pn
-    from eigentree.files import read_graph
 
     from eigentree.choice.scores import Scores
+    from eigentree.files import read_graph
     from eigentree_dashboard.page import make_page
     from eigentree_dashboard.question import Question, example
 

@@ -18,6 +18,7 @@ from eigentree_dashboard.warm import warm_up_once
 from eigentree_dashboard.workspace import VIEWS, Workspace
 
 _HEADER = {
+    "& .MuiAppBar-root .MuiIconButton-root, & .MuiAppBar-root .MuiSvgIcon-root": {"color": "white"},
     "& .MuiAppBar-root": {"background": "#12312f", "boxShadow": "none"},
     "& .MuiAppBar-root .title": {"fontSize": "1.25rem", "fontWeight": 700, "marginRight": "64px"},
 }

@@ -7,12 +7,12 @@ from itertools import chain
 from typing import Any
 
 import pandas as pd
-from eigentree.files import read_graph
 
 from eigentree.aliases import Graph
 from eigentree.choice.acceptance import DEFAULT_ACCEPTANCE, Acceptance
 from eigentree.choice.scores import Scores
 from eigentree.errors import InputError
+from eigentree.files import read_graph
 from eigentree.progress import Progress, silent
 from eigentree.reference import ReferenceTable, read_table
 from eigentree.reference.null import null_models

@@ -112,9 +112,9 @@ class Sliders(pn.viewable.Viewer):
             margin=(8, 0, 0, 0),
             visible=False,
         )
-        toggle = pmui.Toggle(
+        toggle = pmui.Button(
             label="Loss options", icon="tune", variant="text", size="small", margin=(0, 10)
         )
-        toggle.link(more, value="visible")
+        toggle.on_click(lambda _: setattr(more, "visible", not more.visible))
         controls = (self._trim_label, self._trim, self._quantile_label, self._quantile)
         return pn.Column(*controls, toggle, more, sizing_mode="stretch_width")

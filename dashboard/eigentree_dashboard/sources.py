@@ -5,10 +5,10 @@ from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
-from eigentree.files import read_graph
 
 from eigentree.aliases import Graph
 from eigentree.figures.parts import templates
+from eigentree.files import read_graph
 from eigentree.reference import ReferenceTable
 from eigentree.reference.loading import read_uploads
 from eigentree.shipped import asset

@@ -60,8 +60,8 @@ class SpectraView(ChoiceView):
         )
         self._ranks = Range1d()
         self._curve_for: object = None
-        self._spectra = spectra = chart("Rank", "Eigenvalue", 235, x_range=self._ranks)
-        shares = chart("Rank", "Share of the loss (%)", 235, x_range=self._ranks)
+        self._spectra = spectra = chart("Rank", "Eigenvalue", 250, x_range=self._ranks)
+        shares = chart("Rank", "Share of the loss (%)", 250, x_range=self._ranks)
         for plot, all_bars, width in (
             (spectra, (self._first, self._second), 0.4),
             (shares, (self._shares,), 0.7),
@@ -81,8 +81,9 @@ class SpectraView(ChoiceView):
             plot.vspan(x="x", color=NEUTRAL, line_dash="dashed", line_width=2, source=self._cut)
             plot.add_tools(HoverTool(renderers=[*drawn], tooltips="Rank @rank: @value{0.[0000]}"))
             plot.xgrid.visible = False
-        curve = chart("Trim", "Loss", 235, x_range=(0.03, 1.02))
-        curve.y_range.update(start=0)
+        curve = chart("Trim", "Loss", 250, x_range=(0.03, 1.02))
+        for plot in (shares, curve):
+            plot.y_range.update(start=0)
         curve.step("x", "y", mode="before", color=NEUTRAL, line_width=2, source=self._curve)
         curve.scatter("x", "y", color=ACCENT, size=10, source=self._here)
         plots = [

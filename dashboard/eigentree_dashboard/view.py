@@ -33,8 +33,10 @@ class ChoiceView(pn.viewable.Viewer):
         self._drawn = None
 
     def _refresh(self, *_: object) -> None:
-        if self.workspace.view == self.title and self._drawn is not self.workspace.choice:
-            self._drawn = self.workspace.choice
+        # The test of fit arrives later than the rest of a choice, and changes no view.
+        current = (self.workspace.scores, self.workspace.choice.acceptance)
+        if self.workspace.view == self.title and self._drawn != current:
+            self._drawn = current
             with pn.io.hold():
                 self.draw()
 

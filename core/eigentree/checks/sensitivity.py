@@ -36,7 +36,7 @@ class Sensitivity(Tabular):
         frame = self.to_frame()
         wins = frame["winner"].value_counts()
         listed = ", ".join(f"{name} in {count}" for name, count in wins.items())
-        ties = f"; no single winner in {len(frame) - wins.sum()}" * (wins.sum() < len(frame))
+        ties = f"; no single winner in {rest}" if (rest := len(frame) - wins.sum()) else ""
         return f"Winners over {len(frame)} settings: {listed or 'none'}{ties}."
 
     def to_frame(self) -> pd.DataFrame:

@@ -11,11 +11,11 @@ from markupsafe import Markup
 
 from eigentree.aliases import Floats, Graph
 from eigentree.figures.layout import layout
+from eigentree.figures.names import label, printable
 from eigentree.figures.palette import NEUTRAL
 
 _NAMES_UP_TO = 80
 _EDGES_UP_TO = 20_000
-_LONGEST_NAME = 22
 _FONT = 11
 
 
@@ -37,24 +37,26 @@ def graph_svg(
     for u, v in edges:
         share = support[frozenset((u, v))] if support else None
         width = radius / 2.2 if share is None else 0.6 + 5 * share
-        tip = "" if share is None else Markup("<title>{} – {}: {:.0%}</title>").format(u, v, share)
+        tip = (
+            ""
+            if share is None
+            else Markup("<title>{} – {}: {:.0%}</title>").format(printable(u), printable(v), share)
+        )
         line = Markup('<path d="M{} {}L{} {}" stroke-width="{:.1f}" opacity=".6">{}</path>')
         parts.append(line.format(*at[u], *at[v], width, tip))
     dot = Markup('<circle cx="{}" cy="{}" r="{}" stroke="none"><title>{}</title></circle>')
-    parts += [dot.format(*at[node], radius, node) for node in graph]
+    parts += [dot.format(*at[node], radius, printable(node)) for node in graph]
     if names:
         labels = _short([str(node) for node in graph])
         middles = np.array([np.linspace(at[u], at[v], 6) for u, v in edges]).reshape(-1, 2)
         places = _place(labels, points, np.vstack([points, middles]), size)
         text = Markup('<text x="{:.1f}" y="{:.1f}" fill="currentColor" stroke="none">{}</text>')
-        parts += [
-            text.format(x, y + 4, label) for label, (x, y) in zip(labels, places, strict=True)
-        ]
+        parts += [text.format(x, y + 4, name) for name, (x, y) in zip(labels, places, strict=True)]
     return Markup(
         '<svg xmlns="http://www.w3.org/2000/svg" class="graph" role="img" aria-label="{}" '
         'viewBox="0 0 {} {}" fill="{}" stroke="{}" stroke-linecap="round" font-size="{}" '
         'text-anchor="middle">{}</svg>'
-    ).format(graph.name or "graph", *size, colour, colour, _FONT, Markup().join(parts))
+    ).format(printable(graph.name or "graph"), *size, colour, colour, _FONT, Markup().join(parts))
 
 
 def _fit(points: Floats, size: tuple[int, int], margin: tuple[int, int]) -> Floats:
@@ -71,12 +73,12 @@ def _short(names: list[str]) -> list[str]:
     shared = re.match(r"\D{5,}[-_ ]", os.path.commonprefix(names))  # noqa: RUF071
     if shared and len(names) > 1:
         names = [name[shared.end() :] or name for name in names]
-    return [n if len(n) <= _LONGEST_NAME else n[: _LONGEST_NAME - 1] + "…" for n in names]
+    return [label(name) for name in names]
 
 
 def _place(labels: list[str], points: Floats, ink: Floats, size: tuple[int, int]) -> Floats:
     """Put each label on the side of its node where it covers least, and revise twice."""
-    halves = np.array([(0.29 * _FONT * len(label) + 1, 0.55 * _FONT) for label in labels])
+    halves = np.array([(0.29 * _FONT * len(name) + 1, 0.55 * _FONT) for name in labels])
     sides = np.array([side for side in product((0, 1, -1), (-1, 1, 0)) if any(side)])
     gaps = np.where(sides.all(axis=1, keepdims=True), 2.5, 6)
     places = np.full_like(points, -1e6)

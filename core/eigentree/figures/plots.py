@@ -13,8 +13,9 @@ from eigentree.choice.curves import accepted_quantile, loss_distributions, poste
 from eigentree.choice.fit import Fit
 from eigentree.choice.forest import ForestChoice
 from eigentree.choice.rejection import ModelChoice, scores_of
+from eigentree.figures.names import label
 from eigentree.figures.palette import NEUTRAL
-from eigentree.figures.svg import INK, as_svg, label
+from eigentree.figures.svg import INK, as_svg
 from eigentree.spectra.loss import compare_spectra, from_smallest
 
 Colours = Mapping[str, str]

@@ -56,9 +56,3 @@ def as_svg(
         return render
 
     return decorate
-
-
-def label(name: str) -> str:
-    """A user's name as a label: short, and without the control characters that XML forbids."""
-    text = "".join(character if character.isprintable() else " " for character in name)
-    return text if len(text) <= 24 else text[:23] + "…"

@@ -1,0 +1,74 @@
+"""Rescoring and leave-one-out, against NumPy and NetworkX. Run: python benchmarks/losses.py"""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from eigentree import Acceptance, Loss, ReferenceTable, read_graphs, spectral_loss, validate
+from eigentree.aliases import Graph
+from eigentree.choice.rejection import accept
+from eigentree.choice.scores import Scores
+from random_table import random_table
+from timing import best_seconds, report
+
+ARCHIVE = Path(__file__).resolve().parents[2] / "shared" / "data" / "continuity"
+
+
+def networkx_loss(first: Graph, second: Graph, trim: float = 0.9) -> float:
+    a, b = (nx.laplacian_spectrum(graph, weight=None)[::-1] for graph in (first, second))
+    k = min(int(s.cumsum().searchsorted(trim * (1 - 1e-9) * s.sum())) + 1 for s in (a, b))
+    return float(np.sum((a[:k] - b[:k]) ** 2))
+
+
+def networkx_seconds_per_pair(table: ReferenceTable) -> float:
+    rows = np.random.default_rng(0).integers(len(table), size=(300, 2)).tolist()
+    pairs = [(table.graph(a), table.graph(b)) for a, b in rows]
+    assert np.isclose(networkx_loss(*pairs[0]), spectral_loss(*pairs[0]).loss)
+    return best_seconds(lambda: [networkx_loss(*pair) for pair in pairs], 3) / len(pairs)
+
+
+def rescoring() -> None:
+    table = random_table(1_000_000)
+    observed = random_table(5, seed=1).graph(2)
+    first = best_seconds(lambda: Scores.of(observed, table, Loss()), 1)
+    scores = Scores.of(observed, table, Loss())
+
+    def rescore(loss: Loss) -> object:
+        return replace(scores, loss=loss).losses
+
+    one_sum = best_seconds(scores.spectra.values.sum, 15)
+    per_pair = networkx_seconds_per_pair(table)
+    report("Spectra of 1,000,000 graphs of 30 nodes, once", first, "s")
+    report("One NumPy sum over them", one_sum * 1e3, "ms")
+    report("NetworkX, one pair", per_pair * 1e6, "µs")
+    for loss in (Loss(trim=0.5), Loss(), Loss(trim=1), Loss(end="smallest")):
+        seconds = best_seconds(partial(rescore, loss), 15)
+        what = f"Rescoring at trim {loss.trim:g}, {loss.end}"
+        report(f"{what}, against the sum", seconds / one_sum, at_most=3)
+        report(f"{what}, speed-up over NetworkX", per_pair * len(table) / seconds, at_least=10_000)
+    whole = best_seconds(lambda: accept(replace(scores), Acceptance()))
+    report("A new trim, with tolerance, posteriors and intervals", whole * 1e3, "ms")
+
+
+def leave_one_out() -> None:
+    if not ARCHIVE.is_dir():
+        print("Leave-one-out needs Madsen and Lipo's seriation data in ../shared/data.")
+        return
+    graphs = {model: read_graphs(ARCHIVE / model) for model in ("linear", "lineage")}
+    # A new table each time, so that the spectra are computed inside the timing.
+    tables = [ReferenceTable.from_graphs(graphs) for _ in range(6)]
+    table = tables.pop()
+    seconds = best_seconds(lambda: validate(tables.pop()))
+    baseline = networkx_seconds_per_pair(table) * len(table) * (len(table) - 1) / 2
+    report(f"Leave-one-out on {len(table)} graphs, spectra included", seconds * 1e3, "ms")
+    report("Speed-up over NetworkX on each unordered pair", baseline / seconds, at_least=1000)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        leave_one_out()
+        rescoring()

@@ -1,0 +1,140 @@
+"""The Spectra, Losses and Acceptance views, used as a visitor would."""
+
+import re
+import sys
+import zipfile
+from pathlib import Path
+
+import networkx as nx
+from playwright.sync_api import expect
+
+from browser import DASHBOARD, open_view, serving
+from eigentree import Acceptance, Loss, choose_model, spectral_loss
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def press(page, slider, key, times=1):
+    for _ in range(times):
+        page.locator(f".{slider} input").press(key)
+
+
+def upload(page, button, *paths):
+    page.locator(f".{button} input[type=file]").set_input_files(paths)
+
+
+def test_both_sliders_change_the_numbers_in_this_tab_only(open_page, mississippi, shipped_table):
+    def summary(trim, quantile):
+        settings = Loss(trim=trim), Acceptance(quantile=quantile)
+        return choose_model(mississippi, shipped_table, *settings).summary
+
+    other, page = open_page(), open_page()
+    expect(page.locator("#summary")).to_have_text(summary(0.9, 0.05))
+    press(page, "tolerance", "ArrowRight")
+    expect(page.locator("#summary")).to_have_text(summary(0.9, 0.06))
+    press(page, "trim", "End")
+    expect(page.locator("#summary")).to_have_text(summary(1, 0.06))
+    expect(other.locator("#summary")).to_have_text(summary(0.9, 0.05))
+    expect(page).to_have_url(re.compile("trim=1.*quantile=0.06"))
+    page.reload()
+    expect(page.locator("#summary")).to_have_text(summary(1, 0.06))
+
+
+def test_numbers_change_while_a_slider_is_still_held(open_page):
+    page = open_page("?view=Losses")
+    before = page.locator("#tolerance").inner_text()
+    box = page.locator(".trim .MuiSlider-thumb").bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] - 120, box["y"], steps=12)
+    expect(page.locator("#tolerance")).not_to_have_text(before)
+    page.mouse.up()
+
+
+def test_a_click_in_the_gallery_opens_spectra(open_page, mississippi, shipped_table):
+    losses = choose_model(mississippi, shipped_table).losses()["loss"]
+    row = losses.sort_values(kind="stable").index[3]
+    expected = spectral_loss(mississippi, shipped_table.graph(row))
+    page = open_page()
+    page.locator(".gallery .card").nth(3).click()
+    expect(page.locator("#loss")).to_have_text(f"{expected.loss:.6g}")
+    expect(page.locator("#k")).to_have_text(str(expected.k))
+    expect(page.locator("svg text", has_text="Holden_Lake")).to_be_visible()
+
+
+def test_a_prior_can_be_edited(open_page):
+    page = open_page()
+    prior = page.get_by_label("conformist", exact=True)
+    prior.fill("1000")
+    prior.press("Enter")
+    expect(page.locator("#summary")).to_contain_text("most probable model is “conformist”")
+
+
+def test_null_models_join_the_comparison(open_page):
+    page = open_page()
+    page.get_by_role("checkbox", name="Random trees").click()
+    expect(page.locator(".posteriors")).to_contain_text("depth-3")
+
+
+def test_uploads_and_a_bad_one_that_changes_nothing(open_page, tmp_path):
+    nx.write_gml(nx.relabel_nodes(nx.path_graph(8), {0: MARKUP}), tmp_path / "mine.gml")
+    nx.write_gml(nx.star_graph(7), tmp_path / "star.gml")
+    (tmp_path / "broken.gml").write_text("graph [ node [")
+    with zipfile.ZipFile(tmp_path / "stars.zip", "w") as archive:
+        archive.write(tmp_path / "star.gml", "star.gml")
+    page = open_page()
+    upload(page, "upload-observed", tmp_path / "mine.gml")
+    expect(page.locator(".headline")).to_contain_text("8 nodes against")
+    upload(page, "upload-model", tmp_path / "stars.zip")
+    expect(page.locator("#summary")).to_contain_text("The only model, “stars”")
+    page.get_by_label("Name of a new model").fill(MARKUP)
+    upload(page, "upload-model", tmp_path / "mine.gml", tmp_path / "star.gml")
+    expect(page.locator("#summary")).to_contain_text(f"most probable model is “{MARKUP}”")
+    table = page.locator(".posteriors").inner_text()
+
+    for button in ("upload-observed", "upload-model"):
+        upload(page, button, tmp_path / "broken.gml")
+        expect(page.get_by_role("alert")).to_contain_text("broken.gml")
+        page.get_by_label("Dismiss").click()
+        expect(page.get_by_role("alert")).to_have_count(0)
+    assert page.locator(".posteriors").inner_text() == table
+    open_view(page, "Spectra")
+    expect(page.locator("#loss")).to_have_text("0")
+    expect(page.locator("img[src=x]")).to_have_count(0)
+
+
+def test_a_link_with_bad_settings_keeps_the_good_ones(open_page):
+    page = open_page("?trim=7&quantile=0.2&end=<b>top&view=../x&observed=/data/a.gml&priors=[1]")
+    for cause in ("trim=7", "<b>top", "view=../x", "observed=/data/a.gml", "priors=[1]"):
+        expect(page.get_by_role("alert")).to_contain_text(cause)
+    expect(page.locator("#trim")).to_have_text("0.9")
+    expect(page.get_by_text("nearest 20%")).to_be_visible()
+
+
+def test_the_real_graphs_give_the_numbers_that_choose_prints(open_page, archive, cli_json):
+    words = [archive / "mississippi" / "continuity.gml"]
+    for model in ("linear", "lineage"):
+        words += ["--model", f"{model}={archive / 'continuity' / model}"]
+    printed = cli_json("choose", *words)
+    with serving(*DASHBOARD, *words, "--no-show") as server:
+        page = open_page(url=server.url)
+        expect(page.locator("#summary")).to_have_text(printed["summary"])
+        expect(page.locator(".headline")).to_contain_text("size: 20 nodes against 30")
+        for model in printed["models"].values():
+            counts = f"{model['accepted']} of {model['simulated']}"
+            row = page.locator(".posteriors tr", has_text=counts)
+            expect(row).to_contain_text(f"{model['posterior']:.3f}")
+        for view in ("Spectra", "Losses", "Chain"):
+            open_view(page, view)
+            expect(page.locator("canvas:visible").first).to_be_visible()
+        page.close()
+
+
+def test_panel_serve(open_page):
+    app = Path(__file__).parents[2] / "dashboard" / "app.py"
+    command = (sys.executable, "-m", "panel", "serve", app, "--address", "127.0.0.1")
+    with serving(*command, "--allow-websocket-origin", "127.0.0.1:{port}") as server:
+        page = open_page(url=server.url)
+        press(page, "trim", "End")
+        expect(page.locator("#trim")).to_have_text("1")
+        page.close()

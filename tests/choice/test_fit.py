@@ -1,0 +1,51 @@
+import networkx as nx
+import numpy as np
+from scipy import stats
+
+from eigentree import Loss, choose_model, goodness_of_fit, project
+from trees import stringy, table_of, uniform, weighted
+
+
+def p_values(loss, repeats=200):
+    random = np.random.default_rng(5)
+    return np.array(
+        [
+            goodness_of_fit(
+                weighted(uniform(9, random), random), table_of(seed, 9, m=(uniform, 59)), loss
+            )
+            .models["m"]
+            .p_value
+            for seed in range(repeats)
+        ]
+    )
+
+
+def test_p_values_are_uniform_when_the_model_is_true():
+    assert stats.kstest(p_values(Loss(weighted=True)), "uniform").pvalue > 0.01
+
+
+def test_ties_make_p_values_cautious():
+    assert np.mean(p_values(Loss()) <= 0.1) <= 0.1
+
+
+def test_every_shipped_model_rejects_a_star(shipped_table):
+    choice = choose_model(nx.star_graph(19), shipped_table)
+    assert [model.rejected for model in choice.fit.models.values()] == [True] * 5
+    assert choice.summary.startswith("No model fits")
+
+
+def test_only_the_wrong_model_is_rejected():
+    table = table_of(nodes=30, bushy=(uniform, 300), stringy=(stringy, 300))
+    observed = nx.path_graph(28)
+    observed.add_edges_from([(9, 28), (18, 29)])
+    assert goodness_of_fit(observed, table).summary == "Rejected at p ≤ 0.05: bushy."
+
+
+def test_a_simulation_projects_onto_its_own_point():
+    table = table_of(a=(uniform, 40), b=(stringy, 40))
+    projection = project(table.graph(50), table)
+    points = projection.to_frame()[["x", "y"]]
+    assert np.allclose(projection.observed, points.loc[50])
+    assert np.allclose(points.mean(), 0)
+    assert abs(points.corr().iloc[0, 1]) < 1e-9
+    assert 1 > projection.explained[0] > projection.explained[1] > 0
