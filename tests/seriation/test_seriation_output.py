@@ -69,16 +69,16 @@ def test_a_map_has_north_up_and_one_scale():
 
 def test_names_stay_text_and_bars_keep_to_scale():
     graph = seriate(COUNTS)
-    tree = ElementTree.fromstring(
-        path_svg(graph, sketch(graph, (500, 400)), NAMES, (500, 400), "red")
-    )
-    ford = ElementTree.fromstring(ford_svg(COUNTS, NAMES, (500, 400), "red"))
+    tree = ElementTree.fromstring(path_svg(graph, sketch(graph, (500, 400)), NAMES, (500, 400)))
+    ford = ElementTree.fromstring(ford_svg(COUNTS, NAMES, (500, 400)))
     for drawing in (tree, ford):
         assert set(NAMES) <= {text.text for text in drawing.findall(".//{*}text")}
-    widths = [float(bars[1].get("width")) for bars in ford.findall("{*}g")]
+    widths = [float(bars[1].get("width")) for bars in ford.findall("{*}g/{*}g")]
     assert [100 * w / sum(widths[:2]) for w in widths] == pytest.approx(
         [90, 10, 50, 50, 10, 90], abs=0.1
     )
+    rows = [row.find("{*}g").get("fill") for row in ford.findall("{*}g")]
+    assert rows == [dot.get("fill") for dot in tree.findall("{*}circle")] and len(set(rows)) == 3
 
 
 def test_paths():

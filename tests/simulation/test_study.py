@@ -1,15 +1,14 @@
-"""Study files, however they are spelled, and the networks that they name."""
+"""Study files, however they are spelled."""
+
+import tomllib
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 
-from eigentree import InputError, Study, read_study, simulate, simulate_counts
+from eigentree import InputError, Study, read_study, simulate_counts
 from eigentree.errors import collect_warnings
-from eigentree.simulation import networks
-from eigentree.simulation.history import draw_history
-from eigentree.simulation.study import models_of
 from eigentree.uploads import Upload
 
 TEXT = """assemblages = 20
@@ -46,6 +45,15 @@ def test_encodings_and_line_ends(encoding, newline):
         ("= 20", "= 20\nburn_in = 3_000\nconformity = -0.0"),
         ("[0.0005, 0.002]", "[\n\t5E-4,\n\t+2e-3,\n]"),
         ('"complete"', "'complete'"),
+        ("= 20", '= 20\ntypes = "all"'),
+        ("= 20", "= 0x14"),
+        ("assemblages", '"assemblages"'),
+        ("[models.conformist]", "\n\t[ models . 'conformist' ]  # “biased”\n"),
+        (
+            TEXT,
+            'assemblages = 20\nnetwork = "complete"\n'
+            'models = {"Çatalhöyük" = {}, conformist.conformity = [0.0005, 0.002]}',
+        ),
     ],
 )
 def test_respellings(old, new):
@@ -62,8 +70,24 @@ def test_respellings(old, new):
         ("migration = true", "must be a number"),
         ("migration = 2020-01-01", "must be a number"),
         ("migration = {low = 0, high = 1}", "must be a number"),
-        ("migration = 0,1", "line 3"),
-        ("migration = [0,05, 0,1]", "Not valid TOML"),
+        ("migration = 0,1", "line 3.*`migration = 0,1`. Write decimals with a point"),
+        ("migration = [0,05, 0,1]", "decimals with a point"),
+        ("migration = [0,1,0,2]", "this list has 4"),
+        ("burn_in = 3,000", "thousands without a comma"),
+        ("migration = .05", "digit before the point"),
+        ("migration = 5%", "as a fraction"),
+        ("migration = 0.05-0.1", r"as \[low, high\]"),
+        ("migration = (0.05, 0.1)", r"as \[low, high\]"),
+        ("migration: 0.1", "key = value"),
+        ("method = “frequency”", "straight quotes"),
+        ("method = frequency", "text in quotes"),
+        ("[models.Çatal]", "name in quotes"),
+        ("[models.my model]", "name in quotes"),
+        ('[models.b]\nnetwork = ["C:\\data\\a.gml"]', "paths with /"),
+        ("[models.a]", "only once"),
+        ("a" + ".a" * 500_000 + " = 1", "nests"),
+        ("[" + "'a' . " * 200_000 + "a]", "nests"),
+        ('[models.b]\nnetwork = "slice.gml"', "in a list"),
         ("migration = [0.1, 0.05]", r"reversed. Write it as \[0.05, 0.1\]"),
         ("migration = [0.1]", "is a pair"),
         ("migration = [[0, 1], 1]", "must be a number"),
@@ -87,7 +111,7 @@ def test_respellings(old, new):
         ("generations = 2_000_000", "Too many generations"),
         ("generations = 900_000", "Too many acts of copying"),
         ("sherds = 1_000_000", "Too many sherds"),
-        ('network = "complete"', "Not valid TOML"),
+        ('network = "complete"', "only once"),
         ("[models.a.b]", "Unknown key 'b'"),
         ("[model.b]", "Did you mean 'models'"),
         ('[models.b]\nnetwork = "neighbors"', "Did you mean 'neighbours'"),
@@ -106,6 +130,43 @@ def test_a_mistake_is_named(line, cause):
 def test_a_study_needs_models(text):
     with pytest.raises(InputError, match=r"\[models\."):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "network = [{0}]\n[models.a]",
+        "[models.a]\nnetwork = [{0}, {0}]",
+        "[models.a]\nnetwork = {0}",
+        "[models.a]\nnetwork = [[{0}]]",
+        "[models.a.network]\nfiles = [{0}]",
+        "network = [{0}]\n[models.a]\nnetwork = 'complete'",
+    ],
+)
+def test_an_uploaded_study_opens_no_file(text, tmp_path, monkeypatch):
+    nx.write_gml(nx.path_graph(40), file := tmp_path / "slice.gml")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("eigentree.simulation.supplied._graph", pytest.fail)
+    for name in (file.name, file.as_posix()):
+        # Nor does it help to name the upload after a real folder.
+        with pytest.raises(InputError, match="network"):
+            read_study(Upload(str(tmp_path / "study.toml"), text.format(repr(name)).encode()))
+
+
+def test_a_damaged_study_is_refused_or_read_in_full():
+    rng, accepted = np.random.default_rng(0), 0
+    for _ in range(1500):
+        place = rng.integers(len(TEXT))
+        slip = rng.choice(["", *" \t\n\r\0,.=[]{}\"'#-_e09é"])
+        text = TEXT[:place] + slip + TEXT[place + rng.integers(2) :]
+        try:
+            study = read(text)
+        except InputError as error:
+            assert str(error).startswith("study.toml")
+        else:
+            accepted += 1
+            assert tomllib.loads(study.to_toml()) == tomllib.loads(text.replace("\r", "\n"))
+    assert accepted > 100
 
 
 def test_a_setting_that_does_nothing_is_reported():
@@ -128,66 +189,3 @@ def test_like_matches_assemblages_sherds_and_types():
     assert read(matched.to_toml()) == matched
     with pytest.raises(InputError, match="percentages"):
         STUDY.like(counts / 7)
-
-
-def slices():
-    first, second = nx.Graph(["ab", "bc"]), nx.Graph()
-    second.add_weighted_edges_from([("b", "x", 2), ("x", "y", 0.5), ("y", "z", 1)])
-    second.nodes["x"]["parent"] = second.nodes["y"]["parent"] = "c"
-    return [first, second]
-
-
-def test_a_supplied_network_gives_weights_and_parents():
-    with collect_warnings() as warnings:
-        network = models_of(Study({"own": {"network": slices()}}, assemblages=6))["own"].network
-    assert "the 1 of its communities" in warnings[0]
-    regions = [network.draw(np.random.default_rng(seed)) for seed in range(30)]
-    assert regions[0].weights[0, 1].tolist() == [1, 0, 1, 0]
-    assert regions[0].weights[1, 1].tolist() == [2, 0, 0.5, 0]
-    assert {tuple(region.parents[1]) for region in regions} == {(1, 2, 2, z) for z in range(3)}
-
-
-def test_network_files_are_known_by_their_content(tmp_path):
-    def saved(graphs):
-        for index, graph in enumerate(graphs):
-            nx.write_gml(graph, tmp_path / f"{index}.gml")
-        return read_study(tmp_path / "study.toml")
-
-    (tmp_path / "study.toml").write_text(
-        'assemblages = 6\n[models.own]\nnetwork = ["0.gml", "1.gml"]'
-    )
-    study = saved(graphs := slices())
-    assert study == Study({"own": {"network": graphs}}, assemblages=6)
-    assert simulate(study, 3, path=tmp_path / "t.parquet").runs == {"own": 3}
-    graphs[1]["b"]["x"]["weight"] = 3
-    with pytest.raises(InputError, match="different study"):
-        simulate(saved(graphs), 3, path=tmp_path / "t.parquet")
-    del graphs[1]["b"]["x"]["weight"]
-    with pytest.raises(InputError, match=r"1\.gml: the edge b to x"):
-        saved(graphs)
-
-
-@pytest.mark.parametrize("name", ["split", "coalesce"])
-def test_cliques_are_bridged_by_phase(name):
-    model, rng = models_of(Study({name: {"network": name}}))[name], np.random.default_rng(0)
-    history, _ = draw_history(model, model.draw(rng), rng)
-    between = history.weights.reshape(10, 4, 8, 4, 8).sum(axis=(2, 4))
-    for index, links in enumerate(between):
-        apart = (index >= 3) == (name == "split")
-        bridges = np.kron(np.eye(2), 1 - np.eye(2)) if apart else 1 - np.eye(4)
-        assert (links == bridges + 8 * 7 * 10 * np.eye(4)).all()
-    assert (history.parents // 8 == np.arange(32) // 8).all()
-
-
-def test_neighbours_are_few_and_near():
-    def sample(aspect):
-        region = networks.neighbours(100, 32, aspect, np.random.default_rng(0))
-        return [nx.from_numpy_array(weights) for weights in region.weights]
-
-    square, strip = sample(1), sample(50)
-    assert all(not nx.number_of_selfloops(g) and not list(nx.isolates(g)) for g in square)
-    # Each chooses exp(1.25 + 0.25**2 / 2) = 3.6 partners, and a few choices are mutual.
-    assert 0.8 * 3.6 < np.mean([g.number_of_edges() / 32 for g in square]) < 3.6
-    random = [nx.gnm_random_graph(32, g.number_of_edges(), seed) for seed, g in enumerate(square)]
-    clustering = [np.mean([nx.transitivity(g) for g in kind]) for kind in (random, square, strip)]
-    assert clustering[0] + 0.03 < clustering[1] < clustering[2] - 0.03

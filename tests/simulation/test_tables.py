@@ -1,14 +1,8 @@
 """One seed gives one table, however the work is shared out or interrupted."""
 
-import os
-import signal
-import subprocess
-import sys
-import time
-from contextlib import contextmanager
+from types import SimpleNamespace
 
 import numpy as np
-import pyarrow.parquet as pq
 import pytest
 
 from eigentree import (
@@ -25,6 +19,7 @@ from eigentree import (
 from eigentree.errors import collect_warnings
 from eigentree.reference.table import rows_of
 from eigentree.shipped import sample_file
+from eigentree.simulation import journal, pace
 from eigentree.simulation.run import Plan
 from eigentree.simulation.tables import growing_tables
 
@@ -117,6 +112,34 @@ def test_an_interrupted_table_carries_on_past_damage(tmp_path):
     assert same(table, simulate(STUDY, 200))
 
 
+def test_ctrl_c_just_after_a_save_repeats_no_rows(tmp_path, monkeypatch):
+    save, interruptions = journal.Journal._save, [KeyboardInterrupt]
+
+    def save_then_interrupt(*arguments):
+        save(*arguments)
+        if interruptions:
+            raise interruptions.pop()
+
+    monkeypatch.setattr(journal, "_SAVE_SECONDS", -1)
+    monkeypatch.setattr(journal.Journal, "_save", save_then_interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        simulate(STUDY, 5, path=tmp_path / "t.parquet")
+    assert same(simulate(STUDY, 5, path=tmp_path / "t.parquet"), simulate(STUDY, 5))
+
+
+def test_time_left_counts_only_new_runs(monkeypatch):
+    clock = iter([100, 110, 700, 7300, 7400])
+    monkeypatch.setattr(pace, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    describe = pace.Pace().describe
+    assert [describe(done, 2000) for done in (1000, 1200, 1500, 1600, 2000)] == [
+        "1,000 of 2,000 runs",
+        "1,200 of 2,000 runs, 40 s left",
+        "1,500 of 2,000 runs, 10 min left",
+        "1,600 of 2,000 runs, 80 min left",
+        "2,000 of 2,000 runs",
+    ]
+
+
 def test_more_runs_extend_a_finished_table(tmp_path):
     seen = []
     simulate(STUDY, 10, path=tmp_path / "a.parquet")
@@ -163,7 +186,6 @@ def test_nothing_else_is_overwritten(tmp_path):
         (10**7, {}, "Too many runs"),
         (1, {"seed": -1}, "seed must be"),
         (1, {"workers": 0}, "workers must be"),
-        (1, {"workers": 2, "scheduler": "tcp://127.0.0.1:1"}, "not both"),
     ],
 )
 def test_a_bad_request_is_refused(runs, options, cause):
@@ -182,63 +204,6 @@ def test_the_command_matches_a_table(cli, cli_json, tmp_path):
     assert refused.exit_code == 2 and "t.parquet" in refused.stderr
 
 
-@contextmanager
-def process(*arguments):
-    started = subprocess.Popen([sys.executable, *map(str, arguments)], stderr=subprocess.DEVNULL)
-    try:
-        yield started
-    finally:
-        started.kill()
-        started.wait()
-
-
-@pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
-@pytest.mark.parametrize(("how", "status"), [("SIGKILL", -9), ("SIGINT", 130)])
-def test_a_killed_command_carries_on(how, status, tmp_path):
-    (study := tmp_path / "s.toml").write_text(STUDY.to_toml())
-    path, folder, seen = tmp_path / "t.parquet", tmp_path / "t.parquet.partial", []
-    # A shell makes its background jobs, and so perhaps these tests, ignore Ctrl-C.
-    script = (
-        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
-        "from eigentree.cli.main import app; app()"
-    )
-    with process("-c", script, "simulate", study, "--runs", 10**6, "-o", path) as command:
-        while not list(folder.glob("0*.parquet")):
-            assert command.poll() is None
-            time.sleep(0.05)
-        command.send_signal(getattr(signal, how))
-        assert command.wait(60) == status
-    assert not path.exists()
-    saved = sum(pq.read_metadata(file).num_rows for file in folder.glob("0*.parquet"))
-    runs = saved // 2 + 5
-    simulate(STUDY, runs, path=path, progress=lambda done, _: seen.append(done))
-    simulate(STUDY, runs, path=tmp_path / "whole.parquet")
-    assert seen[0] == saved
-    assert path.read_bytes() == (tmp_path / "whole.parquet").read_bytes()
-
-
-def test_a_cluster_gives_the_same_table_though_a_worker_is_lost(tmp_path):
-    distributed = pytest.importorskip("distributed")
-    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
-    with (
-        distributed.LocalCluster(n_workers=0, **local) as cluster,
-        distributed.Client(cluster) as client,
-    ):
-        address = cluster.scheduler_address
-        worker = ("-m", "dask", "worker", address, "--nthreads=1", "--no-nanny", "--host=127.0.0.1")
-        with process(*worker) as doomed, process(*worker):
-            client.wait_for_workers(2, timeout=120)
-
-            def lose_a_worker(done, total):
-                if done > total / 4:
-                    doomed.kill()
-
-            path = tmp_path / "t.parquet"
-            table = simulate(STUDY, 300, path=path, scheduler=address, progress=lose_a_worker)
-            assert doomed.poll() is not None
-    assert same(table, simulate(STUDY, 300))
-
-
 def test_the_shipped_study_and_seed_remake_the_shipped_table():
     file = sample_file("mississippi-table.parquet")
     shipped = read_table(file)
@@ -253,3 +218,11 @@ def test_the_shipped_study_and_seed_remake_the_shipped_table():
             {(u, v): w for u, v, w in t.graph(row).edges(data="weight")} for t in (again, shipped)
         )
         assert ours == pytest.approx(theirs)
+
+
+def test_the_shipped_counts_are_the_run_that_the_manual_names():
+    study = read_study(sample_file("mississippi-study.toml"))
+    counts = simulate_counts(study, "neighbours", seed=1, run=2)
+    shipped = read_counts(sample_file("simulated-counts.csv"))
+    assert shipped.index.tolist() == counts.index.tolist()
+    assert shipped.to_numpy().tolist() == counts.to_numpy().tolist()

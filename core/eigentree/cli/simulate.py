@@ -1,13 +1,19 @@
 """`eigentree simulate`."""
 
+import sys
+import time
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from eigentree.cli.output import JsonFlag, progress_bar, running
+from eigentree.progress import Progress
 
 _INTERRUPTED = 130
+_LOG_SECONDS = (1, 60)
+"""The first and the longest wait between lines of progress in a log."""
 
 
 def simulate(
@@ -45,7 +51,7 @@ def simulate(
                 wanted = wanted.like(counts)
         plan = make_plan(wanted, runs, seed=seed)
         try:
-            with progress_bar("Simulating") as progress:
+            with _shown_progress() as progress:
                 save_table(plan, output, workers=workers, scheduler=scheduler, progress=progress)
         except KeyboardInterrupt:
             typer.echo("Stopped. Run the same command again to carry on.", err=True)
@@ -55,3 +61,21 @@ def simulate(
             {"runs": dict.fromkeys(models, runs), "path": str(output), "seed": seed},
             f"{output}: {runs:,} runs each of {', '.join(models)}",
         )
+
+
+def _shown_progress() -> AbstractContextManager[Progress]:
+    """A bar in a terminal. Long jobs often run unattended, so a log gets a line now and then."""
+    from eigentree.simulation.pace import Pace
+
+    if sys.stderr.isatty():
+        return progress_bar("Simulating")
+    pace, due = Pace(), 0.0
+    wait, longest = _LOG_SECONDS
+
+    def log(done: int, total: int) -> None:
+        nonlocal due, wait
+        if time.monotonic() >= due or done == total:
+            typer.echo(f"Simulating: {pace.describe(done, total)}", err=True)
+            due, wait = time.monotonic() + wait, min(2 * wait, longest)
+
+    return nullcontext(log)

@@ -29,7 +29,9 @@ class Assemblages:
         """Check `frame`. If `counts_for` names a purpose, percentages are refused."""
         values = _numbers(frame)
         if counts_for:
-            _refuse_fractions(frame, values, counts_for)
+            from eigentree.files import require_counts
+
+            require_counts(frame, counts_for)
         filled = np.asarray(values.any(axis=1))
         if not filled.all():
             warn(f"Left out for having no sherds: {listed(frame.index[~filled])}.")
@@ -81,11 +83,3 @@ def _numbers(frame: pd.DataFrame) -> Floats:
             f"{values[row, column]:g} is not a count."
         )
     return values
-
-
-def _refuse_fractions(frame: pd.DataFrame, values: Floats, purpose: str) -> None:
-    for row, column in np.argwhere(values % 1)[:1]:
-        raise InputError(
-            f"{purpose} needs counts of sherds, and this table holds percentages or fractions "
-            f"({values[row, column]:g} in row {frame.index[row]!r})."
-        )

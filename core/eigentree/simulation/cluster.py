@@ -1,5 +1,6 @@
 """Workers on a Dask cluster. Dask itself reruns whatever a lost worker held."""
 
+import logging
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from eigentree import __version__
 from eigentree.errors import InputError
 from eigentree.simulation.workers import Workers
 
-CONNECT_SECONDS = 10
+_CONNECT_SECONDS = 10
 
 
 @contextmanager
@@ -24,7 +25,7 @@ def dask_workers(address: str) -> Iterator[Workers]:
         ) from error
     connect: Any = distributed.Client
     try:
-        client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}. {error}") from error
 
@@ -36,12 +37,20 @@ def dask_workers(address: str) -> Iterator[Workers]:
     def threads() -> int:
         return int(client.scheduler_info().get("total_threads", 1))
 
+    # On losing the scheduler, Dask logs a traceback of what the error below says in a line.
+    log = logging.getLogger("distributed.client")
+    log.addFilter(_without_traceback)
     try:
         yield Workers(submit, threads, batch_seconds=0.5)
-    except (CancelledError, ConnectionError, distributed.KilledWorker) as error:
+    except (CancelledError, OSError, distributed.KilledWorker) as error:
         raise InputError(f"The cluster at {address} failed. {error}") from error
     finally:
         client.close()
+        log.removeFilter(_without_traceback)
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    return not record.exc_info
 
 
 def _on_release(version: str, function: Any, *arguments: Any) -> Any:

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +26,11 @@ _GROUP_ROWS = 2_000
 _MARKER = "study.json"
 
 
+class _Stretch(NamedTuple):
+    start: int
+    batches: list[pa.Table]
+
+
 class Journal:
     """Opening one refuses to touch anything that another study, seed or program wrote."""
 
@@ -36,18 +41,20 @@ class Journal:
             self._in_table = self._rows_in_table()
             self._claim_folder()
         self.done = sum(rows.num_rows for rows in self.saved_rows())
-        """How many rows are saved, counting from the first."""
+        """How many rows were already saved, counting from the first."""
 
     def record(self, batches: Iterable[pa.Table]) -> None:
         """Save the next rows every few seconds, and also when interrupted."""
-        held: list[pa.Table] = []
+        # Rows and their position are replaced as one, so Ctrl-C cannot save them under another.
+        held = _Stretch(self.done, [])
         saved_at = time.monotonic()
         try:
             for rows in batches:
-                held.append(rows)
+                held.batches.append(rows)
                 if time.monotonic() - saved_at > _SAVE_SECONDS:
                     self._save(held)
-                    held, saved_at = [], time.monotonic()
+                    held = _Stretch(held.start + sum(map(len, held.batches)), [])
+                    saved_at = time.monotonic()
         finally:
             self._save(held)
 
@@ -66,11 +73,10 @@ class Journal:
                 file.unlink()
             self._folder.rmdir()
 
-    def _save(self, held: list[pa.Table]) -> None:
-        if held:
-            rows = pa.concat_tables(held)
-            write_rows([rows], self._folder / f"{self.done:09}.parquet", self._plan.metadata)
-            self.done += rows.num_rows
+    def _save(self, held: _Stretch) -> None:
+        if held.batches:
+            file = self._folder / f"{held.start:09}.parquet"
+            write_rows([pa.concat_tables(held.batches)], file, self._plan.metadata)
 
     def saved_rows(self) -> Iterator[pa.Table]:
         """The rows of an earlier, shorter table and then of the folder, up to the first gap."""

@@ -30,7 +30,9 @@ def parse_keys(given: Mapping[str, Any], folder: Path | None) -> dict[str, Any]:
     """Check each key by itself. Without a `folder`, no file may be named."""
     parsed: dict[str, Any] = {}
     for key, value in given.items():
-        if key in SETTINGS:
+        if key == "types" and value == "all":
+            parsed[key] = SETTINGS[key].default
+        elif key in SETTINGS:
             parsed[key] = SETTINGS[key].parse(key, value)
         elif key == "network":
             parsed[key] = _network(value, folder)
@@ -54,6 +56,8 @@ def _network(given: object, folder: Path | None) -> str | SuppliedNetwork:
     if isinstance(given, SuppliedNetwork):
         return given
     if isinstance(given, str):
+        if "." in given:
+            raise InputError(f"Name network files in a list, one per slice: [{given!r}, ...].")
         if given not in COMMUNITIES:
             raise unknown("network", given, COMMUNITIES)
         return given

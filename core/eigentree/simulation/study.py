@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +12,7 @@ from eigentree.seriation.assemblages import Assemblages, blaming
 from eigentree.simulation.model import KEYS, METHOD_KEYS, Model, parse_keys
 from eigentree.simulation.settings import MOST_MODELS
 from eigentree.simulation.supplied import SuppliedNetwork
+from eigentree.simulation.syntax import parse_toml
 from eigentree.uploads import Source, Upload, load
 
 if TYPE_CHECKING:
@@ -103,14 +103,9 @@ def read_study(source: Source) -> Study:
 
     upload = load(source, _MOST_BYTES)
     text = decode(upload)
+    folder = None if isinstance(source, Upload) else Path(source).parent
     with blaming(upload.name):
-        try:
-            document = tomllib.loads(text)
-        except RecursionError:
-            raise InputError(f"It nests more than {limits.NESTING} deep.") from None
-        except ValueError as error:
-            raise InputError(f"Not valid TOML. {error}.") from error
-        shared, own = _parse(document, None if isinstance(source, Upload) else Path(source).parent)
+        shared, own = _parse(parse_toml(text), folder)
         return Study(own, **shared)
 
 

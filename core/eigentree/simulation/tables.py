@@ -82,18 +82,21 @@ def save_table(
 
 
 def growing_tables(plan: Plan, *, every: float, progress: Progress) -> Iterator[ReferenceTable]:
-    """The table so far, at most once in `every` seconds, and last of all the whole of it."""
+    """The table so far, at most once in `every` seconds, and last of all the whole of it.
+
+    Each is a twentieth longer than the last at least, so that using them all takes linear time.
+    """
     arrived: list[pa.Table] = []
-    done, due = 0, 0.0
+    done, shown, due = 0, 0, 0.0
     with local_threads(None) as pool:
         for rows in batches(plan, 0, pool, progress):
             arrived.append(rows)
             done += rows.num_rows
             balanced = done - done % len(plan.study.models)
-            if done == plan.total or (balanced and time.monotonic() >= due):
+            if done == plan.total or (balanced > 1.05 * shown and time.monotonic() >= due):
                 arrived = [pa.concat_tables(arrived).combine_chunks()]
                 yield ReferenceTable(arrived[0].slice(0, balanced), plan.metadata)
-                due = time.monotonic() + every
+                shown, due = balanced, time.monotonic() + every
     _report_poor_runs(arrived)
 
 
