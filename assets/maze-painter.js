@@ -2,7 +2,7 @@
 
 const ROUNDED_UP_TO = 1100  // Cells. Past this, strokes are too slow and pixels are written instead.
 const FADE_SECONDS = 0.11
-const MOVE_COLOURS = {involved: "#ffffff", added: "#ffffff", removed: "#ff4fa3"}
+const MOVE_COLOURS = {added: "#ffffff", removed: "#ff4fa3"}
 
 const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16))
 
@@ -24,10 +24,9 @@ class Painter {
     this.canvas = canvas
     this.scene = scene
     this.ramps = [scene.colours.within, scene.colours.beyond].map((ramp) => ramp.map(channels))
-    this.ground = channels(scene.colours.ground)
     // What is on the canvas trails the tree a little, so that change reads as flow, not flicker.
     this.colour = new Float32Array(3 * nodes)
-    this.open = new Float32Array(2 * nodes)  // Each cell's passages to the east and to the south.
+    this.passages = scene.shape ? new Passages(this) : null
     this.points = Float32Array.from(scene.points)
     this.phase = 0
     this.fresh = true
@@ -49,8 +48,8 @@ class Painter {
     if (this.cells) {
       this.points.set(this.scene.points)
       this.place(width, height, ratio)
-      this.openPassages(tree.parent, share)
-      this.rounded ? this.strokeCells() : this.fillCells(ratio)
+      this.passages.follow(tree.parent, share)
+      this.rounded ? this.passages.stroke() : this.passages.fill(ratio)
     } else {
       const wanted = radial ? tree.radialPoints() : this.scene.points
       this.points.forEach((at, i) => { this.points[i] = at + (wanted[i] - at) * (share === 1 ? 1 : share / 2) })
@@ -87,7 +86,7 @@ class Painter {
 
   // Set the scale and the origin that turn a point into a place on the canvas.
   place(width, height, ratio, radial) {
-    const nodes = this.open.length / 2
+    const nodes = this.points.length / 2
     const [across, down] = radial ? [2, 2] : this.scene.extent
     const margin = Math.min(width, height) * 0.03
     this.rounded = nodes <= ROUNDED_UP_TO
@@ -125,83 +124,6 @@ class Painter {
   css(node, other = node) {
     const mean = (c) => (this.colour[3 * node + c] + this.colour[3 * other + c]) >> 1
     return `rgb(${mean(0)},${mean(1)},${mean(2)})`
-  }
-
-  // Visit each cell with its neighbours to the east and south. On a torus, they wrap around.
-  eachCell(visit) {
-    const [rows, columns] = this.scene.shape
-    for (let row = 0, node = 0; row < rows; row++) {
-      for (let column = 0; column < columns; column++, node++) {
-        const east = column + 1 < columns ? node + 1 : columns > 2 ? node - column : -1
-        const south = row + 1 < rows ? node + columns : rows > 2 ? column : -1
-        visit(node, east, south, row, column)
-      }
-    }
-  }
-
-  openPassages(parent, share) {
-    const open = this.open
-    const linked = (a, b) => (b >= 0 && (parent[a] === b || parent[b] === a) ? 1 : 0)
-    this.eachCell((node, east, south) => {
-      open[2 * node] += (linked(node, east) - open[2 * node]) * share
-      open[2 * node + 1] += (linked(node, south) - open[2 * node + 1]) * share
-    })
-  }
-
-  strokeCells() {
-    const pen = this.pen
-    const passage = (node, other, open) => {
-      if (open < 0.08) return
-      pen.lineWidth = 0.62 * this.unit * Math.min(open * 1.04, 1)
-      pen.lineCap = "butt"
-      pen.beginPath()
-      this.trace(node, other)
-      if (this.open.length > 800) {
-        pen.strokeStyle = this.css(node, other)
-      } else {
-        const blend = pen.createLinearGradient(...this.at(node), ...this.at(other))
-        blend.addColorStop(0.3, this.css(node))
-        blend.addColorStop(0.7, this.css(other))
-        pen.strokeStyle = blend
-      }
-      pen.stroke()
-    }
-    this.eachCell((node, east, south) => {
-      passage(node, east, this.open[2 * node])
-      passage(node, south, this.open[2 * node + 1])
-    })
-    this.eachCell((node) => this.dot(node, 0.31 * this.unit, this.css(node)))
-    pen.lineCap = "round"
-  }
-
-  fillCells(ratio) {
-    const [rows, columns] = this.scene.shape
-    const pitch = Math.max(Math.round(this.scale * ratio), 2)
-    const wall = Math.max(Math.round(pitch * 0.3), 1)
-    const room = pitch - wall
-    const width = columns * pitch
-    if (this.image?.width !== width) {
-      this.image = new ImageData(width, rows * pitch)
-      this.sheet = new OffscreenCanvas(width, rows * pitch)
-    }
-    const pixels = new Uint32Array(this.image.data.buffer)
-    const [r, g, b] = this.ground
-    const {colour, open} = this
-    const packed = (node, share) => 0xff000000 | (r + (colour[3 * node] - r) * share)
-      | ((g + (colour[3 * node + 1] - g) * share) << 8) | ((b + (colour[3 * node + 2] - b) * share) << 16)
-    const ground = packed(0, 0)
-    this.eachCell((node, _east, _south, row, column) => {
-      const [full, east, south] = [packed(node, 1), packed(node, open[2 * node]), packed(node, open[2 * node + 1])]
-      for (let y = 0; y < pitch; y++) {
-        const start = (row * pitch + y) * width + column * pitch
-        const [left, right] = y < room ? [full, east] : [south, ground]
-        for (let x = 0; x < pitch; x++) pixels[start + x] = x < room ? left : right
-      }
-    })
-    this.sheet.getContext("2d").putImageData(this.image, 0, 0)
-    const corner = this.origin.map((at) => Math.round((at - this.scale * room / pitch / 2) * ratio) / ratio)
-    this.pen.imageSmoothingEnabled = Math.abs(pitch - this.scale * ratio) > 0.01
-    this.pen.drawImage(this.sheet, ...corner, columns * this.scale, rows * this.scale)
   }
 
   drawLinks({parent, order}, radial) {

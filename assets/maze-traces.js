@@ -20,16 +20,16 @@ class Traces {
     this.frames = []
   }
 
-  add({changes, sampled, ...readings}) {
+  add({changes, histogram, move, ...readings}) {
     this.frames.push({...readings, count: (this.frames.at(-1)?.count ?? 0) + 1})
     if (this.frames.length > TRACE_FRAMES + 200) this.frames.splice(0, 200)
-    this.sampled = sampled
+    this.histogram = histogram
   }
 
   draw(scene) {
     const frames = this.frames.slice(-TRACE_FRAMES)
     const ink = getComputedStyle(this.box).color
-    this.box.classList.toggle("with-exact", Boolean(scene.exact))
+    this.box.classList.toggle("with-exact", Boolean(this.histogram))
     for (const name in TRACE_COLOURS) {
       const figure = this.box.querySelector(`[data-trace=${name}]`)
       const values = frames.map((frame) => frame[name])
@@ -39,7 +39,7 @@ class Traces {
       figure.querySelector("b").textContent = TRACE_TEXT[name](values.at(-1))
       this.drawTrace(figure.querySelector("canvas"), values, {name, top, guide, ink})
     }
-    if (scene.exact) this.drawHistogram(this.box.querySelector("[data-trace=exact]"), ink)
+    if (this.histogram) this.drawHistogram(this.box.querySelector("[data-trace=exact]"), ink)
   }
 
   drawTrace(canvas, values, {name, top, guide, ink}) {
@@ -86,7 +86,7 @@ class Traces {
   }
 
   drawHistogram(figure, ink) {
-    const {shares, exact, steps, distance} = this.sampled
+    const {sampled, exact, steps, distance} = this.histogram
     figure.querySelector("b").textContent = steps ? `${percent(distance)} apart after ${whole(steps)} steps` : ""
     const {pen, width, height} = fitCanvas(figure.querySelector("canvas"))
     const [band, floor] = [width / exact.length, height - 14]
@@ -96,7 +96,7 @@ class Traces {
     pen.textAlign = "center"
     exact.forEach((share, energy) => {
       pen.fillStyle = TRACE_COLOURS.energy
-      pen.fillRect((energy + 0.2) * band, floor, 0.6 * band, -shares[energy] * scale)
+      pen.fillRect((energy + 0.2) * band, floor, 0.6 * band, -sampled[energy] * scale)
       pen.fillStyle = ink
       pen.fillRect((energy + 0.08) * band, floor - share * scale - 1, 0.84 * band, 2)
       pen.fillText(energy, (energy + 0.5) * band, height - 2)

@@ -7,7 +7,7 @@ class Stage {
   constructor(model) {
     this.model = model
     this.box = document.createElement("div")
-    this.box.className = "eigentree stage"
+    this.box.className = "eigentree theatre"
     this.box.innerHTML = model.markup
     this.part("#beta-controls").append(model.get_child("controls"))
     this.canvas = this.part("#maze")

@@ -27,7 +27,9 @@ class Board:
     @classmethod
     def of(cls, graph: Graph) -> Board:
         number = {node: index for index, node in enumerate(graph)}
-        edges = np.array([(number[u], number[v]) for u, v in graph.edges()], np.int32).reshape(-1, 2)
+        edges = np.array([(number[u], number[v]) for u, v in graph.edges()], np.int32).reshape(
+            -1, 2
+        )
         if shape := _grid_shape(graph, edges):
             rows, columns = np.divmod(np.arange(len(graph)), shape[1])
             return cls(np.column_stack([columns, rows]).astype(float), edges[:0], shape)

@@ -123,7 +123,7 @@ class Maze:
         points = self._board.points + _MARGIN
         toward = points[others] - points[nodes]
         if self._board.shape:
-            toward = np.where(np.abs(toward) > 1, -np.sign(toward), toward)
+            toward = np.where(np.abs(toward) > 1.5, -np.sign(toward), toward)
         return np.hstack([points[nodes], points[nodes] + toward / 2])
 
     def _tones(self, depth: Ints) -> Ints:
@@ -140,16 +140,21 @@ class Maze:
         return tones
 
 
-def write_gif(mazes: Iterable[Maze], path: PathLike, *, pixels: int = 480) -> None:
-    """Write a looping animation of `mazes`, with their captions, that rests on the last."""
+def write_gif(mazes: Iterable[Maze], path: PathLike, *, pixels: int | None = None) -> None:
+    """Write a looping animation of `mazes`, with their captions, that rests on the last.
+
+    `pixels` is the longer side. By default it suits the size of the graph.
+    """
     content = gif_bytes(list(mazes), pixels)
     with replacing(path) as scratch:
         scratch.write_bytes(content)
 
 
-def gif_bytes(mazes: list[Maze], pixels: int, progress: Progress = silent) -> bytes:
+def gif_bytes(mazes: list[Maze], pixels: int | None, progress: Progress = silent) -> bytes:
     if not mazes:
         raise InputError("An animation needs at least one maze.")
+    if pixels is None:
+        pixels = mazes[0]._pixels(480)
     limits.require_at_most(whole(pixels, "The size in pixels", 16), limits.PICTURE_PIXELS, "pixels")
     limits.require_at_most(len(mazes) * pixels**2, limits.GIF_PIXELS, "pixels in the animation")
     palette, frames = _gif_palette(), []
