@@ -6,13 +6,16 @@ FILE_BYTES = 50_000_000
 """One graph, counts, coordinates or study file."""
 
 ARCHIVE_BYTES = 1_000_000_000
-"""A zip or a reference table on disk, and the unpacked content of a zip, folder or workbook."""
+"""A zip or a reference table on disk, and the unpacked content of a zip or folder."""
+
+WORKBOOK_BYTES = 500_000_000
+"""The unpacked content of an .xlsx file."""
 
 ARCHIVE_FILES = 200_000
 NESTING = 50
 """Brackets or tags inside a file, and folders inside a folder or zip."""
 
-GRAPH_PARTS = 10_000_000
+GRAPH_PARTS = 5_000_000
 """Nodes and edges together, of all the graph files that are opened at once."""
 
 XML_TAGS = 2_000_000
@@ -25,6 +28,7 @@ SPECTRUM_NODES = 5_000
 
 CHAIN_NODES = 2_000_000
 CHAIN_EDGES = 8_000_000
+CHAINS = 10_000
 RUNS = 5_000_000
 """Rows of one reference table, and draws of one call to the sampler."""
 
