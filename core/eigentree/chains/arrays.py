@@ -14,15 +14,32 @@ from numpy.typing import NDArray
 Indices: TypeAlias = NDArray[np.uint32]
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
+
+
+def loop(function: _Function) -> _Function:
+    """Like `compiled`, for code that allocates nothing and so need not count references.
+
+    Counting those to the arrays of a `Tree` would cost more than a step does.
+    """
+    return cast(_Function, numba.njit(**_OPTIONS)(function))
 
 
 def inner(function: _Function) -> _Function:
-    """Like `compiled`, for code that runs at every step and allocates nothing.
+    """Like `loop`, for a part of a step: it is merged into the loop that calls it."""
+    return cast(_Function, numba.njit(forceinline=True, **_OPTIONS)(function))
 
-    Counting references to the arrays of a `Tree` would cost more than the step itself.
-    """
-    options: dict[str, Any] = {"forceinline": True, "_nrt": False, "error_model": "numpy"}
-    return cast(_Function, numba.njit(cache=True, nogil=True, **options)(function))
+
+@inner
+def signed(number: Any) -> int:
+    """`number` as a 64-bit integer that is safe to subtract from."""
+    return np.int64(number)  # type: ignore[return-value]
+
+
+@inner
+def index(number: Any) -> int:
+    """`number` as an unsigned integer, which is quicker to look up by."""
+    return np.uint32(number)  # type: ignore[return-value]
 
 
 class Adjacency(NamedTuple):
@@ -51,8 +68,8 @@ class Tree(NamedTuple):
     """Where in `spare` each such edge stands."""
     queue: Indices
     """Working space: the nodes that a move would carry along."""
-    fresh: Indices
-    """Working space: their depths after the move."""
+    former: Indices
+    """Working space: their depths before the move."""
     path: Indices
     """Working space: the cycle that a new edge closes."""
     tally: NDArray[np.int64]
@@ -71,6 +88,12 @@ class Exchange(NamedTuple):
     anchor: int
     cut: int
     edge: int
+
+
+@inner
+def make_exchange(node: int, anchor: int, cut: int, edge: int) -> Exchange:
+    """Gives every field one type, so that what takes an `Exchange` is compiled once."""
+    return Exchange(signed(node), signed(anchor), signed(cut), signed(edge))
 
 
 class Target(NamedTuple):

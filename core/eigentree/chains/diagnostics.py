@@ -16,11 +16,11 @@ from eigentree.results import Tabular
 if TYPE_CHECKING:
     import pandas as pd
 
-Status = Literal["mixed", "not mixed", "frozen", "too short", "one tree"]
+Status = Literal["mixed", "not mixed", "frozen", "too short", "one tree", "annealing", "in doubt"]
 
 _R_HAT = 1.05
 _EFFECTIVE = 100
-_LEAST_DRAWS = 20
+_DRAWS_PER_CHAIN = 20
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,68 +51,55 @@ def effective_size(values: ArrayLike) -> float:
 
 
 def split_r_hat(values: ArrayLike) -> float:
-    """The rank-normalised R-hat between the halves of every chain, so one chain is enough."""
+    """The rank-normalised split R-hat. The two halves of a lone chain count as two chains."""
     from arviz_stats.base import array_stats
 
     rows = _rows(values)
+    if len(rows) == 1:
+        rows = rows[:, rows.shape[1] % 2 :].reshape(2, rows.shape[1] // 2)
     if not _varies(rows):
         return math.nan
-    half = rows.shape[1] // 2
-    halves = np.concatenate([rows[:, :half], rows[:, -half:]])
-    if not np.ptp(halves, axis=1).any():
-        return math.inf if np.ptp(halves) else math.nan
-    from scipy.stats import norm, rankdata
-
-    scores = norm.ppf((rankdata(halves) - 3 / 8) / (halves.size + 1 / 4)).reshape(halves.shape)
-    return float(array_stats.rhat(scores, method="identity"))
+    # Chains that are each stuck on a value of their own have no spread within, and give inf.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return float(array_stats.rhat(rows))
 
 
-def diagnose(
-    energy: ArrayLike,
-    max_depth: ArrayLike,
-    mean_depth: ArrayLike,
-    *,
-    accepted: ArrayLike | None = None,
-    others: Mapping[str, ArrayLike] | None = None,
-    one_tree: bool = False,
-) -> Diagnostics:
-    """Judge one `Trace`, as `diagnose(*trace)`, or arrays with one row per chain.
+def diagnose(energy: ArrayLike, max_depth: ArrayLike, mean_depth: ArrayLike) -> Diagnostics:
+    """Judge one `Trace`, as `diagnose(*trace)`, or arrays with one row per chain."""
+    return judge({"energy": energy, "max_depth": max_depth, "mean_depth": mean_depth})
 
-    `accepted` is each chain's number of moves. Without it, a chain in which nothing that was
-    measured ever changed is taken for frozen. `one_tree` says that there is nowhere to move to.
-    """
-    given = {"energy": energy, "max_depth": max_depth, "mean_depth": mean_depth, **(others or {})}
-    traces = {name: _rows(values) for name, values in given.items()}
+
+def judge(measured: Mapping[str, ArrayLike]) -> Diagnostics:
+    """Judge named quantities, each with one row of draws per chain."""
+    traces = {name: _rows(values) for name, values in measured.items()}
     r_hat = {name: split_r_hat(rows) for name, rows in traces.items()}
     sizes = {name: effective_size(rows) for name, rows in traces.items()}
-    still = np.all([(rows == rows[:, :1]).all(axis=1) for rows in traces.values()], axis=0)
-    if accepted is not None:
-        still = np.atleast_1d(accepted) == 0
-    draws = traces["energy"].shape[1]
+    return Diagnostics(*_verdict(np.stack(list(traces.values())), r_hat, sizes), r_hat, sizes)
 
-    def verdict(status: Status, text: str) -> Diagnostics:
-        return Diagnostics(status, text, r_hat, sizes)
 
-    if one_tree:
-        return verdict("one tree", "Only one tree is possible, so every draw is that tree.")
-    if draws < _LEAST_DRAWS:
-        return verdict("too short", f"Too few draws to judge mixing: take at least {_EFFECTIVE}.")
-    if still.any():
-        which = "the chain" if len(still) == 1 else f"{still.sum()} of {len(still)} chains"
-        return verdict("frozen", f"Frozen: {which} never moved. Lower beta, or try another kernel.")
-    moving = [name for name in traces if not math.isnan(r_hat[name])]
-    if not moving:
-        return verdict(
-            "too short", "The tree moved, but nothing measured changed, so mixing cannot be judged."
+def _verdict(
+    traces: Floats, r_hat: Mapping[str, float], sizes: Mapping[str, float]
+) -> tuple[Status, str]:
+    _, chains, draws = traces.shape
+    still = int((traces == traces[..., :1]).all(axis=(0, 2)).sum())
+    if still and draws >= _DRAWS_PER_CHAIN:
+        which = "the chain" if chains == 1 else f"{still} of the {chains} chains"
+        return "frozen", (
+            f"Frozen: nothing measured in {which} changed over {draws:,} draws. "
+            "Lower beta, raise thin, or try another kernel."
         )
+    moving = [name for name in r_hat if not math.isnan(r_hat[name] + sizes[name])]
+    if draws < _DRAWS_PER_CHAIN or chains * draws < _EFFECTIVE or not moving:
+        return "too short", f"Too few draws to judge mixing: take at least {_EFFECTIVE}."
     worst, scarcest = max(moving, key=r_hat.__getitem__), min(moving, key=sizes.__getitem__)
+    shown = f"{r_hat[worst]:.2f}" if r_hat[worst] < 100 else "over 100"
     figures = (
-        f"R-hat is {r_hat[worst]:.2f} for {worst.replace('_', ' ')}, and {len(still) * draws:,} "
-        f"draws are worth {sizes[scarcest]:,.0f} independent ones for {scarcest.replace('_', ' ')}"
+        f"R-hat is at most {shown} ({worst.replace('_', ' ')}), and the {chains * draws:,} draws "
+        f"are worth {sizes[scarcest]:,.0f} independent ones ({scarcest.replace('_', ' ')})"
     )
-    if r_hat[worst] > _R_HAT or sizes[scarcest] < min(_EFFECTIVE, len(still) * draws / 4):
-        return verdict("not mixed", f"Not mixed: {figures}. Raise burn and thin.")
-    return verdict("mixed", f"Mixed, as far as these checks can tell: at worst, {figures}.")
+    if r_hat[worst] > _R_HAT or sizes[scarcest] < min(_EFFECTIVE, chains * draws / 4):
+        return "not mixed", f"Not mixed: {figures.replace('at most ', '')}. Raise burn and thin."
+    return "mixed", f"Mixed, as far as these checks can tell: {figures}."
 
 
 def _rows(values: ArrayLike) -> Floats:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,8 +12,9 @@ import numpy as np
 from eigentree import __version__
 from eigentree.aliases import Floats, Graph, Ints
 from eigentree.chains.arrays import Indices
-from eigentree.chains.diagnostics import Diagnostics, diagnose
+from eigentree.chains.diagnostics import Diagnostics, judge
 from eigentree.chains.energies import describe
+from eigentree.chains.feasibility import has_one_tree
 from eigentree.chains.problem import Problem
 from eigentree.chains.schedule import Schedule, settles_at
 from eigentree.edges import EdgeList
@@ -32,31 +34,46 @@ class Draws(Tabular):
     energy: Ints | Floats
     max_depth: Ints
     mean_depth: Floats
-    accepted: Ints
-    """Each chain's number of moves after the burn-in."""
+    moves: Ints
+    """How many of each chain's steps after the burn-in changed the tree."""
     burn: int
     thin: int
     _problem: Problem
     _schedule: Schedule
     _seed: int | None
+    _mean_parent: Floats
     _parents: Indices
-    """Chains by draws by nodes. Where they would not all fit, only the last draw is kept."""
+    """Chains by draws by nodes. If the trees are not kept, it has only the last draw."""
 
     @cached_property
     def diagnostics(self) -> Diagnostics:
         """Split R-hat, effective sample size and a verdict."""
-        return diagnose(
-            self.energy,
-            self.max_depth,
-            self.mean_depth,
-            accepted=self.accepted,
-            one_tree=self._problem.rooted.is_tree,
-        )
+        problem, hard = self._problem, self._schedule.betas[-1] == math.inf
+        found = judge({**self._traces(), "mean_parent": self._mean_parent})
+        if problem.rooted.is_tree or (hard and has_one_tree(problem.rooted, problem.energy)):
+            return replace(
+                found,
+                status="one tree",
+                verdict="Only one tree is allowed, and every draw is that tree.",
+            )
+        if self.burn + self.thin <= settles_at(self._schedule):
+            return replace(
+                found,
+                status="annealing",
+                verdict="Beta changed between the draws, so they have no one target to mix to.",
+            )
+        if hard and found.status == "mixed" and problem.unreachable:
+            return replace(
+                found,
+                status="in doubt",
+                verdict="In doubt: the checks pass, but they cannot see trees that the kernel never reaches.",
+            )
+        return found
 
     @property
     def acceptance_rate(self) -> float:
         """The share of the steps after the burn-in that changed the tree."""
-        return float(self.accepted.sum() / (self.energy.size * self.thin))
+        return float(self.moves.sum() / (self.energy.size * self.thin))
 
     def tree(self, chain: int = 0, draw: int = -1) -> Graph:
         """One of the trees: by default, the first chain's last."""
@@ -69,9 +86,10 @@ class Draws(Tabular):
         """One row per draw."""
         import pandas as pd
 
-        chain, draw = np.indices(self.energy.shape).reshape(2, -1)
+        chain, draw = np.indices(self.energy.shape)
         step = self.burn + (draw + 1) * self.thin
-        return pd.DataFrame({"chain": chain, "draw": draw, "step": step, **self._measured()})
+        columns = {"chain": chain, "draw": draw, "step": step, **self._traces()}
+        return pd.DataFrame({name: values.ravel() for name, values in columns.items()})
 
     def to_table(self, model: str = "trees") -> ReferenceTable:
         """The trees as the simulations of one model, with nodes numbered in the graph's order."""
@@ -112,14 +130,12 @@ class Draws(Tabular):
         )
 
     def _shown(self) -> pd.DataFrame:
-        import pandas as pd
+        spread = self.to_frame()[list(self._traces())].agg(["mean", "std", "min", "max"]).T
+        shown = spread.join(self.diagnostics.to_frame())
+        return shown.round({"effective_size": 0}).astype({"effective_size": "Int64"})
 
-        spread = pd.DataFrame(self._measured()).agg(["mean", "std", "min", "max"]).T
-        return spread.join(self.diagnostics.to_frame())
-
-    def _measured(self) -> dict[str, Ints | Floats]:
-        names = ("energy", "max_depth", "mean_depth")
-        return {name: getattr(self, name).ravel() for name in names}
+    def _traces(self) -> dict[str, Ints | Floats]:
+        return {"energy": self.energy, "max_depth": self.max_depth, "mean_depth": self.mean_depth}
 
     def _beta(self) -> str:
         betas = ", ".join(f"{beta:g}" for beta in self._schedule.betas)
@@ -127,8 +143,5 @@ class Draws(Tabular):
 
     def _every_tree(self) -> Indices:
         if self._parents.shape[1] < self.energy.shape[1]:
-            raise InputError(
-                "These draws were too many to keep, so only each chain's last tree is at hand. "
-                "Take fewer draws."
-            )
+            raise InputError("Only each chain's last tree was kept. Sample with keep_trees=True.")
         return self._parents

@@ -13,8 +13,8 @@ from eigentree.aliases import Floats, Graph, Ints
 from eigentree.chains.arguments import valid_beta
 from eigentree.chains.arrays import Adjacency
 from eigentree.chains.energies import DegreeBound, Energy, as_bound, evaluate
+from eigentree.chains.gibbs import boltzmann
 from eigentree.chains.graphs import RootedGraph
-from eigentree.chains.kernels import boltzmann
 from eigentree.compiler import compiled
 from eigentree.errors import InputError
 

@@ -61,6 +61,29 @@ def why_impossible(rooted: RootedGraph, energy: Energy) -> str | None:
     return f"The {bound} cannot be met on this graph, and nor can any below {least}."
 
 
+def has_one_tree(rooted: RootedGraph, energy: Energy) -> bool:
+    """Whether a bound that can be met is known to leave a single tree."""
+    bound = as_bound(energy)
+    if isinstance(bound, DegreeBound) and exact.can_enumerate(rooted.graph):
+        return bool(
+            np.count_nonzero(exact.energies(rooted, exact.all_trees(rooted), bound) == 0) == 1
+        )
+    if not isinstance(bound, DepthBound):
+        return False
+    # The tree of shortest paths is allowed. It is alone if no node can hang from any other edge.
+    distance, ends = rooted.distance, rooted.adjacency.ends
+    node, anchor = np.concatenate([ends, ends[:, ::-1]]).T
+    nearer = distance[anchor] < distance[node]
+    if nearer.sum() > len(distance) - 1:
+        return False
+    parent, height = np.zeros_like(distance), np.zeros_like(distance)
+    parent[node[nearer]] = anchor[nearer]
+    for child in np.argsort(-distance)[:-1]:
+        height[parent[child]] = max(height[parent[child]], height[child] + 1)
+    level = distance[anchor] == distance[node]
+    return not (distance[anchor[level]] + 1 + height[node[level]] <= bound.bound).any()
+
+
 def why_unreachable(rooted: RootedGraph, energy: Energy, kernel: str) -> str | None:
     """Says that at infinite beta the kernel may miss allowed trees, unless it is known not to.
 

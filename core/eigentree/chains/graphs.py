@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Hashable
 from functools import cached_property
 from itertools import chain, product
+from typing import Any, cast
 
 import networkx as nx
 import numpy as np
 
 from eigentree import limits
 from eigentree.aliases import Floats, Graph, Ints
-from eigentree.chains.arrays import Adjacency, Indices
 from eigentree.chains.arguments import whole
+from eigentree.chains.arrays import Adjacency, Indices
 from eigentree.compiler import compiled
 from eigentree.edges import EdgeList
 from eigentree.errors import InputError, unknown, warn
@@ -51,6 +52,7 @@ class RootedGraph:
         if root is not None and root not in graph:
             raise unknown("root", root, self.nodes[:10_000])
         self.root = 0 if root is None else self.number[root]
+        self._around: list[Any] = [neighbours for _, neighbours in self.graph.adjacency()]
         self.adjacency = self._adjacency()
         self.distance: Ints = _distances(self.adjacency, self.root)
         """Each node's distance from the root in the graph, which is its least possible depth."""
@@ -70,14 +72,17 @@ class RootedGraph:
 
     def tree(self, parent: Indices) -> Graph:
         """The tree with these parents. Nodes and edges keep their attributes from the graph."""
-        tree: Graph = nx.Graph(root=self.nodes[self.root])
-        tree.add_nodes_from(self.graph.nodes(data=True))
-        tree.add_edges_from(
-            (node, self.nodes[above], self.graph[node][self.nodes[above]])
-            for node, above in zip(self.nodes, parent.tolist(), strict=True)
-            if above < len(self.nodes)
-        )
-        return tree
+        nodes, around = self.nodes, self._around
+        linked: list[dict[Hashable, dict[str, Any]]] = [{} for _ in nodes]
+        for child, above in enumerate(parent.tolist()):
+            if child != self.root:
+                shared = around[child][nodes[above]].copy()
+                linked[child][nodes[above]] = linked[above][nodes[child]] = shared
+        # `add_edges_from` would take many times as long as it takes to draw a uniform tree.
+        tree: Any = nx.Graph(root=nodes[self.root])
+        tree._node = {node: data.copy() for node, data in self.graph.nodes(data=True)}
+        tree._adj = dict(zip(nodes, linked, strict=True))
+        return cast(Graph, tree)
 
     def parents(self, tree: Graph) -> Indices:
         """The inverse of `tree`."""
@@ -100,7 +105,7 @@ class RootedGraph:
         return edges.weight[order[np.searchsorted(known, wanted, sorter=order)]]
 
     def _adjacency(self) -> Adjacency:
-        around = [neighbours for _, neighbours in self.graph.adjacency()]
+        around = self._around
         degrees = np.fromiter(map(len, around), np.int64, len(around))
         limits.require_at_most(int(degrees.sum()) // 2, limits.CHAIN_EDGES, "edges for a chain")
         start = np.concatenate([[0], np.cumsum(degrees)]).astype(np.uint32)

@@ -29,6 +29,11 @@ class Problem:
             else Target(self.rooted.root, bound.bound, isinstance(bound, DegreeBound))
         )
         """The energy for the compiled loops, or None for a function written in Python."""
+        nodes = len(self.rooted.nodes)
+        self.piece = (
+            max(1, 20_000 // nodes) if bound is None else max(1000, 30_000_000 // (nodes + 100))
+        )
+        """So many steps take well under a second, since a step's work is bounded by the nodes."""
         self._impossible = why_impossible(self.rooted, energy)
         self._said: set[str] = set()
 
@@ -36,11 +41,12 @@ class Problem:
         """Refuse a hard bound that cannot be met, and give any warning that is due, once."""
         if beta == math.inf and self._impossible:
             raise InputError(self._impossible)
-        doubt = self._unreachable if beta == math.inf else self._impossible
+        doubt = self.unreachable if beta == math.inf else self._impossible
         if doubt and doubt not in self._said:
             self._said.add(doubt)
             warn(doubt)
 
     @cached_property
-    def _unreachable(self) -> str | None:
+    def unreachable(self) -> str | None:
+        """The doubt, if any, that the kernel reaches every tree allowed at infinite beta."""
         return why_unreachable(self.rooted, self.energy, self.kernel)

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable
+import os
+from collections.abc import Hashable, Iterator
+from numbers import Integral
 
 import numpy as np
 
+from eigentree import limits
 from eigentree.aliases import Graph, Seed
-from eigentree.chains.arguments import generator
-from eigentree.chains.chain import chain_for
+from eigentree.chains.arguments import generator, whole
 from eigentree.chains.draws import Draws
-from eigentree.chains.energies import Energy
+from eigentree.chains.energies import Energy, describe
 from eigentree.chains.kernels import DEFAULT_KERNEL
 from eigentree.chains.problem import Problem
-from eigentree.chains.schedule import Schedule, as_schedule
-from eigentree.chains.starts import allowed_parents
+from eigentree.chains.schedule import Schedule, as_schedule, settles_at
+from eigentree.chains.starts import enter_bound
+from eigentree.chains.threads import run_all
+from eigentree.chains.walker import Walker, blank_measures, part
+from eigentree.errors import InputError, warn
 from eigentree.progress import Progress, silent
 
 
@@ -30,24 +35,89 @@ def sample_trees(
     burn: int | None = None,
     draws: int = 1000,
     thin: int | None = None,
+    keep_trees: bool = True,
     seed: Seed = None,
     threads: int | None = None,
     progress: Progress = silent,
 ) -> Draws:
-    """Draw spanning trees with probability in proportion to exp(-beta * energy)."""
-    problem, schedule = Problem(graph, energy, root, kernel), as_schedule(beta)
+    """Draw spanning trees with probability in proportion to exp(-beta * energy).
+
+    Each chain starts from its own uniform tree, takes `burn` steps, and then gives a draw after
+    every `thin` steps. By default those are 200 and 10 steps per node, and the burn-in starts
+    counting where a schedule reaches its last beta. At infinite beta every draw has energy 0.
+    Chains that froze or did not mix are warned of. The seed fixes the result, whatever `threads`.
+
+    >>> from eigentree import DepthBound, grid_graph
+    >>> drawn = sample_trees(grid_graph(5, 5), DepthBound(5), beta=math.inf, root=(2, 2), seed=1)
+    >>> int(drawn.max_depth.max()), drawn.diagnostics.status
+    (5, 'mixed')
+    """
+    schedule, nodes = as_schedule(beta), len(graph)
+    chains, draws = whole(chains, "The number of chains", 1), whole(draws, "The number of draws", 1)
+    burn = settles_at(schedule) + 200 * nodes if burn is None else whole(burn, "Burn", 0)
+    thin = min(10 * nodes, 100_000) if thin is None else whole(thin, "Thin", 1)
+    threads = (
+        (os.cpu_count() or 1) if threads is None else whole(threads, "The number of threads", 1)
+    )
+    limits.require_at_most(chains, limits.CHAINS, "chains")
+    limits.require_at_most(chains * draws, limits.RUNS, "draws")
+    kept = chains * (draws if keep_trees else 1) * nodes
+    limits.require_at_most(kept, limits.TABLE_EDGES, "nodes in the trees to be kept")
+    seeds = generator(seed).integers(2**63, size=chains)
+    problem = Problem(graph, energy, root, kernel)
     problem.check(schedule.betas[-1])
-    thin = 20 * len(graph) if thin is None else thin
-    burn = 50 * thin if burn is None else burn
-    parents = np.empty((chains, draws, len(graph)), np.uint32)
-    results = []
-    for index, random in enumerate(generator(seed).spawn(chains)):
-        chain = chain_for(problem, random)
-        if schedule.betas[0] == math.inf:
-            chain._plant(allowed_parents(problem, chain, random))
-        chain.advance(burn, schedule)
-        trace, made = chain._record(thin, schedule, parents[index])
-        results.append((*trace, made))
-        progress(index + 1, chains)
-    e, deepest, mean, made = map(np.array, zip(*results, strict=True))
-    return Draws(e, deepest, mean, made, burn, thin, problem, schedule, None, parents)
+
+    hard_from = settles_at(schedule) if schedule.betas[-1] == math.inf else None
+    if hard_from is not None and hard_from > burn:
+        raise InputError(
+            f"The schedule reaches inf after {hard_from:,} steps, so burn must be at least that."
+        )
+    out = blank_measures(problem, chains, draws, trees=keep_trees)
+    last = np.empty((chains, 1, nodes), np.uint32)
+    steps, moves = np.zeros(chains, np.int64), np.zeros(chains, np.int64)
+
+    def stages(index: int, walker: Walker, random: np.random.Generator) -> Iterator[None]:
+        if hard_from is not None:
+            yield from walker.advance(hard_from, schedule)
+            yield from enter_bound(walker, random)
+        yield from walker.advance(burn - walker.steps, schedule)
+        before = walker.moves
+        yield from walker.record(thin, schedule, part(out, index))
+        moves[index], last[index] = walker.moves - before, walker.tree.parent
+
+    def job(index: int) -> Iterator[None]:
+        random = np.random.default_rng(seeds[index])
+        walker = Walker(problem, random)
+        for _ in stages(index, walker, random):
+            steps[index] = walker.steps
+            yield
+
+    total = whole(chains * (burn + draws * thin), "The number of steps in all", 1)
+    # A function in Python would gain nothing from threads, and may not be safe on them.
+    run_all(
+        [job(index) for index in range(chains)],
+        1 if problem.target is None else min(threads, chains),
+        lambda: progress(int(steps.sum()), total),
+    )
+    if hard_from is not None and out.energy.any():
+        raise InputError(
+            f"Infinite beta needs an energy that is never below 0, but the {describe(energy)} "
+            f"gave {out.energy.min():g}."
+        )
+
+    result = Draws(
+        energy=out.energy,
+        max_depth=out.max_depth,
+        mean_depth=out.mean_depth,
+        moves=moves,
+        burn=burn,
+        thin=thin,
+        _problem=problem,
+        _schedule=schedule,
+        _seed=int(seed) if isinstance(seed, Integral) else None,
+        _mean_parent=out.mean_parent,
+        _parents=out.parents if keep_trees else last,
+    )
+    if result.diagnostics.status in ("frozen", "not mixed"):
+        warn(result.diagnostics.verdict)
+    return result

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -50,11 +51,13 @@ def settles_at(schedule: Schedule) -> int:
     return schedule.length - schedule.steps
 
 
-def stretches(schedule: Schedule, start: int, steps: int) -> Iterator[tuple[int, float]]:
-    """Split `steps` steps from `start` on into runs of one beta."""
+def stretches(
+    schedule: Schedule, start: int, steps: int, longest: int = sys.maxsize
+) -> Iterator[tuple[int, float]]:
+    """Split `steps` steps from `start` on into runs of one beta, none above `longest`."""
     stop = start + steps
     while start < stop:
         stage_end = (start // schedule.steps + 1) * schedule.steps
-        end = stop if start >= settles_at(schedule) else min(stop, stage_end)
+        end = min(stop, start + longest, stop if start >= settles_at(schedule) else stage_end)
         yield end - start, schedule.beta_at(start)
         start = end

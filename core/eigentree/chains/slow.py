@@ -12,11 +12,19 @@ import networkx as nx
 import numpy as np
 
 from eigentree.aliases import Graph
-from eigentree.chains import kernels
+from eigentree.chains import gibbs, kernels, metropolis
 from eigentree.chains.arrays import Exchange, Tree
+from eigentree.chains.dice import Dice, pick_node
 from eigentree.chains.energies import evaluate
 from eigentree.chains.problem import Problem
-from eigentree.chains.tree import degree_change, depth_change, exchange, is_under, shift_branch
+from eigentree.chains.tree import (
+    degree_change,
+    exchange,
+    is_under,
+    restore_depths,
+    shift_branch,
+    shift_depths,
+)
 
 
 @dataclass(frozen=True)
@@ -59,22 +67,22 @@ class Stepper:
             self._frozen: Graph = nx.graphviews.generic_graph_view(self._mirror)
             self.energy = evaluate(problem.energy, self._frozen)
 
-    def step(self, dice: kernels.Dice, beta: float) -> Move:
-        if dice.kernel == kernels.GIBBS:
+    def step(self, kernel: int, dice: Dice, beta: float) -> Move:
+        if kernel == kernels.GIBBS:
             move, energy, chances = self._draw_parent(dice, beta)
             probability, allowed = chances[move.anchor], True
         else:
-            move, chances = self._propose(dice), {}
+            move, chances = self._propose(kernel, dice), {}
             energy = self._energy_after(move)
             rise = energy - self.energy
-            allowed = rise < math.inf and rise <= kernels.allowance(dice.uniform, beta)
-            probability = kernels.boltzmann(float(max(rise, 0)), 0.0, beta)
+            allowed = rise < math.inf and metropolis.accepts(float(rise), dice.uniform, beta)
+            probability = gibbs.boltzmann(float(max(rise, 0)), 0.0, beta)
         record = Move(
-            kernel=kernels.KERNELS[dice.kernel],
+            kernel=kernels.KERNELS[kernel],
             beta=beta,
             proposed=(move.node, move.anchor),
             removed=self._removed(move),
-            cycle=self._cycle(move) if dice.kernel == kernels.SWAP else (),
+            cycle=self._cycle(move) if kernel == kernels.SWAP else (),
             subtree=self._subtree(move.cut),
             change=energy - self.energy if energy < math.inf else None,
             probability=probability,
@@ -88,16 +96,14 @@ class Stepper:
             self.energy = energy
         return record
 
-    def _propose(self, dice: kernels.Dice) -> Exchange:
-        if dice.kernel == kernels.SWAP:
-            return kernels.propose_swap(self._graph, self._tree, dice)
-        return kernels.propose_reparent(self._graph, self._tree, self._problem.rooted.root, dice)
+    def _propose(self, kernel: int, dice: Dice) -> Exchange:
+        if kernel == kernels.SWAP:
+            return metropolis.propose_swap(self._graph, self._tree, dice)
+        return metropolis.propose_reparent(self._graph, self._tree, self._problem.rooted.root, dice)
 
-    def _draw_parent(
-        self, dice: kernels.Dice, beta: float
-    ) -> tuple[Exchange, float, dict[int, float]]:
+    def _draw_parent(self, dice: Dice, beta: float) -> tuple[Exchange, float, dict[int, float]]:
         graph = self._graph
-        node = kernels.pick_node(self._tree, self._problem.rooted.root, dice)
+        node = pick_node(self._tree, self._problem.rooted.root, dice)
         moves = [
             Exchange(node, int(graph.neighbour[arc]), node, int(graph.edge[arc]))
             for arc in range(graph.start[node], graph.start[node + 1])
@@ -105,12 +111,12 @@ class Stepper:
         energies = [self._energy_after(move) for move in moves]
         costs = np.array(energies, float) - self.energy
         weights = {
-            move.anchor: kernels.boltzmann(cost, costs.min(), beta)
+            move.anchor: gibbs.boltzmann(cost, costs.min(), beta)
             for move, cost in zip(moves, costs, strict=True)
             if cost < math.inf
         }
         total = sum(weights.values())
-        index = kernels.draw_by_cost(costs, len(costs), dice.uniform, beta)
+        index = gibbs.draw_by_cost(costs, len(costs), dice.uniform, beta)
         return moves[index], energies[index], {k: weight / total for k, weight in weights.items()}
 
     def _energy_after(self, move: Exchange) -> float:
@@ -128,7 +134,9 @@ class Stepper:
                 self._replace(added, removed)
         if target.by_degree:
             return self.energy + degree_change(self._tree, move, target.bound)
-        return self.energy + depth_change(self._tree, move, target.bound, math.inf)[1]
+        queued, change = shift_depths(self._tree, move, target.bound, math.inf)
+        restore_depths(self._tree, queued)
+        return self.energy + change
 
     def _removed(self, move: Exchange) -> tuple[int, int]:
         return move.cut, int(self._tree.parent[move.cut])
@@ -140,7 +148,7 @@ class Stepper:
         self._mirror.add_edges_from([(u, v, rooted.graph[u][v])])
 
     def _subtree(self, top: int) -> tuple[int, ...]:
-        size, _ = shift_branch(self._tree, top, len(self._tree.parent), 0, 0, 0, math.inf)
+        size, _ = shift_branch(self._tree, top, 0, 0, 0, math.inf)
         return tuple(self._tree.queue[:size].tolist())
 
     def _cycle(self, move: Exchange) -> tuple[int, ...]:

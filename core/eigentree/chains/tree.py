@@ -1,9 +1,13 @@
 """Changing a tree by one exchange of edges, and what that does to its depths and degrees."""
 
+from typing import Any
+
 import numpy as np
 
-from eigentree.chains.arrays import Adjacency, Exchange, Indices, Tree, inner
+from eigentree.chains.arrays import Adjacency, Exchange, Indices, Tree, index, inner, signed
 from eigentree.compiler import compiled
+
+_ONE = np.uint64(1)
 
 
 def plant(graph: Adjacency, parent: Indices, root: int) -> Tree:
@@ -23,7 +27,7 @@ def plant(graph: Adjacency, parent: Indices, root: int) -> Tree:
         spare=zeros(edges - nodes + 1),
         slot=zeros(edges),
         queue=zeros(nodes + 2),
-        fresh=zeros(nodes),
+        former=zeros(nodes),
         path=zeros(2 * nodes),
         tally=np.zeros(nodes + 1, np.int64),
         weight=np.zeros(np.diff(graph.start).max()),
@@ -61,68 +65,86 @@ def _hang(tree: Tree, node: int, parent: int, edge: int) -> None:
 
 
 @inner
-def _unhook(tree: Tree, node: int) -> None:
+def rehang(tree: Tree, node: int, parent: int, edge: int) -> None:
+    """Take `node` from among its siblings, and hang it on `parent`."""
     sibling, place = tree.link[2 * node + 1], tree.back[node]
     tree.link[place], tree.back[sibling] = sibling, place
+    _hang(tree, node, parent, edge)
 
 
 @inner
 def is_under(tree: Tree, node: int, top: int) -> bool:
     """Whether `node` lies in the subtree of `top`."""
-    for _ in range(np.int64(tree.depth[node]) - np.int64(tree.depth[top])):
+    for _ in range(signed(tree.depth[node]) - signed(tree.depth[top])):
         node = tree.parent[node]
     return node == top
 
 
 @inner
-def shift_branch(
-    tree: Tree, top: int, skip: int, shift: int, bound: int, size: int, budget: float
-) -> tuple[int, int]:
-    """Queue the subtree of `top`, without that of its child `skip`, at depths `shift` greater.
-
-    Returns the queue's new size, and how many more nodes are deeper than `bound`. It stops as
-    soon as that passes `budget`.
-    """
-    none = len(tree.parent)
-    head, change = size, 0
-    tree.queue[size] = top
-    size += 1
-    while head < size and change <= budget:
-        node = tree.queue[head]
-        depth = np.int64(tree.depth[node])
-        tree.fresh[head] = depth + shift
-        change += int(depth + shift > bound) - int(depth > bound)
-        head += 1
-        # Whether a node has a child or a sibling cannot be predicted, so there is no branch on
-        # it: each is written, and kept only if it is real.
-        child, sibling = tree.link[2 * node], tree.link[2 * node + 1]
-        if child == skip and skip != none:
-            child = tree.link[2 * skip + 1]
-        if sibling == skip and skip != none:
-            sibling = tree.link[2 * skip + 1]
-        tree.queue[size] = child
-        size += child != none
-        tree.queue[size] = sibling
-        size += (sibling != none) & (node != top)
-    return size, change
+def _shift_node(tree: Tree, node: int, place: int, shift: int, bound: int) -> int:
+    depth = tree.depth[node]
+    tree.former[place], tree.depth[node] = depth, depth + shift
+    return int(depth + shift > bound) - int(depth > bound)
 
 
 @inner
-def depth_change(tree: Tree, move: Exchange, bound: int, budget: float) -> tuple[int, int]:
-    """Queue the new depths for `move`. Returns as `shift_branch` does."""
-    node, below = move.node, len(tree.parent)
-    shift = np.int64(tree.depth[move.anchor]) + 1 - np.int64(tree.depth[node])
-    size = change = 0
+def shift_branch(
+    tree: Tree, top: int, shift: int, bound: int, queued: int, budget: float
+) -> tuple[int, int]:
+    """Add `shift` to the depths in the subtree of `top`, and append its nodes to the queue.
+
+    Returns how many nodes are now queued, and how many more are deeper than `bound`. It stops as
+    soon as that passes `budget`.
+    """
+    none = len(tree.parent)
+    head: Any = np.uint64(queued)
+    child = tree.link[np.uint64(2 * top)]
+    tree.queue[head], tree.queue[head + _ONE] = top, child
+    change = _shift_node(tree, index(top), head, shift, bound)
+    head += _ONE
+    tail = head + np.uint64(child != none)
+    while (head < tail) & (change <= budget):
+        node = tree.queue[head]
+        change += _shift_node(tree, node, head, shift, bound)
+        head += _ONE
+        # Whether a node has a child or a sibling cannot be predicted, so there is no branch on
+        # it: each is written, and kept only if it is real.
+        child, sibling = tree.link[2 * node], tree.link[2 * node + 1]
+        tree.queue[tail] = child
+        tail += np.uint64(child != none)
+        tree.queue[tail] = sibling
+        tail += np.uint64(sibling != none)
+    return signed(head), change
+
+
+@inner
+def shift_depths(tree: Tree, move: Exchange, bound: int, budget: float) -> tuple[int, int]:
+    """Set the depths to what they would be after `move`. Returns as `shift_branch` does."""
+    node, below = move.node, -1
+    shift = signed(tree.depth[move.anchor]) + 1 - signed(tree.depth[node])
+    queued = change = 0
     while True:
-        # The shift grows along the path, so once it is positive the change can only grow too.
         if shift:
+            # The shift grows along the path, so once it is positive the change can only grow too.
             left = budget - change if shift > 0 else np.inf
-            size, more = shift_branch(tree, node, below, int(shift), bound, size, left)
+            if below >= 0:
+                # The path's last node took its own subtree along already. Step over it.
+                tree.link[tree.back[below]] = tree.link[2 * below + 1]
+            queued, more = shift_branch(tree, node, shift, bound, queued, left)
+            if below >= 0:
+                tree.link[tree.back[below]] = below
             change += more
         if node == move.cut or change > budget:
-            return size, change
+            return queued, change
         node, below = tree.parent[node], node
         shift += 2
+
+
+@inner
+def restore_depths(tree: Tree, queued: int) -> None:
+    """Undo `shift_branch` or `shift_depths`."""
+    for place in range(queued):
+        tree.depth[tree.queue[place]] = tree.former[place]
 
 
 @inner
@@ -132,16 +154,14 @@ def degree_change(tree: Tree, move: Exchange, bound: int) -> int:
     change = 0
     for end in (move.node, move.anchor):
         change += int(tree.degree[end] == bound and end != move.cut and end != left)
-    for end in (move.cut, np.int64(left)):
+    for end in (move.cut, signed(left)):
         change -= int(tree.degree[end] == bound + 1 and end != move.node and end != move.anchor)
     return change
 
 
 @inner
-def commit(tree: Tree, move: Exchange, size: int) -> None:
-    """Make `move`, whose `size` new depths are queued."""
-    for index in range(size):
-        tree.depth[tree.queue[index]] = tree.fresh[index]
+def relink(tree: Tree, move: Exchange) -> None:
+    """Make `move`, once `shift_depths` has set the depths for it."""
     tree.degree[move.node] += 1
     tree.degree[move.anchor] += 1
     tree.degree[move.cut] -= 1
@@ -152,8 +172,7 @@ def commit(tree: Tree, move: Exchange, size: int) -> None:
     node, parent, edge = move.node, move.anchor, move.edge
     while True:
         above, upward = tree.parent[node], tree.up[node]
-        _unhook(tree, node)
-        _hang(tree, node, parent, edge)
+        rehang(tree, node, parent, edge)
         if node == move.cut:
             return
         node, parent, edge = above, node, upward
@@ -162,5 +181,5 @@ def commit(tree: Tree, move: Exchange, size: int) -> None:
 @inner
 def exchange(tree: Tree, move: Exchange) -> None:
     """Make `move`, whatever it costs."""
-    size, _ = depth_change(tree, move, 0, np.inf)
-    commit(tree, move, size)
+    shift_depths(tree, move, 0, np.inf)
+    relink(tree, move)

@@ -1,0 +1,115 @@
+"""A chain's state, and the bookkeeping around the loops that change it."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator
+
+import numpy as np
+
+from eigentree.chains import kernels
+from eigentree.chains.arrays import Indices, Tree
+from eigentree.chains.dice import roll
+from eigentree.chains.kernels import KERNELS, Measures
+from eigentree.chains.problem import Problem
+from eigentree.chains.schedule import Schedule, settles_at, stretches
+from eigentree.chains.slow import Move, Stepper
+from eigentree.chains.tree import plant
+from eigentree.chains.wilson import new_stream, uniform_parents
+
+
+def blank_measures(problem: Problem, *shape: int, trees: bool = False) -> Measures:
+    """Room for an array of draws."""
+    return Measures(
+        energy=np.empty(shape, float if problem.target is None else np.int64),
+        max_depth=np.empty(shape, np.int64),
+        mean_depth=np.empty(shape),
+        mean_parent=np.empty(shape),
+        parents=np.empty((*shape, len(problem.rooted.nodes) * trees), np.uint32),
+    )
+
+
+def part(measures: Measures, where: int | slice) -> Measures:
+    """A view of some of the draws."""
+    return Measures._make(array[where] for array in measures)
+
+
+class Walker:
+    """Long work is a generator that pauses every few hundredths of a second, to be watched."""
+
+    def __init__(
+        self, problem: Problem, random: np.random.Generator, parent: Indices | None = None
+    ) -> None:
+        self.problem = problem
+        self.steps = 0
+        self.moves = 0
+        """The steps so far that changed the tree."""
+        self._kernel = KERNELS.index(problem.kernel)
+        self._stream = new_stream(random)
+        self.replant(uniform_parents(problem.rooted, random) if parent is None else parent)
+
+    def replant(self, parent: Indices) -> None:
+        rooted = self.problem.rooted
+        self.tree = plant(rooted.adjacency, parent, rooted.root)
+        self._stepper = Stepper(self.problem, self.tree)
+
+    @property
+    def energy(self) -> float:
+        return self._stepper.energy
+
+    def copy(self) -> Walker:
+        twin = copy.copy(self)
+        twin.tree = Tree._make(array.copy() for array in self.tree)
+        twin._stepper = Stepper(self.problem, twin.tree)
+        return twin
+
+    def step(self, beta: float) -> Move:
+        self.problem.check(beta)
+        stream, dice = roll(self._stream)
+        kernel = kernels.kernel_for(self._kernel, dice)
+        if self.problem.rooted.is_tree:
+            move = Move(KERNELS[kernel], beta)
+        else:
+            move = self._stepper.step(kernel, dice, beta)
+        self._took(1, stream, move.accepted, 0)
+        return move
+
+    def advance(self, steps: int, schedule: Schedule) -> Iterator[None]:
+        problem = self.problem
+        if problem.rooted.is_tree:
+            problem.check(schedule.beta_at(self.steps + max(steps - 1, 0)))
+            self.steps += steps
+            return
+        for length, beta in stretches(schedule, self.steps, steps, problem.piece):
+            problem.check(beta)
+            if problem.target is None:
+                for _ in range(length):
+                    self.step(beta)
+            else:
+                state = (problem.rooted.adjacency, self.tree, problem.target, self._kernel)
+                self._took(length, *kernels.run(*state, self._stream, length, beta))
+            yield
+
+    def record(self, thin: int, schedule: Schedule, out: Measures) -> Iterator[None]:
+        """Fill `out` with a draw after every `thin` steps."""
+        problem, done = self.problem, 0
+        batch = 0 if problem.rooted.is_tree else problem.piece // thin
+        while done < len(out.energy):
+            if batch and problem.target is not None and self.steps >= settles_at(schedule):
+                beta, some = schedule.betas[-1], part(out, slice(done, done + batch))
+                problem.check(beta)
+                state = (problem.rooted.adjacency, self.tree, problem.target, self._kernel)
+                result = kernels.record(*state, self._stream, thin, beta, self.energy, some)
+                self._took(len(some.energy) * thin, *result)
+                done += batch
+            else:
+                yield from self.advance(thin, schedule)
+                kernels.measure(self.tree, self.energy, out, done)
+                done += 1
+            yield
+
+    def _took(self, steps: int, stream: int | np.uint64, moves: int, change: int) -> None:
+        self.steps += steps
+        self.moves += moves
+        self._stream = np.uint64(stream)
+        self._stepper.energy += change
