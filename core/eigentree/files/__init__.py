@@ -2,9 +2,10 @@
 
 `docs/formats.md` says what is accepted. The way from bytes to a result is
 
-    text, sheets -> rows -> counts, coordinates
-                      '---> tabular --.
-    text -> gml, markup, pajek, nodelink -> draft -> graphs <- folders
+    text, excel -> sheets, rows -> layout -> counts
+                             |---> coordinates
+                             '---> tabular, matrices --.
+    text -> gml, markup, pajek, nodelink -----------> draft -> graphs <- folders
 """
 
 from eigentree.files.coordinates import read_coordinates

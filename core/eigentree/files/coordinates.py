@@ -12,6 +12,7 @@ from eigentree.files.numbers import measurements
 from eigentree.files.repairs import Repairs, quoted
 from eigentree.files.rows import Row, without_margins
 from eigentree.files.sheets import read_rows
+from eigentree.files.totals import names_a_total
 from eigentree.uploads import Source, load
 
 if TYPE_CHECKING:
@@ -67,11 +68,14 @@ def _points(
 ) -> list[tuple[str, float, float]]:
     name, *axes = _columns(header)
     values = measurements((row.cell(a) for row in rows for a in axes), trust_point=trust_point)
-    points = {}
+    points: dict[tuple[str, float, float], None] = {}
     for row in rows:
         if len(row.cells) > len(header.cells):
             raise InputError(f"Line {row.line} has more cells than the header.")
         texts = [row.cell(axis) for axis in axes]
+        if names_a_total(row.cell(name)):
+            repairs.note("Totals were left out", row.shown())
+            continue
         if not row.cell(name) or all(text in ("", "NA") for text in texts):
             repairs.note("Rows without a name or a position were left out", row.shown())
             continue

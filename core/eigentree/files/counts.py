@@ -14,7 +14,7 @@ from eigentree.files.layout import Layout, lay_out
 from eigentree.files.numbers import Values, ambiguity, doubtful, readings
 from eigentree.files.repairs import Repairs, quoted
 from eigentree.files.sheets import read_rows
-from eigentree.files.totals import adds_up, are_shares
+from eigentree.files.totals import are_shares, without_sums
 from eigentree.uploads import Source, load
 
 if TYPE_CHECKING:
@@ -40,8 +40,8 @@ def read_counts(source: Source, *, sheet: str | None = None) -> pd.DataFrame:
         with repairs.reading(upload.name):
             layout = lay_out(table, repairs)
             values = _values(layout, repairs)
-            rows = _without_sums(layout.names, values, "row", repairs)
-            columns = _without_sums(layout.types, values[rows].T, "column", repairs)
+            rows = without_sums(layout.names, values, "row", repairs)
+            columns = without_sums(layout.types, values[rows].T, "column", repairs)
             names = _distinct(layout.names, rows, "assemblage", "lines", layout.lines)
             types = _distinct(layout.types, columns, "type", "columns", layout.columns)
     values = values[np.ix_(rows, columns)]
@@ -84,7 +84,9 @@ def _values(layout: Layout, repairs: Repairs) -> Floats:
                 f"{layout.place(percent)}{quoted(percent)} is a percentage, and {quoted(plain)} "
                 "is not. A table must hold one or the other."
             )
-    return _array(layout, values) if len(found) == 1 else _settle_mark(layout, found, repairs)
+    array = _array(layout, values) if len(found) == 1 else _settle_mark(layout, found, repairs)
+    # As fractions, even whole percentages can no longer be mistaken for counts.
+    return array / 100 if layout.in_percent and not percent and array.max() > 1 else array
 
 
 def _array(layout: Layout, values: Values) -> Floats:
@@ -97,21 +99,17 @@ def _settle_mark(layout: Layout, found: dict[str, Values], repairs: Repairs) -> 
     text = doubtful(found["."], found[","]) or ""
     mark, other = ".," if "." in text else ",."
     decimals, thousands = _array(layout, found[mark]), _array(layout, found[other])
-    if are_shares(decimals.sum(axis=1)):
+    sums = decimals.sum(axis=1)
+    # One column may be a total or a sample size.
+    if are_shares(sums) or are_shares(sums - decimals.T).any():
         return decimals
     plain = decimals[decimals == thousands]
     # Whoever groups thousands does so throughout, and small counts then stand bare beside them.
-    if plain.any() and plain.max() < 1000:
+    # Points group them only where semicolons separate the cells.
+    if plain.any() and plain.max() < 1000 and (mark == "," or layout.separator == ";"):
         repairs.note(f"{mark!r} was read as separating thousands", quoted(text))
         return thousands
     raise ambiguity(text, layout.place(text))
-
-
-def _without_sums(names: list[str], values: Floats, what: str, repairs: Repairs) -> list[int]:
-    sums = adds_up(names, values)
-    for index in np.flatnonzero(sums):
-        repairs.note(f"A {what} that totals the others was left out", quoted(names[index]))
-    return np.flatnonzero(~sums).tolist()
 
 
 def _distinct(names: list[str], kept: list[int], what: str, unit: str, at: list[int]) -> list[str]:

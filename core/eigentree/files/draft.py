@@ -50,6 +50,8 @@ class Draft:
         present = {text for text, value in values.items() if value != 0}
         # A matrix of 0 and 1 says which edges exist, and gives them no weights.
         weighted = any(values[text] != 1 for text in present)
+        count = sum(sum(map(present.__contains__, row)) for row in cells)
+        limits.require_at_most(count, limits.GRAPH_PARTS, "edges in the matrix")
         found = {
             (i, j): values[text]
             for i, row in enumerate(cells)
@@ -82,7 +84,10 @@ def finish(draft: Draft, repairs: Repairs) -> Graph:
         raise InputError("The graph is empty: it has no nodes.")
     names = _names(draft, repairs)
     graph: Graph = nx.Graph()
-    graph.add_nodes_from((names[key], _position(given)) for key, given in draft.nodes.items())
+    positions = [_position(given) for given in draft.nodes.values()]
+    # IDSS and NetworkX put every node at the origin when they know no positions.
+    placed = any(any(position.values()) for position in positions)
+    graph.add_nodes_from(zip(names.values(), positions, strict=True) if placed else names.values())
     if draft.directed and draft.edges:
         repairs.note("The directions of edges were ignored")
     for (source, target, _), weight in zip(draft.edges, _weights(draft, repairs), strict=True):

@@ -7,7 +7,7 @@ from eigentree import limits
 from eigentree.errors import InputError
 from eigentree.files.numbers import is_number
 from eigentree.files.repairs import Repairs, quoted
-from eigentree.files.rows import Row, Table, without_margins
+from eigentree.files.rows import Row, Table, are_numbered, is_sequence, pass_over, without_margins
 from eigentree.files.totals import names_a_total
 
 _NAMES_TITLE = re.compile(
@@ -15,7 +15,17 @@ _NAMES_TITLE = re.compile(
     r"|phase|locus|square|stratum|number).*|(.*[\W_])?(id|no|nr)\W*|#|unnamed.*",
     re.I,
 )
-_NO_TYPE = re.compile(r"(easting|northing|latitude|longitude|notes?|comments?|remarks?)\W*", re.I)
+_NAMES_WORD = re.compile(
+    r"(assemblage|site|context|unit|grave|level|layer|sample|phase|name|label)s?"
+    r"([\W_]?(name|id|no|number))?\W*|id",
+    re.I,
+)
+_NO_TYPE = re.compile(
+    r"(easting|northing|latitude|longitude|lat|lon|year|date|depth|notes?|comments?|remarks?)\W*",
+    re.I,
+)
+_TYPES_WORD = re.compile(r"((pottery|ceramic)\W?)?(type|ware|class)(s|es)?", re.I)
+_SPLIT_THOUSANDS = re.compile(r",[1-9]\d{0,2},\d{3},")
 _PERCENT_TITLE = re.compile(r"%|percent|\bpct\b", re.I)
 
 
@@ -28,6 +38,11 @@ class Layout:
     types: list[str]
     columns: list[int]
     cells: list[list[str]]
+    separator: str | None
+
+    @property
+    def in_percent(self) -> bool:
+        return 2 * sum(bool(_PERCENT_TITLE.search(name)) for name in self.types) > len(self.types)
 
     def place(self, text: str) -> str:
         """Where `text` first occurs, as the start of a message."""
@@ -44,7 +59,7 @@ def lay_out(table: Table, repairs: Repairs) -> Layout:
     limits.require_at_most(len(rows), limits.ASSEMBLAGES, "assemblages")
     width = max((len(row.cells) for row in rows), default=0)
     titles = titles + [""] * (width - len(titles))
-    limits.require_at_most(len(titles) - side - 1, 2 * limits.TYPES, "columns")
+    limits.require_at_most(len(titles), 2 * limits.TYPES, "columns")
     columns = _type_columns(titles, rows, side, repairs)
     limits.require_at_most(len(columns), limits.TYPES, "types")
     if not rows or not columns:
@@ -56,6 +71,7 @@ def lay_out(table: Table, repairs: Repairs) -> Layout:
         types=[str(titles[column]) for column in columns],
         columns=[column + 1 for column in columns],
         cells=[[cells[column] for column in columns] for cells in padded],
+        separator=table.separator,
     )
 
 
@@ -63,15 +79,22 @@ def _header(table: Table, repairs: Repairs) -> tuple[list[str], list[Row]]:
     header, *rows = without_margins(table, repairs)
     # A wordy title, or a line that groups the types, has the true header under it.
     while rows[1:] and _has_words_only(rows[0]) and _is_above(header, rows[0], rows[1]):
-        repairs.note("Lines above or below the table were passed over", header.shown())
+        pass_over([header], repairs)
         header = rows.pop(0)
     titles = header.cells
-    numbered = titles[1:] in ([str(i + first) for i in range(len(titles) - 1)] for first in (0, 1))
     numeric = all(is_number(title) for title in titles[1:] if title)
-    if numeric and not numbered and not _is_names_title(titles[0], rows):
+    if numeric and not is_sequence(titles[1:]) and not _is_names_title(titles[0], rows):
         raise InputError(
             f"Line {header.line} holds numbers where the names of the types should be. Add a "
             "header or, if the types have numbers for names, write 'assemblage' in its first cell."
+        )
+    if numeric and titles[0] and not _NAMES_WORD.fullmatch(titles[0]):
+        repairs.note("A line of numbers was taken as the header", header.shown())
+    if _TYPES_WORD.fullmatch(titles[0]):
+        repairs.note(
+            "The rows were read as assemblages, although their title suggests types; "
+            "if they are types, transpose the table",
+            quoted(titles[0]),
         )
     if any(row.cells == titles for row in rows):
         repairs.note("A repeated header was passed over")
@@ -88,14 +111,13 @@ def _has_words_only(row: Row) -> bool:
 
 
 def _is_above(line: Row, header: Row, first: Row) -> bool:
-    sparser = sum(map(bool, line.cells[1:])) < sum(map(bool, header.cells[1:]))
-    return sparser or (
-        len(line.cells) > len(header.cells) >= len(first.cells) and line.line + 1 < header.line
-    )
+    if sum(map(bool, line.cells[1:])) < sum(map(bool, header.cells[1:])):
+        return True
+    return len(line.cells) > len(header.cells) >= len(first.cells) and line.line + 1 < header.line
 
 
 def _is_names_title(title: str, rows: list[Row]) -> bool:
-    """ "Site" is a title, but "Site A" above "Site B" is a name."""
+    """The word Site is a title, but Site A above Site B is a name."""
     if len(title) > 100 or not _NAMES_TITLE.fullmatch(title):
         return False
     stem = title[:-1].rstrip("0123456789")
@@ -106,6 +128,7 @@ def _is_names_title(title: str, rows: list[Row]) -> bool:
 def _check_widths(table: Table, titles: list[str], rows: list[Row], repairs: Repairs) -> None:
     """Cells that have slipped into the wrong column leave their row too long or too short."""
     valued = [row for row in rows if row.filled > 1]
+    usual = min((row.width for row in valued), default=0)
     unnamed_column = all(len(row.cells) > len(titles) for row in valued if row.cells[0])
     for row in valued:
         too_long = len(row.cells) > len(titles) and not unnamed_column
@@ -116,15 +139,24 @@ def _check_widths(table: Table, titles: list[str], rows: list[Row], repairs: Rep
             )
         if row.width < len(titles):
             repairs.note("Rows that end early were filled with 0", f"line {row.line}")
+        # A blank last cell hides the one that an unquoted 1,528 adds.
+        odd = table.separator == "," and len(titles) == len(row.cells) < row.width != usual
+        if odd and _SPLIT_THOUSANDS.search(",".join(row.cells) + ","):
+            repairs.note("A row has a comma too many; check it for thousands", row.shown())
 
 
 def _name_column(titles: list[str], rows: list[Row], repairs: Repairs) -> int:
-    firsts = [row.cells[0] for row in rows if row.filled > 1 and not names_a_total(row.cells[0])]
-    if not firsts or not all(is_number(first) for first in firsts if first):
+    """The first, unless that holds numbers and another is plainly one of names."""
+    rows = [row for row in rows if row.filled > 1 and not names_a_total(row.cells[0])]
+    if not rows or not all(is_number(row.cells[0]) for row in rows if row.cells[0]):
         return 0
-    if not any(is_number(row.cell(1)) for row in rows) and all(row.cell(1) for row in rows[:-1]):
-        repairs.note("The first column only numbers the rows, and was left out")
-        return 1
+    if _NAMES_WORD.fullmatch(titles[0]) and titles[0].lower() != "id":
+        return 0
+    words = not any(is_number(row.cell(1)) or row.cell(1) in ("", "-") for row in rows)
+    for column, title in enumerate(titles[1:], 1):
+        if words or _NAMES_WORD.fullmatch(title):
+            repairs.note("The names were taken from a later column", quoted(title))
+            return column
     if not _is_names_title(titles[0], []):
         repairs.note("The numbers in the first column were taken as names", quoted(titles[0]))
     return 0
@@ -134,7 +166,7 @@ def _is_assemblage(row: Row, side: int, repairs: Repairs) -> bool:
     if names_a_total(row.cell(side)) or names_a_total(row.cells[0]):
         repairs.note("Totals were left out", f"row {quoted(row.cell(side) or row.cells[0])}")
         return False
-    if len(row.cells) <= side + 1:
+    if row.filled == 1 and row.cell(side):
         repairs.note("Rows without any counts were left out", row.shown())
         return False
     return True
@@ -142,10 +174,13 @@ def _is_assemblage(row: Row, side: int, repairs: Repairs) -> bool:
 
 def _type_columns(titles: list[str], rows: list[Row], side: int, repairs: Repairs) -> list[int]:
     columns = []
-    for column, title in enumerate(titles[side + 1 :], side + 1):
+    for column, title in enumerate(titles):
+        if column == side:
+            continue
+        numbering = column == 0 and (_is_names_title(title, []) or are_numbered(rows))
         if names_a_total(title):
             repairs.note("Totals were left out", f"column {quoted(title)}")
-        elif _NO_TYPE.fullmatch(title):
+        elif numbering or _NO_TYPE.fullmatch(title) or _NAMES_WORD.fullmatch(title):
             repairs.note("Columns that are no types were left out", quoted(title))
         elif title or any(row.cell(column) for row in rows):
             columns.append(column)

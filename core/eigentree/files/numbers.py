@@ -11,12 +11,14 @@ Values = dict[str, float]
 
 def _spelling(mark: str, group: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
-    number = rf"(?:(?:{grouped}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[-+]?\d+)?"
+    plain = rf"(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[-+]?\d+)?"
+    number = rf"{plain}|(?:{grouped})(?:[{mark}]\d*)?"
     return re.compile(rf"[-+]?(?:{number}|nan|inf|infinity)", re.ASCII)
 
 
 _SPELLINGS = {".": _spelling(".", ","), ",": _spelling(",", ".")}
 _TO_PYTHON = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+_TO_ASCII = str.maketrans("−０１２３４５６７８９．％", "-0123456789.%")
 _UNDOUBTED = re.compile(r"-?(?:\d+|0\.\d+|\d+\.(?:\d{1,2}|\d{4,}))", re.ASCII)
 
 
@@ -38,7 +40,7 @@ def number(text: str, mark: str = ".") -> float | None:
     """
     if isinstance(text, Exact) or (mark == "." and _UNDOUBTED.fullmatch(text)):
         return float(text)
-    plain = " ".join(text.lower().replace("−", "-").split())
+    plain = " ".join(text.translate(_TO_ASCII).lower().split())
     digits = plain.removesuffix("%").rstrip()
     if not _SPELLINGS[mark].fullmatch(digits):
         return None

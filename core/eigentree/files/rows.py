@@ -135,10 +135,8 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 def _holds_rows(cell: str, separator: str, ending: str) -> bool:
     """Whether a quoted cell is more than a name that wraps."""
-    first, wraps, rest = cell.partition("\n")
-    return ending in cell or (
-        bool(wraps) and separator != " " and separator in first and separator in rest + separator
-    )
+    first, wraps, _ = cell.partition("\n")
+    return ending in cell or bool(wraps and separator in first.replace(", ", "").replace(" ", ""))
 
 
 def without_margins(table: Table, repairs: Repairs) -> list[Row]:
@@ -159,23 +157,38 @@ def without_margins(table: Table, repairs: Repairs) -> list[Row]:
         if rows[last].line > rows[last - 1].line + 1:
             stop = last
         last -= 1
-    for row in rows[:start] + rows[stop:]:
-        repairs.note("Lines above or below the table were passed over", row.shown())
+    pass_over(rows[:start] + rows[stop:], repairs)
     body = rows[start:stop]
     indent = min(next(i for i, cell in enumerate(row.cells) if cell) for row in body)
-    return (
-        [Row(row.line, row.cells[indent:], row.width - indent) for row in body] if indent else body
-    )
+    if not indent:
+        return body
+    return [Row(row.line, row.cells[indent:], row.width - indent) for row in body]
 
 
 def _is_title(row: Row, following: Row, usual: int) -> bool:
-    if row.filled == 1 or row.cells[0].endswith(":"):
+    if _is_remark(row):
         return True
     if len(row.cells) >= usual:
         return False
     # A short line may still be R's header, a triangle's tip or an edge without its weight.
+    if _is_remark(following) and following.filled > 1:
+        return True
     return row.line + 1 < following.line or not any(map(is_number, following.cells[1:]))
 
 
 def _is_remark(row: Row) -> bool:
     return row.filled == 1 or row.cells[0].endswith(":")
+
+
+def are_numbered(rows: list[Row]) -> bool:
+    """Whether the first column is the running number that R, pandas or a person added."""
+    return is_sequence([row.cells[0] for row in rows])
+
+
+def is_sequence(cells: list[str]) -> bool:
+    return cells in ([str(i + first) for i in range(len(cells))] for first in (0, 1))
+
+
+def pass_over(rows: list[Row], repairs: Repairs) -> None:
+    for row in rows:
+        repairs.note("Lines above or below the table were passed over", row.shown())

@@ -1,5 +1,6 @@
 """A table from a sheet of a workbook, or from delimited text."""
 
+import datetime
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from eigentree import limits
 from eigentree.errors import InputError, unknown
+from eigentree.files.excel import vetted_xlsx, xls_errors
 from eigentree.files.numbers import Exact
 from eigentree.files.repairs import Repairs, quoted
 from eigentree.files.rows import Table, split_text
@@ -50,9 +52,15 @@ def read_sheet(upload: Upload, sheet: str | None, repairs: Repairs) -> Table:
             raise InputError("The sheet is empty.")
         if next(filled, None) is not None:
             repairs.note("Only the first of several sheets was read", quoted(chosen.name))
-        limits.require_at_most(chosen.height * chosen.width, limits.TABLE_CELLS, "cells")
-        rows = ([_text(cell) for cell in row] for row in chosen.to_python())
-        return Table.of(enumerate(rows, (chosen.start or (0, 0))[0] + 1), None)
+        bottom, right = chosen.end or (0, 0)
+        limits.require_at_most((bottom + 1) * (right + 1), limits.TABLE_CELLS, "cells")
+        grid = chosen.to_python(skip_empty_area=False)
+        rows = [[_text(cell, repairs) for cell in row] for row in grid]
+        if upload.content.startswith(_XLS):
+            for row, column in xls_errors(upload.content):
+                if row < len(rows) and rows[row][column : column + 1] == [""]:
+                    rows[row][column] = "#ERROR"
+        return Table.of(enumerate(rows, 1), None)
 
 
 def _visible(workbook: CalamineWorkbook) -> list[str]:
@@ -63,16 +71,19 @@ def _visible(workbook: CalamineWorkbook) -> list[str]:
     ]
 
 
-def _text(cell: object) -> str:
+def _text(cell: object, repairs: Repairs) -> str:
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return Exact.of(cell)
+    if isinstance(cell, datetime.date):
+        repairs.note("Some cells are dates, which Excel makes of names like 12-5", quoted(cell))
     return str(cell)
 
 
 @contextmanager
 def _opened(upload: Upload) -> Iterator[CalamineWorkbook]:
+    content = vetted_xlsx(upload) if upload.content.startswith(_ZIP) else upload.content
     try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(upload.content)) as workbook:
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             yield workbook
     except CalamineError as error:
         raise InputError(f"{upload.name}: not a readable workbook ({error}).") from error

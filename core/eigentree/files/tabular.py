@@ -4,30 +4,21 @@ import re
 
 from eigentree.errors import InputError
 from eigentree.files.draft import Draft
-from eigentree.files.matrices import as_matrix
+from eigentree.files.matrices import as_matrix, is_triangle
 from eigentree.files.numbers import is_number
 from eigentree.files.repairs import Repairs, quoted
-from eigentree.files.rows import Row, Table, split_text, without_margins
+from eigentree.files.rows import Row, Table, are_numbered, pass_over, split_text, without_margins
 from eigentree.files.text import tidy
+from eigentree.files.titles import Columns, columns_of, is_header
 from eigentree.files.totals import names_a_total
 
 _COMMENT = re.compile(r"^[ \t]*+(?:[#%](?!\d)|//).*+", re.M)
-_TRAILING_COMMENT = re.compile(r"(?<=\S)[ \t]++# .*+")
+_TRAILING_COMMENT = re.compile(r'^( *+[^\s,;"]++(?: ++[^\s,;"#]++){1,2}+) ++# [^\t\n]*+$', re.M)
 _NETWORKX_DATA = re.compile(r"(?<=[ \t,;])\{(?:'[^{}\n]*+)?\}[ \t]*+$", re.M)
 _NETWORKX_WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?'?([^,})']*)")
-_THING = r"(node|vertex|site|assemblage|id|name|label|v|var|x|end|actor)"
-_ENDS = [
-    (re.compile(rf"{_THING}?{first}{_THING}*"), re.compile(rf"{_THING}?{second}{_THING}*"))
-    for first, second in [
-        (
-            "(source|src|from|origin|start|parent|ego)",
-            "(target|tgt|dst|dest|destination|to|end|child|alter)",
-        )
-    ]
-]
-_NUMBERED_ENDS = re.compile(rf"{_THING}(?:1 \1[2]|a \1b|i \1j|0 \1[1])|u v|i j")
-_WEIGHT_TITLES = ("weight", "weights", "w", "value", "distance", "dist", "strength", "length")
-_MISSING = ("na", "n/a", "null", "none", "?", "-")
+_DECIMAL = re.compile(r"-?\d+[.,]\d+")
+_MISSING = ("", "na", "n/a", "null", "none", "?", "-")
+_LONGEST_TITLE = 20
 _ADVICE = "Give an edge list the header source, target, weight, and quote names that hold spaces."
 
 
@@ -36,11 +27,14 @@ def parse_edge_text(text: str, repairs: Repairs) -> Draft:
         return weight[1] if (weight := _NETWORKX_WEIGHT.search(data[0])) else ""
 
     def blank(comment: re.Match[str]) -> str:
+        # Without a space after the sign, it might have been a name.
         if comment[0].lstrip()[1:2].isalpha():
             repairs.note("Lines that begin with # or % were taken as comments", quoted(comment[0]))
         return ""
 
-    text = _TRAILING_COMMENT.sub("", _COMMENT.sub(blank, text))
+    text = _COMMENT.sub(blank, text)
+    if "," not in _TRAILING_COMMENT.sub(r"\1", text):
+        text = _TRAILING_COMMENT.sub(r"\1", text)
     return parse_table(split_text(_NETWORKX_DATA.sub(weight_only, text)), repairs)
 
 
@@ -58,134 +52,95 @@ def parse_sif(text: str) -> Draft:
 
 
 def parse_table(table: Table, repairs: Repairs) -> Draft:
-    rows = table.rows
-    # A header that names the two ends settles both where the table starts and what it is.
-    start = next((i for i, row in enumerate(rows[:20]) if _is_header(row, rows)), None)
-    if start is not None and all(
-        row.filled != rows[start].filled
-        or table.separator == " "
-        or not any(map(is_number, row.cells[2:]))
-        for row in rows[:start]
-    ):
-        for row in rows[:start]:
-            repairs.note("Lines above or below the table were passed over", row.shown())
-        header, *body = without_margins(Table(rows[start:], table.separator), repairs)
-        return _edges(table, body, header, repairs)
-    rows = without_margins(table, repairs)
+    if (start := _header_position(table.rows)) is not None:
+        pass_over(table.rows[:start], repairs)
+        header, *rows = without_margins(Table(table.rows[start:], table.separator), repairs)
+        spaced = table.separator != ","
+        if (
+            spaced
+            and are_numbered(rows)
+            and all(len(row.cells) == header.width + 1 for row in rows)
+        ):
+            # R gives its column of row numbers no title.
+            header = Row(header.line, ["", *header.cells], header.width + 1)
+        return _edges(table, rows, header, repairs)
+    rows = table.rows if is_triangle(table.rows) else without_margins(table, repairs)
     if (matrix := as_matrix(rows, table.trust_point, repairs)) is not None:
         return matrix
-    first, *rest = rows
-    if _is_unusual_header(first, rest):
-        repairs.note("The first line was taken as a header", first.shown())
-        rows = rest
-    elif rest and not _recurs(first, rest) and len(first.cells) == 2:
-        repairs.note(
-            "The first line was read as an edge, though its names occur nowhere else; "
-            "if it is a header, call the columns source and target",
-            first.shown(),
-        )
-    return _edges(table, rows, None, repairs)
+    return _edges(table, _without_odd_header(rows, repairs), None, repairs)
 
 
-def _key(title: str) -> str:
-    return re.sub(r"[\W_]", "", title.lower())
-
-
-def _end_columns(row: Row) -> tuple[int, int] | None:
-    keys = [_key(cell) for cell in row.cells]
-    for first, second in _ENDS:
-        sources = [i for i, key in enumerate(keys) if first.fullmatch(key)]
-        targets = [i for i, key in enumerate(keys) if second.fullmatch(key)]
-        if sources and targets and sources[0] != targets[0]:
-            return sources[0], targets[0]
-    for i in range(len(keys) - 1):
-        if _NUMBERED_ENDS.fullmatch(f"{keys[i]} {keys[i + 1]}"):
-            return i, i + 1
+def _header_position(rows: list[Row]) -> int | None:
+    """A header that names the two ends settles both where the table starts and what it is."""
+    for position, row in enumerate(rows[:_LONGEST_TITLE]):
+        if is_header(row, rows):
+            below = {cell for other in rows[position:] for cell in other.cells[:2]}
+            # Edges above it, or a matrix's names, show that the line is data after all.
+            if not any(
+                other.filled > 1 and below & {*other.cells[:2]} for other in rows[:position]
+            ):
+                return position
     return None
 
 
-def _is_header(row: Row, rows: list[Row]) -> bool:
-    """Nodes may be called "start" or "node1" too, but then other lines have such names."""
-    if (columns := _end_columns(row)) is None or any(map(is_number, row.cells)):
-        return False
-    titles = {row.cells[column] for column in columns}
-    names = {cell for other in rows if other.cells != row.cells for cell in other.cells}
-    if titles & names:
-        return False
-    stems = {title.rstrip("0123456789") for title in titles}
-    like = len(stems) == 1 and any(name.rstrip("0123456789") in stems for name in names)
-    return len(row.cells) > 2 or not like
-
-
-def _recurs(row: Row, rows: list[Row]) -> bool:
-    return any(name in other.cells[:2] for other in rows for name in row.cells[:2])
-
-
-def _is_unusual_header(first: Row, rest: list[Row]) -> bool:
-    """Words over columns of numbers."""
-    if not rest or len(first.cells) > 3 or any(map(is_number, first.cells)) or _recurs(first, rest):
-        return False
+def _without_odd_header(rows: list[Row], repairs: Repairs) -> list[Row]:
+    """Drop a first line of words that stand over columns of numbers."""
+    first, *rest = rows
+    if not rest or len(first.cells) > 3 or any(map(is_number, first.cells)):
+        return rows
+    if any(name in row.cells[:2] for row in rest for name in first.cells[:2]):
+        return rows
     if len(first.cells) == 3:
-        return first.cells[2].lower() not in _MISSING and any(is_number(r.cell(2)) for r in rest)
-    return all(is_number(row.cell(0)) and is_number(row.cell(1)) for row in rest)
-
-
-def _weight_column(
-    header: Row, rows: list[Row], ends: tuple[int, int], repairs: Repairs
-) -> int | None:
-    keys = [_key(re.sub(r"\(.*|\[.*", "", cell)).removeprefix("edge") for cell in header.cells]
-    if keys.count("weight") > 1:
-        raise InputError(f"Line {header.line}: two columns are called weight.")
-    column = next((keys.index(title) for title in _WEIGHT_TITLES if title in keys), None)
-    if column is None:
-        others = [
-            i for i, key in enumerate(keys) if i not in ends and key not in ("", "id", "index")
-        ]
-        numeric = [i for i in others if any(is_number(row.cell(i)) for row in rows)]
-        if len(numeric) != 1 or len(others) != 1:
-            for i in numeric:
-                repairs.note("Columns not called weight were ignored", quoted(header.cells[i]))
-            return None
-        column = numeric[0]
-    if keys[column] != "weight":
-        repairs.note(
-            "Weights were taken from a column of another name", quoted(header.cells[column])
-        )
-    return column
+        weighted = any(is_number(row.cell(2)) for row in rest)
+        titles = weighted and first.cells[2].lower() not in _MISSING
+    else:
+        titles = any(all(is_number(row.cell(column)) for row in rest) for column in range(3))
+    if titles:
+        repairs.note("The first line was taken as a header", first.shown())
+        return rest
+    repairs.note(
+        "The first line was read as an edge, though its names occur nowhere else; "
+        "if it is a header, call the columns source and target",
+        first.shown(),
+    )
+    return rows
 
 
 def _edges(table: Table, rows: list[Row], header: Row | None, repairs: Repairs) -> Draft:
-    source, target = ends = (_end_columns(header) if header else None) or (0, 1)
-    weight = _weight_column(header, rows, ends, repairs) if header else 2
-    width = len(header.cells) if header else 3
-    kind = (
-        next((i for i, c in enumerate(header.cells) if _key(c) == "type"), None) if header else None
-    )
+    columns = columns_of(header, rows, repairs) if header else Columns()
+    # Without these two, a word where the weight should be is likely part of a name.
+    sure_of_columns = header is not None and table.separator != " "
+    if header is None:
+        _refuse_weights_as_names(rows)
     draft = Draft(trust_point=table.trust_point)
     for row in rows:
+        u, v = row.cell(columns.source), row.cell(columns.target)
+        weight = "" if columns.weight is None else row.cell(columns.weight)
         if header and row.cells == header.cells:
             repairs.note("A repeated header was passed over", f"line {row.line}")
-            continue
-        u, v = row.cell(source), row.cell(target)
-        if not (u and v) and (names_a_total(u or v) or (row is rows[-1] and not (u or v))):
+        elif not (u and v) and (names_a_total(u or v) or (row is rows[-1] and not (u or v))):
             repairs.note("Totals were left out", row.shown())
-            continue
-        if not (u and v):
-            raise InputError(f"An edge needs two nodes ({row.shown()}).")
-        if len(row.cells) > width:
+        elif len(row.cells) > columns.width:
             raise InputError(
-                f"This is neither a square adjacency matrix nor an edge list of {width} columns: "
-                f"{row.shown()}, has {len(row.cells)} cells. {_ADVICE}"
+                f"This is neither a square adjacency matrix nor an edge list of {columns.width} "
+                f"columns: {row.shown()}, has {len(row.cells)} cells. {_ADVICE}"
             )
-        text = "" if weight is None else row.cell(weight)
-        if (
-            (not header or table.separator == " ")
-            and text
-            and not is_number(text)
-            and text.lower() not in _MISSING
-        ):
-            raise InputError(f"Line {row.line}: the weight {quoted(text)} is no number. {_ADVICE}")
-        draft.directed |= kind is not None and row.cell(kind).lower() == "directed"
-        draft.add_edge(u, v, {"weight": text} if text else {})
+        elif not (u and v):
+            raise InputError(f"An edge needs two nodes ({row.shown()}).")
+        elif not (sure_of_columns or is_number(weight) or weight.lower() in _MISSING):
+            raise InputError(f"Line {row.line}: {quoted(weight)} is not a weight. {_ADVICE}")
+        else:
+            draft.add_edge(str(u), str(v), {"weight": weight} if weight else {})
+            if columns.kind is not None:
+                draft.directed |= row.cell(columns.kind).lower() == "directed"
     draft.imply_nodes()
     return draft
+
+
+def _refuse_weights_as_names(rows: list[Row]) -> None:
+    if all(len(row.cells) == 2 and is_number(row.cells[1]) for row in rows):
+        odd = next((row for row in rows if _DECIMAL.fullmatch(row.cells[1])), None)
+        if odd and not any(is_number(row.cells[0]) for row in rows):
+            raise InputError(
+                f"The second column holds weights, not nodes ({odd.shown()}). {_ADVICE}"
+            )

@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import math
 import unicodedata
 
 import charset_normalizer
@@ -20,10 +21,17 @@ def decode(upload: Upload) -> str:
 
 def text_of(content: bytes, repairs: Repairs) -> str:
     """`decode`, for a reader that is already collecting repairs."""
-    # Names and numbers are not prose, so the library is given no sample to judge the language by.
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, preemptive_behaviour=False
-    ).best()
+    # Names and numbers are not prose, so how natural a reading looks must not decide: with no
+    # threshold every encoding that fits is offered, and Unicode goes first.
+    matches = charset_normalizer.from_bytes(
+        content,
+        cp_isolation=_ENCODINGS,
+        threshold=math.inf,
+        steps=1,
+        chunk_size=1,
+        preemptive_behaviour=False,
+    )
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if match is None or "\0" in str(match):
         raise InputError("This is not text in a known encoding. Save it as UTF-8.")
     if match.encoding == "cp1252":

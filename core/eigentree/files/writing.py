@@ -62,7 +62,7 @@ def _inert(cell: Any) -> Any:
     if not isinstance(cell, str):
         return cell
     # Where the list separator is a semicolon or a tab, a spreadsheet starts a new cell after one.
-    text = re.sub(r"""([;\t\n]\s*+"*+)(?=[-=+@])""", r"\1'", cell.replace("\r", "\n"))
+    text = re.sub(r"""([;\t\n][ "]*+)(?=[-=+@])""", r"\1'", cell.replace("\r", "\n"))
     return f"'{text}" if text.lstrip().lstrip("'").startswith(FORMULA_STARTS) else text
 
 
@@ -83,9 +83,10 @@ def _scalars(attributes: Mapping[Any, Any]) -> dict[str, int | float | str]:
         if isinstance(key, str) and _KEY.fullmatch(key) and key.lower() not in _STRUCTURAL:
             if isinstance(value, str):
                 kept[key] = _NOT_IN_XML.sub("\ufffd", value)
+            elif isinstance(value, Integral) and key != "weight":
+                kept[key] = int(value)
             elif isinstance(value, Real):
-                whole = isinstance(value, Integral) and key != "weight"
-                kept[key] = int(value) if whole else float(value)
+                kept[key] = float(value)
     return kept
 
 
@@ -103,9 +104,9 @@ def _edge_list(graph: Graph) -> str:
     for node in nx.isolates(graph):
         raise InputError(f"An edge list would lose {node!r}, which has no edge. Use .gml instead.")
     buffer = io.StringIO()
-    writer = csv.writer(buffer, lineterminator="\n")
+    writer = csv.writer(buffer, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(["source", "target", "weight"])
-    writer.writerows(map(_inert, edge) for edge in graph.edges(data="weight"))
+    writer.writerows((_inert(u), _inert(v), d.get("weight")) for u, v, d in graph.edges(data=True))
     return buffer.getvalue()
 
 
