@@ -52,7 +52,9 @@ class Painter {
       this.rounded ? this.passages.stroke() : this.passages.fill(ratio)
     } else {
       const wanted = radial ? tree.radialPoints() : this.scene.points
-      this.points.forEach((at, i) => { this.points[i] = at + (wanted[i] - at) * (share === 1 ? 1 : share / 2) })
+      // Nodes glide to their places, except in a big tree, where that would be a blur.
+      const glide = share === 1 || tree.parent.length > ROUNDED_UP_TO ? 1 : 0.7 * share
+      this.points.forEach((at, i) => { this.points[i] = at + (wanted[i] - at) * glide })
       this.place(width, height, ratio, radial)
       this.drawLinks(tree, radial)
     }
@@ -91,7 +93,7 @@ class Painter {
     const margin = Math.min(width, height) * 0.03
     this.rounded = nodes <= ROUNDED_UP_TO
     if (this.cells) {
-      this.scale = Math.min((width - 2 * margin) / (across + 1), (height - 2 * margin) / (down + 1), 110)
+      this.scale = Math.min((width - 2 * margin) / (across + 1), (height - 2 * margin) / (down + 1), 130)
       // Whole pixels per cell keep thin walls even.
       if (!this.rounded && this.scale * ratio >= 3) {
         this.scale = Math.floor(Math.min(width / (across + 2), height / (down + 2)) * ratio) / ratio
@@ -184,7 +186,7 @@ class Painter {
   }
 
   drawRoot(root) {
-    const radius = Math.max(0.4 * this.unit, 5)
+    const radius = Math.min(Math.max(0.4 * this.unit, 5), 22)
     const glow = this.pen.createRadialGradient(...this.at(root), radius, ...this.at(root), 3.2 * radius)
     glow.addColorStop(0, "#ffffff66")
     glow.addColorStop(1, "#ffffff00")

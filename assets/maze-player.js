@@ -25,6 +25,7 @@ class Player {
     this.ticket++
     this.waiting = false
     this.clock = 0
+    this.stride = Infinity
     if (this.move && !this.move.decided) this.move = null
   }
 
@@ -53,9 +54,16 @@ class Player {
   showNext() {
     const frame = this.buffer.shift()
     this.tree.rehang(frame.changes)
+    this.stride = frame.step - this.step
     this.step = frame.step
     this.move = frame.move ? {...frame.move, decided: true} : null
     this.onFrame(frame)
+  }
+
+  // Steps per second: the speed that was asked for, or less if the server cannot keep it up.
+  get pace() {
+    const most = this.stride * FRAMES_PER_SECOND
+    return this.speed > 1000 && most < 0.9 * this.speed ? +most.toPrecision(2) : this.speed
   }
 
   play(seconds) {

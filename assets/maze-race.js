@@ -32,16 +32,16 @@ class RaceTrack {
     if (message?.ticket !== this.ticket) return false
     Object.assign(this, {waiting: false, finished: message.finished, summary: message.summary})
     this.round++
-    const best = Math.max(...message.lanes.map((lane) => lane.rate))
+    const best = Math.max(...message.lanes.map((lane) => (lane.doubt ? 0 : lane.rate)))
     message.lanes.forEach(({kernel, parent, rate, steps_per_second, doubt}, index) => {
       const lane = (this.lanes[index] ??= this.addLane(scene))
       const part = (selector) => lane.figure.querySelector(selector)
       lane.tree = new Tree(parent, scene.root)
       lane.figure.classList.toggle("leading", rate > 0 && rate === best)
       part("b").textContent = kernel
-      part(".rate").textContent = `${rate < 100 ? rate.toPrecision(2) : whole(rate)} effective samples/s`
-      part("i").style.width = percent(best ? rate / best : 0)
-      part(".detail").textContent = `${whole(steps_per_second)} steps/s${doubt ? ` · ${doubt}` : ""}`
+      part(".rate").textContent = `${rate < 100 ? rate.toPrecision(2) : whole(+rate.toPrecision(3))} effective samples/s`
+      part("i").style.width = percent(best ? Math.min(rate / best, 1) : 0)
+      part(".detail").textContent = `${whole(+steps_per_second.toPrecision(3))} steps/s${doubt ? ` · ${doubt}` : ""}`
     })
     return true
   }

@@ -11,7 +11,7 @@ const TRACE_TEXT = {beta: betaText, energy: whole, max_depth: whole, acceptance:
 // The next round number, so that an axis seldom moves.
 function roundUp(value) {
   const unit = 10 ** Math.floor(Math.log10(Math.max(value, 1)))
-  return unit * [1, 2, 3, 4, 6, 8, 10].find((factor) => factor * unit >= value)
+  return Math.ceil(unit * [1, 1.2, 1.5, 2, 3, 4, 6, 8, 10].find((factor) => factor * unit >= value))
 }
 
 class Traces {
@@ -33,6 +33,7 @@ class Traces {
     for (const name in TRACE_COLOURS) {
       const figure = this.box.querySelector(`[data-trace=${name}]`)
       const values = frames.map((frame) => frame[name])
+      values[0] ??= values[1] ?? 0  // Before the first step, there is no acceptance rate.
       const guide = name === "max_depth" && scene.energy === "depth" ? scene.bound : null
       const most = values.reduce((top, value) => (value < Infinity && value > top ? value : top), 0)
       const top = name === "acceptance" ? 1 : roundUp(name === "beta" ? Math.max(most, scene.top_beta) : most)
@@ -57,7 +58,7 @@ class Traces {
       pen.fillRect(0, Math.round(y(value)), right, 1)
       pen.globalAlpha = 0.64
       if (value === guide || guide === null || Math.abs(y(value) - y(guide)) > 9) {
-        pen.fillText(TRACE_TEXT[name](value), right + 5, y(value))
+        pen.fillText(value >= 1e4 ? `${value / 1e3}k` : TRACE_TEXT[name](value), right + 5, y(value))
       }
     }
     rule(0, 0.13)

@@ -15,11 +15,12 @@ class Stage {
     this.traces = new Traces(this.part(".traces"))
     this.player = new Player(this.send, (frame) => this.traces.add(frame))
     this.race = new RaceTrack(this.part(".lanes"), this.send)
-    Object.assign(this, {mode: "maze", slow: false, pointer: null, sinceTraces: 0, paints: 0})
+    Object.assign(this, {mode: "maze", slow: false, pointer: null, sinceTraces: 0})
+    this.canvas.advances = 0
     this.playing = true
     this.listen()
     this.showControls()
-    this.send({do: "here", step: null})
+    this.send({do: "open"})
   }
 
   part(selector) {
@@ -59,9 +60,8 @@ class Stage {
       if (this.model.racing) this.playing = true
     })
     click("[data-save]", ({dataset}) => {
-      this.send({do: "save", step: player.step, format: dataset.save, solution: this.part("#solution").checked})
+      this.send({do: dataset.save, step: player.step, solution: this.part("#solution").checked})
     })
-    click("#spectra", () => this.send({do: "spectra", step: player.step}))
     this.part("#speed").max = SPEEDS.length - 1
     this.part("#speed").addEventListener("input", ({target}) => this.setSpeed(SPEEDS[target.value]))
     const point = (event) => {
@@ -86,6 +86,7 @@ class Stage {
     if (message.kind === "scene") this.open(message)
     if (message.kind === "where") {
       this.player.hold()
+      this.box.classList.add("held")
       this.send({do: "here", step: this.player.step ?? null})
     }
     if (message.kind === "saving") {
@@ -100,6 +101,7 @@ class Stage {
     }
     this.painter.scene = this.scene = scene
     this.player.open(scene)
+    this.box.classList.remove("held")
     this.traces.add(scene.frame)
     this.race.clear()
     if (scene.speed) this.setSpeed(SPEEDS.find((speed) => speed >= scene.speed) ?? SPEEDS.at(-1))
@@ -115,7 +117,7 @@ class Stage {
     this.player.speed = speed
     if (!this.slow) this.player.forget()
     this.part("#speed").value = SPEEDS.indexOf(speed)
-    this.part("#pace").textContent = `${whole(speed)} step${speed > 1 ? "s" : ""}/s`
+    this.stale = true
   }
 
   showControls() {
@@ -149,19 +151,22 @@ class Stage {
 
   tickRun(seconds) {
     const {player, painter} = this
-    const flowing = this.playing && !this.slow
+    const [flowing, before] = [this.playing && !this.slow, player.step]
     if (flowing) player.play(seconds)
     else if (this.playing ? player.playSlowly(seconds) : player.owed > 0 && player.payOwed()) this.stale = true
     if (!flowing && !this.stale) return
     const pointer = this.pointer ? painter.nodeAt(...this.pointer) : -1
     const move = flowing ? null : player.move
     painter.paint(player.tree, {seconds: flowing ? seconds : Infinity, radial: this.mode === "tree", pointer, move})
-    this.canvas.paints = ++this.paints  // Read by the frame-rate benchmark.
+    this.canvas.advances += player.step > before  // Read by the frame-rate benchmark.
     this.sinceTraces += seconds
     if (this.stale || this.sinceTraces > TRACE_SECONDS) {
       this.sinceTraces = 0
       this.traces.draw(this.scene)
-      this.part("#step").textContent = whole(player.step)
+      this.write("#step", whole(player.step))
+      const pace = flowing ? player.pace : player.speed
+      this.write("#pace", `${whole(pace)} step${pace > 1 ? "s" : ""}/s`)
+      this.box.classList.toggle("explaining", Boolean(move))
       if (move) this.say(move.decided ? `${move.proposal} ${move.decision}` : move.proposal)
       else this.say(pointer < 0 ? "" : `${this.nameOf(pointer)} is at depth ${player.tree.depth[pointer]}. Click to make it the root.`)
     }
@@ -173,7 +178,11 @@ class Stage {
   }
 
   say(text) {
-    if (this.part("#caption").textContent !== text) this.part("#caption").textContent = text
+    this.write("#caption", text)
+  }
+
+  write(selector, text) {
+    if (this.part(selector).textContent !== text) this.part(selector).textContent = text
   }
 }
 

@@ -97,7 +97,7 @@ class Maze:
         # Each node colours the half of each edge that is nearer to it.
         halves = np.concatenate([self._halves(nodes, parent), self._halves(parent, nodes)])
         owners = np.concatenate([nodes, parent])
-        ends = (0, len(parent) - 1) if board.shape else (depth.argmin(), depth.argmax())
+        ends = (0, len(parent) - 1) if board.shape else (int(depth.argmin()), int(depth.argmax()))
         doors = np.tile(points[list(ends)], 2) + np.array([[0, 0, 0, -1], [0, 0, 0, 1]]) * _MARGIN
         for tone in np.unique(tones):
             colour = (WITHIN + BEYOND)[tone]
@@ -116,7 +116,7 @@ class Maze:
         root, width = np.tile(points[[depth.argmin()]], 2), max(1.3 * dot, size.max() / 70)
         for colour, share in ((ROOT, 1), (GROUND, 0.62), (ROOT, 0.36)):
             strokes.append(Strokes("root", colour, share * width, root))
-        return Drawing(strokes, (size[0], size[1]), self.caption)
+        return Drawing(strokes, (size[0], size[1]), self.caption, bool(board.shape))
 
     def _halves(self, nodes: Ints, others: Ints) -> Floats:
         """Lines from `nodes` half way to `others`, by way of the border where a torus wraps."""
@@ -188,13 +188,13 @@ def looped(parent: np.typing.ArrayLike) -> Ints:
 
 def _depths(parent: Ints) -> Ints:
     """By pointer jumping: each round doubles how far up every node has counted."""
-    depth = (parent != np.arange(len(parent))).astype(np.int64)
+    depth: Ints = (parent != np.arange(len(parent))).astype(np.int64)
     for _ in range(len(parent).bit_length()):
         depth, parent = depth + depth[parent], parent[parent]
     return depth
 
 
-def _ancestry(parent: Ints, node: int | np.integer) -> Bools:
+def _ancestry(parent: Ints, node: int) -> Bools:
     """Marks `node` and all above it."""
     marked = np.zeros(len(parent), bool)
     while not marked[node]:

@@ -21,7 +21,7 @@ def narrate(move: Move, nodes: Sequence[Hashable]) -> tuple[str, str]:
         more = ", …" * (len(move.choices) > _MOST_CHOICES)
         outcome = f"Drew {parent}" if move.accepted else "Drew the same parent"
         return (
-            f"Gibbs: cut off {child}, a subtree of {size}. Probability of each parent: {odds}{more}.",
+            f"Gibbs: cut off {child}, a subtree of {size}. Each parent’s chance: {odds}{more}.",
             f"{outcome}, with probability {move.probability:.2g}. {change}.",
         )
     if move.kernel == "swap":

@@ -20,7 +20,7 @@ _ACCEPTANCE_FRAMES = 8
 
 @dataclass(frozen=True)
 class Histogram:
-    """The share of each energy from 0 up, in the steps since beta last changed and in the target."""
+    """The share of each energy from 0 up, since beta last changed and in the target."""
 
     sampled: list[float]
     exact: list[float]
@@ -35,7 +35,7 @@ class Frame:
     beta: float
     energy: int
     max_depth: int
-    acceptance: float
+    acceptance: float | None
     histogram: Histogram | None
     changes: Ints
     """A row of node and new parent for each node that has moved since the frame before."""
@@ -95,7 +95,7 @@ class Playhead:
             beta=self.beta,
             energy=int(self.chain.energy),
             max_depth=int(self.chain.depth.max()),
-            acceptance=self.accepted / max(self.proposed, 1),
+            acceptance=self.accepted / self.proposed if self.proposed else None,
             histogram=self._histogram(self.counts) if self.counts else None,
             changes=np.column_stack([moved, parent[moved]]).astype(np.int32),
             move=move,

@@ -8,15 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigentree.aliases import Ints
+from eigentree.aliases import Floats, Ints
 from eigentree.chains import KERNELS, Chain, effective_size
 from eigentree.mazes.setup import Setup
 from eigentree.progress import Progress, silent
 
 _TURN_SECONDS = 0.05
 _ROUNDS = 60
-_DRAWS = 8_000
-"""A lane that has more keeps every other one, and draws half as often from then on."""
+_BLOCKS = 4_000
 _TRUSTED = 20
 """An effective sample size below this is itself too uncertain to rank by."""
 
@@ -31,34 +30,63 @@ class Standing:
     doubt: str
 
 
+class Blocks:
+    """A long trace in bounded memory, as the means of its values and squares over equal blocks.
+
+    Thinning instead would cap the effective size at the number of values kept.
+    """
+
+    def __init__(self) -> None:
+        self._length = 1
+        self._moments = np.empty((0, 2))
+        self._rest: Floats = np.empty(0)
+
+    def add(self, values: Floats) -> None:
+        values = np.concatenate([self._rest, values])
+        while len(self._moments) + len(values) // self._length > _BLOCKS:
+            even = self._moments[len(self._moments) % 2 :]
+            self._moments, self._length = even.reshape(-1, 2, 2).mean(axis=1), 2 * self._length
+        whole, self._rest = np.split(values, [len(values) - len(values) % self._length])
+        blocks = whole.reshape(-1, self._length)
+        moments = np.column_stack([blocks.mean(axis=1), (blocks**2).mean(axis=1)])
+        self._moments = np.concatenate([self._moments, moments])
+
+    def effective_size(self) -> float:
+        """Of the second half, as the first is burn-in. NaN if nothing changed in it."""
+        means, squares = self._moments[len(self._moments) // 2 :].T
+        if math.isnan(size := effective_size(means)):
+            return size
+        # Values and block means give one estimate of the mean, and so share its variance.
+        return float(size * max((squares.mean() - means.mean() ** 2) / means.var(), 1))
+
+
 class _Lane:
     def __init__(self, setup: Setup, kernel: str, beta: float) -> None:
         self._kernel, self._beta = kernel, beta
-        self._chain = Chain(
-            setup.graph, setup.bound, root=setup.root, kernel=kernel, seed=setup.seed
-        )
+        graph = setup.graph
+        self._chain = Chain(graph, setup.bound, root=setup.root, kernel=kernel, seed=setup.seed)
         self._chain.trace(1, 1, beta)  # Loading the compiled code is no part of the race.
-        self._draws = np.empty((2, 0))
-        self._thin, self._batch, self._seconds = 1, 1, 0.0
+        self._depths, self._energies = Blocks(), Blocks()
+        # Often enough to lose little, and seldom enough that measuring the tree costs little.
+        self._thin = min(len(graph), 8 * math.isqrt(len(graph)))
+        self._draws, self._seconds = 1, 0.0
 
     def run_until(self, seconds: float) -> None:
         while self._seconds < seconds:
             began = time.thread_time()
-            trace = self._chain.trace(self._batch, self._thin, self._beta)
+            trace = self._chain.trace(self._draws, self._thin, self._beta)
             spent = time.thread_time() - began
             self._seconds += spent
-            self._draws = np.hstack([self._draws, [trace.mean_depth, trace.energy]])
+            self._depths.add(trace.mean_depth)
+            self._energies.add(trace.energy.astype(float))
             if spent < _TURN_SECONDS / 8:
-                self._batch = min(2 * self._batch, _DRAWS // 4)
-            if self._draws.shape[1] > _DRAWS:
-                self._draws = self._draws[:, ::-2][:, ::-1]
-                self._thin, self._batch = 2 * self._thin, max(self._batch // 2, 1)
+                self._draws *= 2
 
     def standing(self) -> Standing:
-        """The first half is burn-in. A quantity that never changed is evidence of nothing."""
-        sizes = [effective_size(row[len(row) // 2 :]) for row in self._draws]
+        """A quantity that never changed is evidence of nothing, and is passed over."""
+        sizes = self._depths.effective_size(), self._energies.effective_size()
         size = min((size for size in sizes if not math.isnan(size)), default=0.0)
-        doubt = "" if size >= _TRUSTED else "not mixed yet" if size else "nothing changed"
+        doubt = "" if size >= _TRUSTED else "not mixed yet" if size else "no change seen"
         rate, pace = size / (self._seconds / 2), self._chain.steps / self._seconds
         return Standing(self._kernel, self._chain.parent, rate, pace, doubt)
 

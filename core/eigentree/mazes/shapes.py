@@ -10,6 +10,8 @@ from PIL import Image, ImageDraw, ImageFont
 from eigentree.aliases import Floats
 from eigentree.mazes.colours import GROUND, WITHIN
 
+_ROUND_FROM = 3
+"""The radius, in pixels."""
 _SUPERSAMPLING = 3
 _MOST_SUPERSAMPLED = 4_000
 
@@ -31,6 +33,7 @@ class Drawing:
     strokes: Sequence[Strokes]
     size: tuple[float, float]
     caption: str
+    cells: bool
 
     def svg(self, pixels: int) -> str:
         path = Markup('<path class="{}" stroke="{}" stroke-width="{:g}" d="{}"/>\n')
@@ -55,7 +58,15 @@ class Drawing:
         pen = ImageDraw.Draw(image)
         for group in self.strokes:
             radius = max(round(group.width * scale) // 2, 1)
-            for x0, y0, x1, y1 in (group.lines * scale).round().tolist():
+            lines = (group.lines * scale).round()
+            if radius < _ROUND_FROM * factor and self.cells:
+                # Round ends would not show, and a rectangle is several times as quick to draw.
+                upright = (lines[:, :2] == lines[:, 2:]).any(axis=1)
+                corners = np.sort(lines[upright].reshape(-1, 2, 2), axis=1).reshape(-1, 4)
+                for box in (corners + radius * np.array([-1, -1, 1, 1])).tolist():
+                    pen.rectangle(box, group.colour)
+                lines = lines[~upright]
+            for x0, y0, x1, y1 in lines.tolist():
                 pen.line((x0, y0, x1, y1), group.colour, 2 * radius + 1)
                 pen.circle((x0, y0), radius, group.colour)
                 pen.circle((x1, y1), radius, group.colour)

@@ -19,16 +19,15 @@ _SUITED: dict[str, Any] = {"root": "", "bound": None, "steps": None}
 _HAND_BETAS = (0, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, math.inf)
 _EXAMPLES = {
     "Classic run": Form(),
-    "Coral": Form(
-        size="61x61", kernel="mixture", betas="0, 0.003, 0.01, 0.03, 0.1, 1, 5", **_SUITED
-    ),
+    "Coral": Form(size="61x61", kernel="mixture", betas="0, 0.01, 0.03, 0.1, 1", **_SUITED),
     "Winding maze": Form(size="25x25", energy="degree", betas="0, 1, 2, 4, 6, 9", **_SUITED),
     "Torus": Form("torus", "21x21", **_SUITED),
     "Exact check": Form(size="3x4", root="0,0", bound=5, plan="hand", beta=0.5),
     "Complete graph": Form("complete", "24", betas="0, 1, 2, 4, 8", **_SUITED),
 }
 _FAMILIES = {"Grid": "grid", "Torus": "torus", "Complete": "complete", "Your file": "file"}
-_PLANS = {"Schedule, looped": "repeat", "Schedule, once": "once", "By hand": "hand"}
+_NO_ARROWS = {"& .MuiInputAdornment-root": {"display": "none"}, "& input": {"paddingLeft": "10px"}}
+_PLANS = {"Looped": "repeat", "Once": "once", "By hand": "hand"}
 
 
 def _field(kind: Any, label: str, share: int, **params: Any) -> Any:
@@ -39,7 +38,7 @@ def _field(kind: Any, label: str, share: int, **params: Any) -> Any:
         sizing_mode="stretch_width",
         margin=(6, 4),
         styles=layout,
-        sx={"& .MuiInputBase-root": {"height": 34}},
+        sx={"& .MuiInputBase-root": {"height": 34}} | params.pop("sx", {}),
         **params,
     )
 
@@ -62,9 +61,9 @@ class Controls:
             "bound": _field(pmui.IntInput, "Bound", 10),
             "kernel": _field(pmui.Select, "Kernel", 12, options=list(KERNELS)),
             "seed": _field(pmui.IntInput, "Seed", 10),
-            "plan": _field(pmui.Select, "Beta", 16, options=_PLANS),
-            "betas": _field(pmui.TextInput, "Betas", 14),
-            "steps": _field(pmui.IntInput, "Steps each", 11),
+            "plan": _field(pmui.Select, "Schedule", 11, options=_PLANS),
+            "betas": _field(pmui.TextInput, "Betas", 16),
+            "steps": _field(pmui.IntInput, "Steps each", 10, sx=_NO_ARROWS),
         }
         self._hand = _field(pmui.IntSlider, "", 18, end=len(_HAND_BETAS) - 1, show_value=False)
         self._hand.param.update(css_classes=["beta"], margin=(6, 10), align="center")
@@ -72,7 +71,7 @@ class Controls:
         self._upload = upload_button("Upload", upload, width=100, margin=(6, 4), align="center")
         examples = pmui.MenuButton(
             label="Examples",
-            items=list(_EXAMPLES),
+            items=[{"label": name} for name in _EXAMPLES],
             variant="outlined",
             size="small",
             margin=(6, 4),
@@ -83,7 +82,7 @@ class Controls:
         for name, widget in self._fields.items():
             widget.param.watch(partial(self._edited, name), "value")
         self._hand.param.watch(partial(self._edited, "beta"), "value")
-        examples.on_click(lambda event: self._use(_EXAMPLES[event], afresh=True))
+        examples.on_click(self._use_example)
         family, size, *others, plan, betas, steps = self._fields.values()
         row = partial(pn.Row, sizing_mode="stretch_width")
         self.top = row(examples, family, size, self._upload, *others, margin=(0, 6))
@@ -119,19 +118,25 @@ class Controls:
     def use_root(self, name: str) -> None:
         self._use(replace(self.form, root=name), afresh=False)
 
+    def _use_example(self, item: Any) -> None:
+        self._use(_EXAMPLES[item["label"]], afresh=True)
+
     def _use(self, form: Form, *, afresh: bool) -> None:
         self.show(replace(form, file=form.file or self.form.file))
-        if form.family != "file" or self.form.file is not None:
-            self._changed(afresh)
+        self._changed(afresh)
 
     def _edited(self, name: str, event: Any) -> None:
         if self._showing:
             return
-        changes = {name: _HAND_BETAS[event.new] if name == "beta" else event.new}
+        changes: dict[str, Any] = {name: _HAND_BETAS[event.new] if name == "beta" else event.new}
         if name in ("family", "size"):
             changes |= _SUITED
-        if name == "family" and (event.new == "complete") != self.form.size.isdigit():
+        if name == "family" and "complete" in (event.new, self.form.family):
             changes["size"] = "12" if event.new == "complete" else Form.size
         if name == "energy":
             changes["bound"] = None
-        self._use(replace(self.form, **changes), afresh=name in ("family", "size", "seed"))
+        form = replace(self.form, **changes)
+        if name == "family" and form.family == "file" and form.file is None:
+            self.show(form)  # The old run plays on until a file arrives.
+        else:
+            self._use(form, afresh=name in ("family", "size", "seed"))

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 import param
-from panel.custom import Child, JSComponent
+from panel.custom import JSComponent
+from panel.viewable import Child
 
 from eigentree.chains import DepthBound
 from eigentree.mazes import colours
@@ -45,7 +46,7 @@ class Stage(JSComponent):
     _stylesheets = [_text("style.css"), _text("maze.css")]  # noqa: RUF012
 
     def __init__(self, receive: Callable[[Message], None], **params: Any) -> None:
-        super().__init__(sizing_mode="stretch_width", margin=(4, 10, 0, 10), **params)
+        super().__init__(sizing_mode="stretch_width", margin=(4, 10, 0, 10), **params)  # type: ignore[no-untyped-call]
         self._receive = receive
 
     def _handle_msg(self, data: Any) -> None:
@@ -88,7 +89,9 @@ def frames_message(frames: Sequence[Frame], nodes: Sequence[Hashable] = ()) -> M
     }
 
 
-def race_message(race: Race) -> Message:
+def race_message(race: Race | None) -> Message:
+    if race is None:
+        return {"kind": "race", "lanes": [], "finished": True, "summary": "The race cannot start."}
     lanes = [asdict(standing) for standing in race.standings]
     return {"kind": "race", "lanes": lanes, "finished": race.finished, "summary": race.summary}
 
