@@ -1,0 +1,114 @@
+"""From a slider to the repainted page, in Chromium. Run: python benchmarks/sliders.py"""
+
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from browser import DASHBOARD, launch, new_page, serving, visit
+from eigentree import write_graph, write_table
+from random_table import random_table
+from timing import report
+
+VIEWS = ("Spectra", "Losses", "Acceptance")
+REBUILDING = (sys.executable, Path(__file__).with_name("sliders_baseline.py"))
+
+# A repaint ends with the first frame after both the new label and the last drawing on any canvas.
+_STOPWATCH = """
+window.watch = {}
+const mark = () => requestAnimationFrame(() => setTimeout(() => watch.end = performance.now()))
+addEventListener("keydown", () => watch = {start: performance.now()}, true)
+const draw = CanvasRenderingContext2D.prototype.stroke
+let marked = false
+CanvasRenderingContext2D.prototype.stroke = function (...args) {
+  if (!marked) {
+    marked = true
+    queueMicrotask(() => { marked = false; watch.end = null; mark() })
+  }
+  return draw.apply(this, args)
+}
+window.follow = (label) => new MutationObserver(() => {
+  if (!watch.labelled) { watch.labelled = true; mark() }
+}).observe(label.closest(".eigentree"), {childList: true})
+"""
+_SETTLED = "watch.labelled && watch.end && performance.now() - watch.end > 900"
+
+
+def repaint_ms(page: Page, slider: str, moves: int = 7) -> float:
+    """The median over single steps of the slider, each to a position that is new."""
+    page.locator(f"#{slider}").evaluate("label => follow(label)")
+    times = []
+    for _ in range(moves):
+        page.locator(f".{slider} input").press("PageDown" if slider == "trim" else "ArrowRight")
+        page.wait_for_function(_SETTLED, polling=200)
+        times.append(float(page.evaluate("watch.end - watch.start")))
+    return statistics.median(times)
+
+
+def opened(browser: Browser, url: str, view: str) -> Page:
+    page = new_page(browser)
+    page.add_init_script(_STOPWATCH)
+    visit(page, f"{url}/?view={view}")
+    page.wait_for_timeout(3000)
+    return page
+
+
+def all_views(browser: Browser, url: str) -> dict[tuple[str, str], float]:
+    times = {}
+    for view in VIEWS:
+        page = opened(browser, url, view)
+        # The tolerance changes no plot in Spectra.
+        for slider in ("trim",) if view == "Spectra" else ("tolerance", "trim"):
+            times[view, slider] = repaint_ms(page, slider)
+        page.close()
+    return times
+
+
+def during_checks(browser: Browser, url: str) -> float:
+    """Each move restarts the checks, and the next one comes while they run."""
+    page = opened(browser, url, "Checks")
+    milliseconds = repaint_ms(page, "tolerance")
+    assert page.locator(".stale").count(), "The checks ended before the last move."
+    page.close()
+    return milliseconds
+
+
+def main(browser: Browser, folder: Path) -> None:
+    observed, small, big = folder / "observed.gml", folder / "small.parquet", folder / "big.parquet"
+    write_graph(random_table(5, seed=1).graph(2), observed)
+    write_table(random_table(1000), small)
+    write_table(random_table(1_000_000), big)
+    with serving(*REBUILDING, observed, small) as server:
+        rebuilt = all_views(browser, server.url)
+    with serving(*DASHBOARD, observed, "--table", small, "--no-show") as server:
+        few = all_views(browser, server.url)
+    with serving(*DASHBOARD, observed, "--table", big, "--no-show") as server:
+        many = all_views(browser, server.url)
+        busy = during_checks(browser, server.url)
+        peak = peak_bytes(server.pid)
+    with serving() as server:
+        example = during_checks(browser, server.url)
+    for (view, slider), milliseconds in few.items():
+        report(f"{view}, {slider}: slider to repaint with 1,000 runs", milliseconds, "ms")
+        report("  speed-up over pn.bind", rebuilt[view, slider] / milliseconds, at_least=5)
+        report("  1,000,000 runs against 1,000", many[view, slider] / milliseconds, at_most=1.5)
+    report("Tolerance to repaint while checks run, shipped example", example, "ms")
+    report("  against Acceptance with no checks", example / few["Acceptance", "tolerance"])
+    report("Tolerance to repaint while checks run, 1,000,000 runs", busy, "ms")
+    report("Server's peak memory with 1,000,000 runs", peak / 1e9, "GB", at_most=2)
+
+
+def peak_bytes(pid: int) -> int:
+    """Linux keeps the true peak. Elsewhere, this is the memory in use now."""
+    status = Path(f"/proc/{pid}/status")
+    if not status.exists():
+        return psutil.Process(pid).memory_info().rss
+    return 1024 * int(status.read_text().split("VmHWM:")[1].split()[0])
+
+
+if __name__ == "__main__":
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
+        main(launch(playwright), Path(scratch))
