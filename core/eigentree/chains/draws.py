@@ -66,7 +66,7 @@ class Draws(Tabular):
             return replace(
                 found,
                 status="in doubt",
-                verdict="In doubt: the checks pass, but they cannot see trees that the kernel never reaches.",
+                verdict="In doubt: the checks pass, but cannot see trees that are never reached.",
             )
         return found
 

@@ -34,7 +34,9 @@ def count_trees(graph: Graph) -> float:
     """The number of spanning trees, by Kirchhoff's theorem, or inf if the graph is not small."""
     if len(graph) > _NODES:
         return math.inf
-    linked = nx.to_numpy_array(nx.Graph(graph), weight=None)
+    simple: Graph = nx.Graph(graph.edges())
+    simple.add_nodes_from(graph)
+    linked = nx.to_numpy_array(simple)
     laplacian = np.diag(linked.sum(axis=1)) - linked
     return round(float(np.linalg.det(laplacian[1:, 1:])))
 

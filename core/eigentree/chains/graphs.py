@@ -39,6 +39,14 @@ def grid_graph(rows: int, columns: int, *, torus: bool = False) -> Graph:
     return graph
 
 
+def complete_graph(nodes: int) -> Graph:
+    """Like NetworkX's, but it refuses a size past the limit before taking the memory."""
+    nodes = whole(nodes, "The number of nodes", 1)
+    limits.require_at_most(nodes * (nodes - 1) // 2, limits.CHAIN_EDGES, "edges for a chain")
+    graph: Graph = nx.complete_graph(nodes)
+    return graph
+
+
 class RootedGraph:
     """A connected graph with its nodes numbered and a root chosen. Chains can share one.
 
@@ -52,7 +60,6 @@ class RootedGraph:
         if root is not None and root not in graph:
             raise unknown("root", root, self.nodes[:10_000])
         self.root = 0 if root is None else self.number[root]
-        self._around: list[Any] = [neighbours for _, neighbours in self.graph.adjacency()]
         self.adjacency = self._adjacency()
         self.distance: Ints = _distances(self.adjacency, self.root)
         """Each node's distance from the root in the graph, which is its least possible depth."""
@@ -71,18 +78,8 @@ class RootedGraph:
         return np.diff(self.adjacency.start).astype(np.int64)
 
     def tree(self, parent: Indices) -> Graph:
-        """The tree with these parents. Nodes and edges keep their attributes from the graph."""
-        nodes, around = self.nodes, self._around
-        linked: list[dict[Hashable, dict[str, Any]]] = [{} for _ in nodes]
-        for child, above in enumerate(parent.tolist()):
-            if child != self.root:
-                shared = around[child][nodes[above]].copy()
-                linked[child][nodes[above]] = linked[above][nodes[child]] = shared
-        # `add_edges_from` would take many times as long as it takes to draw a uniform tree.
-        tree: Any = nx.Graph(root=nodes[self.root])
-        tree._node = {node: data.copy() for node, data in self.graph.nodes(data=True)}
-        tree._adj = dict(zip(nodes, linked, strict=True))
-        return cast(Graph, tree)
+        """The tree in which each node has the given parent."""
+        return tree_of(self.graph, parent)
 
     def parents(self, tree: Graph) -> Indices:
         """The inverse of `tree`."""
@@ -105,12 +102,28 @@ class RootedGraph:
         return edges.weight[order[np.searchsorted(known, wanted, sorter=order)]]
 
     def _adjacency(self) -> Adjacency:
-        around = self._around
+        around = [neighbours for _, neighbours in self.graph.adjacency()]
         degrees = np.fromiter(map(len, around), np.int64, len(around))
         limits.require_at_most(int(degrees.sum()) // 2, limits.CHAIN_EDGES, "edges for a chain")
         start = np.concatenate([[0], np.cumsum(degrees)]).astype(np.uint32)
         numbers = map(self.number.__getitem__, chain.from_iterable(around))
         return _number_edges(start, np.fromiter(numbers, np.uint32, start[-1]))
+
+
+def tree_of(graph: Graph, parent: Indices) -> Graph:
+    """The spanning tree with these parents. Nodes and edges keep copies of their attributes."""
+    nodes, root = list(graph), None
+    linked: list[dict[Hashable, dict[str, Any]]] = [{} for _ in nodes]
+    for (node, around), own, above in zip(graph.adjacency(), linked, parent.tolist(), strict=True):
+        if above == len(nodes):
+            root = node
+        else:
+            own[nodes[above]] = linked[above][node] = around[nodes[above]].copy()
+    # `add_edges_from` alone would take ten times as long as it takes to draw a uniform tree.
+    tree: Any = nx.Graph(root=root)
+    tree._node = {node: data.copy() for node, data in graph.nodes(data=True)}
+    tree._adj = dict(zip(nodes, linked, strict=True))
+    return cast(Graph, tree)
 
 
 def _simple(graph: Graph) -> Graph:

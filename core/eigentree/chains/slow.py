@@ -8,7 +8,6 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-import networkx as nx
 import numpy as np
 
 from eigentree.aliases import Graph
@@ -64,7 +63,7 @@ class Stepper:
             self.energy = int(np.count_nonzero(measured > target.bound))
         else:
             self._mirror = problem.rooted.tree(tree.parent)
-            self._frozen: Graph = nx.graphviews.generic_graph_view(self._mirror)
+            self._frozen: Graph = self._mirror.copy(as_view=True)
             self.energy = evaluate(problem.energy, self._frozen)
 
     def step(self, kernel: int, dice: Dice, beta: float) -> Move:

@@ -1,24 +1,35 @@
 """Exactly uniform spanning trees, by Wilson's loop-erased random walks."""
 
+import networkx as nx
 import numpy as np
 
 from eigentree.aliases import Graph, Seed
 from eigentree.chains.arguments import generator
-from eigentree.chains.arrays import Adjacency, Indices
-from eigentree.chains.graphs import RootedGraph
+from eigentree.chains.arrays import Indices
+from eigentree.chains.graphs import RootedGraph, tree_of
 from eigentree.compiler import compiled
 from eigentree.splitmix import HALF, Bits, advance, below
+
+_CACHE_KEY = "eigentree.wilson"
 
 
 def uniform_tree(graph: Graph, *, seed: Seed = None) -> Graph:
     """One of the graph's spanning trees, each as likely as any other. Weights play no part.
 
-    >>> import networkx as nx
     >>> nx.is_tree(uniform_tree(nx.petersen_graph(), seed=1))
     True
     """
+    random = generator(seed)
+    # Reading the graph costs more than the walk. NetworkX empties this cache when the graph
+    # changes, but it cannot do so for a view of another graph, and views are frozen.
+    cache = {} if nx.is_frozen(graph) else getattr(graph, "__networkx_cache__", None)
+    if cache and _CACHE_KEY in cache:
+        start, neighbour, root = cache[_CACHE_KEY]
+        return tree_of(graph, _wilson(start, neighbour, root, new_stream(random)))
     rooted = RootedGraph(graph)
-    return rooted.tree(uniform_parents(rooted, generator(seed)))
+    if cache is not None and rooted.graph is graph and not rooted.is_tree:
+        cache[_CACHE_KEY] = _walkable(rooted)
+    return rooted.tree(uniform_parents(rooted, random))
 
 
 def uniform_parents(rooted: RootedGraph, random: np.random.Generator) -> Indices:
@@ -26,7 +37,11 @@ def uniform_parents(rooted: RootedGraph, random: np.random.Generator) -> Indices
     if rooted.is_tree:
         # A walk would need a time in the square of a long path's length to find the only answer.
         return shortest_parents(rooted, random)
-    return _wilson(rooted.adjacency, rooted.root, new_stream(random))
+    return _wilson(*_walkable(rooted), new_stream(random))
+
+
+def _walkable(rooted: RootedGraph) -> tuple[Indices, Indices, int]:
+    return rooted.adjacency.start, rooted.adjacency.neighbour, rooted.root
 
 
 def shortest_parents(rooted: RootedGraph, random: np.random.Generator) -> Indices:
@@ -45,8 +60,8 @@ def new_stream(random: np.random.Generator) -> Bits:
 
 
 @compiled
-def _wilson(graph: Adjacency, root: int, stream: Bits) -> Indices:
-    nodes = len(graph.start) - 1
+def _wilson(start: Indices, neighbour: Indices, root: int, stream: Bits) -> Indices:
+    nodes = len(start) - 1
     parent = np.full(nodes, nodes, np.uint32)
     joined = np.zeros(nodes, np.bool_)
     joined[root] = True
@@ -55,10 +70,9 @@ def _wilson(graph: Adjacency, root: int, stream: Bits) -> Indices:
         node = np.uint32(first)
         while not joined[node]:
             stream, bits = advance(stream)
-            start = graph.start[node]
-            arc = start + below(bits >> HALF, graph.start[node + 1] - start)
-            parent[node] = graph.neighbour[arc]
-            node = graph.neighbour[arc]
+            arc = start[node] + below(bits >> HALF, start[node + 1] - start[node])
+            parent[node] = neighbour[arc]
+            node = neighbour[arc]
         node = np.uint32(first)
         while not joined[node]:
             joined[node] = True
