@@ -13,7 +13,9 @@ from eigentree.seriation.ford import ford_svg
 from eigentree.seriation.paths import longest_path, path_between
 
 NAMES = ["$\\bad{$", "<script>", "Çatalhöyük"]
-COUNTS = pd.DataFrame({"early": [90, 50, 10], "<b>": [10, 50, 90]}, pd.Index(NAMES, name="site"))
+COUNTS = pd.DataFrame(
+    {"early": [180, 100, 20], "<b>": [20, 100, 180]}, pd.Index(NAMES, name="site")
+)
 PLACES = pd.DataFrame({"x": [0, 100, 100], "y": [0, 0, 300]}, COUNTS.index)
 
 
@@ -50,6 +52,8 @@ def test_the_command_refuses_bad_input(cli, counts_file, tmp_path):
     before = counts_file.read_bytes()
     assert cli("seriate", counts_file, "-o", counts_file).exit_code == 2
     assert counts_file.read_bytes() == before
+    PLACES[1:].to_csv(places := tmp_path / "places.csv")
+    assert "places.csv: " in cli("seriate", counts_file, "--coordinates", places).stderr
     (COUNTS / 3).to_csv(shares := tmp_path / "shares.csv")
     refused = cli("seriate", shares, "--method", "frequency")
     assert (

@@ -46,6 +46,7 @@ def seriate(
     from eigentree import files, seriation
     from eigentree.seriation.assemblages import blaming
     from eigentree.seriation.method import Method
+    from eigentree.seriation.places import on_map
 
     with running(as_json) as out:
         for output in outputs or []:
@@ -58,10 +59,13 @@ def seriate(
             orders = 5 if method == "frequency" and len(frame) <= _ORDERS_UNASKED else 0
         with blaming(str(counts)):
             used: dict[str, Any] = {} if orders and method != "frequency" else rule
-            graph = seriation.seriate(frame, method=method, coordinates=places, **used)
+            graph = seriation.seriate(frame, method=method, **used)
             found = (
                 seriation.frequency_orders(frame, limit=orders, cap=cap, **rule) if orders else None
             )
+        if places is not None:
+            with blaming(str(coordinates)):
+                graph = on_map(graph, places)
 
         for output in outputs or []:
             if output.suffix.lower() in _PICTURES:

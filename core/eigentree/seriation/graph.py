@@ -9,11 +9,12 @@ import numpy as np
 
 from eigentree.aliases import Graph, Seed
 from eigentree.edges import EdgeList
-from eigentree.errors import InputError, warn
+from eigentree.errors import warn
 from eigentree.seriation.assemblages import Assemblages, listed
 from eigentree.seriation.distances import proportions
 from eigentree.seriation.method import Method
 from eigentree.seriation.minmax import minmax_edges
+from eigentree.seriation.places import on_map
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,9 +48,7 @@ def seriate(
     table = checked(counts, rule)
     graph = _named(minmax_edges(table.counts, rule), table.names)
     _report(graph, table)
-    if coordinates is not None:
-        _place(graph, coordinates)
-    return graph
+    return graph if coordinates is None else on_map(graph, coordinates)
 
 
 def resampled_graphs(
@@ -112,19 +111,3 @@ def _report(graph: Graph, table: Assemblages) -> None:
         warn(f"The graph falls into {parts - len(unplaced)} parts that no valid order links.")
     if cycles := graph.number_of_edges() - len(graph) + parts:
         warn(f"Tied distances leave {cycles:,} more edge{'s' * (cycles > 1)} than a tree has.")
-
-
-def _place(graph: Graph, coordinates: pd.DataFrame) -> None:
-    try:
-        points = coordinates[["x", "y"]].astype(float)
-    except (KeyError, TypeError, ValueError) as error:
-        raise InputError("The coordinates must be a frame with numeric columns x and y.") from error
-    places: dict[str, set[tuple[float, float]]] = {}
-    for name, x, y in points[np.isfinite(points).all(axis=1)].itertuples():
-        places.setdefault(str(name), set()).add((x, y))
-    if missing := [node for node in graph if str(node) not in places]:
-        raise InputError(f"The coordinates give no position for: {listed(missing)}.")
-    if ambiguous := [node for node in graph if len(places[str(node)]) > 1]:
-        raise InputError(f"The coordinates give several positions for: {listed(ambiguous)}.")
-    for node, attributes in graph.nodes(data=True):
-        ((attributes["x"], attributes["y"]),) = places[str(node)]

@@ -1,0 +1,90 @@
+"""The seriation graph beside the Ford diagram of one path through it."""
+
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+from markupsafe import Markup
+
+from eigentree.seriation.drawing import path_svg
+from eigentree.seriation.ford import ford_svg
+from eigentree.seriation.paths import longest_path, path_between
+from eigentree_dashboard.data.dataset import GRAPH_SIZE, Dataset
+from eigentree_dashboard.data.parts import SMALL, STYLE
+from eigentree_dashboard.widgets import Html
+
+_FORD_SIZE = (600, 400)
+_CARDS = Markup(
+    '<style>{links}</style><div class="explorer">'
+    '<figure class="card seriation"><figcaption><b>{name}</b>'
+    "<span>{nodes:,} assemblages, {edges:,} edges</span></figcaption>{graph}</figure>"
+    '<figure class="card battleships"><figcaption><b>Ford diagram</b><span>{about}</span>'
+    '</figcaption><div class="scrolling">{ford}</div></figure></div>'
+)
+# Pointing at an assemblage in either drawing lights it up in the other.
+_LINK = Markup(
+    ".explorer:has(.row:nth-of-type({row}):hover) [data-click='{node}'] {{ stroke-opacity: .5 }}"
+    ".explorer:has([data-click='{node}']:hover) .row:nth-of-type({row}) > rect {{ opacity: .08 }}"
+)
+_MOST_LINKED = 60
+
+
+class Explorer(pn.viewable.Viewer):
+    def __init__(self) -> None:
+        super().__init__()
+        self._dataset: Dataset | None = None
+        self._ends: tuple[Any, Any] | None = None
+        self._cards = Html(on_click=self._clicked, stylesheets=STYLE, min_height=360)
+        self._start, self._end = (
+            pmui.Select(label=label, width=160, css_classes=[f"path-{label.lower()}"], **SMALL)
+            for label in ("From", "To")
+        )
+        longest = pmui.Button(label="Longest path", variant="text", **SMALL)
+        longest.on_click(lambda _: self.explore(self._dataset) if self._dataset else None)
+        for end in (self._start, self._end):
+            end.param.watch(self._picked, "value")
+        self.controls = pn.Row(self._start, self._end, longest, margin=0)
+
+    def explore(self, dataset: Dataset) -> None:
+        self._dataset = dataset
+        path = longest_path(dataset.graph)
+        self._draw(dataset, path[0], path[-1], path)
+
+    def _clicked(self, index: str) -> None:
+        """The path runs between the last two assemblages clicked."""
+        if self._dataset and self._ends:
+            nodes = {str(position): node for position, node in enumerate(self._dataset.graph)}
+            if index in nodes and nodes[index] != self._ends[1]:
+                self._draw(self._dataset, self._ends[1], nodes[index])
+
+    def _picked(self, _: object) -> None:
+        ends = self._start.value, self._end.value
+        if self._dataset and self._ends not in (None, ends):
+            self._draw(self._dataset, *ends)
+
+    def _draw(self, dataset: Dataset, start: Any, end: Any, path: list[Any] | None = None) -> None:
+        graph = dataset.graph
+        path = path or path_between(graph, start, end)
+        position = {node: index for index, node in enumerate(graph)}
+        links = Markup().join(
+            _LINK.format(row=row, node=position[node])
+            for row, node in enumerate(path[:_MOST_LINKED], start=1)
+        )
+        cards = _CARDS.format(
+            links=links,
+            name=graph.name,
+            nodes=len(graph),
+            edges=graph.number_of_edges(),
+            graph=path_svg(graph, dataset.drawn, path, GRAPH_SIZE),
+            about=f"{len(path):,} on the marked path" if path[0] == start else "No path links them",
+            ford=ford_svg(dataset.counts, path, _FORD_SIZE),
+        )
+        self._ends = None  # Meanwhile the two menus do not call back.
+        with pn.io.hold():
+            self._start.param.update(options=list(graph), value=start)
+            self._end.param.update(options=list(graph), value=end)
+            self._ends = start, end
+            self._cards.show(cards)
+
+    def __panel__(self) -> pn.viewable.Viewable:
+        return self._cards

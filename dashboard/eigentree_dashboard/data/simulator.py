@@ -1,0 +1,149 @@
+"""Simulates to match the counts, and hands the runs to the other views as they arrive."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+import panel as pn
+import panel_material_ui as pmui
+
+from eigentree.progress import Progress
+from eigentree.reference import ReferenceTable
+from eigentree.reference.parquet import table_bytes
+from eigentree.simulation.pace import Pace
+from eigentree.simulation.run import Plan
+from eigentree.simulation.study import seriated_by
+from eigentree.simulation.tables import growing_tables, make_plan
+from eigentree_dashboard.data.dataset import Dataset
+from eigentree_dashboard.data.form import StudyForm
+from eigentree_dashboard.data.parts import SMALL
+from eigentree_dashboard.data.results import Results
+from eigentree_dashboard.widgets import Html, download_button, heading, progress_bar
+from eigentree_dashboard.workspace import Workspace
+
+_ABOUT = (
+    "Each run has as many assemblages, sherds and types as the counts above, and is seriated the "
+    "same way. The runs replace the loaded models in every view."
+)
+_JOB = "simulate"
+_SECONDS_BETWEEN_TABLES = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class _Request:
+    plan: Plan
+    dataset: Dataset
+    pace: Pace = field(default_factory=Pace)
+
+
+class Simulator(pn.viewable.Viewer):
+    def __init__(self, workspace: Workspace, observe: Callable[[], Dataset | None]) -> None:
+        """`observe` makes the counts on show the observed ones, and returns them."""
+        super().__init__()
+        self._workspace, self._observe = workspace, observe
+        self._running: _Request | None = None
+        self._made: tuple[_Request, ReferenceTable] | None = None
+        self._pool = workspace.question.pool
+        """The loaded models, unless someone else has changed them."""
+        self._form = StudyForm(workspace)
+        self._results = Results(workspace)
+        self._runs = pmui.IntInput(
+            label="Runs per model", value=200, start=1, step=100, width=140, **SMALL
+        )
+        self._seed = pmui.IntInput(label="Seed", value=0, start=0, width=115, **SMALL)
+        self._button = pmui.Button(label="Simulate", width=105, align="center")
+        self._button.on_click(lambda _: self._stop() if self._running else self._start())
+        self._status = Html(css_classes=["simulation-status"], min_height=22)
+        self._downloads = [
+            download_button("Table", "table.parquet", self._table_file, disabled=True, **SMALL),
+            download_button("Its study", "study.toml", self._study_file, disabled=True, **SMALL),
+        ]
+        workspace.param.watch(self._question_changed, "question")
+        workspace.param.watch(lambda _: self._results.show(matched=self.matched), "choice")
+
+    @property
+    def matched(self) -> bool:
+        """Whether the current answer is about runs that were made here for its observed graph."""
+        answered = self._workspace.answered
+        if not self._made:
+            return False
+        request = self._made[0]
+        ours = answered.pool.metadata == request.plan.metadata
+        return ours and answered.observed is request.dataset.graph
+
+    def _start(self) -> None:
+        with self._workspace.attempt():
+            study = self._form.study()
+            if dataset := self._observe():
+                study = seriated_by(study, dataset.options)
+                runs, seed = self._runs.value or 0, self._seed.value or 0
+                request = _Request(make_plan(study, runs, seed=seed, like=dataset.counts), dataset)
+                self._running, self._pool = request, self._workspace.question.pool
+                self._button.param.update(label="Cancel", variant="outlined")
+                self._status.show(progress_bar("Starting"))
+                self._workspace.jobs.start(
+                    _JOB,
+                    partial(self._simulate, request),
+                    lambda _: self._stop(),
+                    progress=lambda *at: self._status.show(
+                        progress_bar(request.pace.describe(*at), *at)
+                    ),
+                    failed=self._stop,
+                )
+
+    def _simulate(self, request: _Request, progress: Progress) -> None:
+        for table in growing_tables(request.plan, every=_SECONDS_BETWEEN_TABLES, progress=progress):
+            self._workspace.jobs.on_page(partial(self._arrived, request, table))
+
+    def _arrived(self, request: _Request, table: ReferenceTable) -> None:
+        if request is not self._running:
+            return
+        first = not self._made or self._made[0] is not request
+        self._made, self._pool = (request, table), table
+        for button in self._downloads:
+            button.disabled = False
+        if first:
+            self._workspace.use_table(table)
+        else:
+            self._workspace.change(pool=table)  # A model that was switched off stays off.
+
+    def _stop(self) -> None:
+        self._workspace.jobs.cancel(_JOB)
+        request, self._running = self._running, None
+        self._button.param.update(label="Simulate", variant="contained")
+        if request and self._made and self._made[0] is request:
+            table = self._made[1]
+            ending = "Finished" if len(table) == request.plan.total else "Stopped"
+            self._status.show(f"{ending}, with {min(table.runs.values()):,} runs of each model.")
+        else:
+            self._status.show("Stopped before any runs arrived.")
+
+    def _question_changed(self, _: object) -> None:
+        """More runs would mislead beside another graph, and would replace models just loaded."""
+        question, request = self._workspace.question, self._running
+        if request and (question.observed, question.pool) != (request.dataset.graph, self._pool):
+            self._stop()
+
+    def _table_file(self) -> bytes:
+        return table_bytes(self._made[1]) if self._made else b""
+
+    def _study_file(self) -> bytes:
+        if not self._made:
+            return b""
+        plan, table = self._made[0].plan, self._made[1]
+        options = f"--runs {min(table.runs.values())} --seed {plan.seed} -o table.parquet"
+        return f"# eigentree simulate study.toml {options}\n\n{plan.study.to_toml()}".encode()
+
+    def __panel__(self) -> pn.viewable.Viewable:
+        controls = pn.Column(
+            self._form,
+            pn.Row(self._runs, self._seed, self._button, margin=(8, 0, 0, 0)),
+            self._status,
+            pn.Row(*self._downloads, pn.HSpacer(), self._form.upload, sizing_mode="stretch_width"),
+            width=420,
+        )
+        return pn.Column(
+            heading("Simulate to match", _ABOUT),
+            pn.Row(controls, self._results, sizing_mode="stretch_width"),
+            sizing_mode="stretch_width",
+        )
