@@ -90,6 +90,11 @@ def sample_trees(
         walker = Walker(problem, random)
         for _ in stages(index, walker, random):
             steps[index] = walker.steps
+            if hard_from is not None and walker.energy < 0:
+                raise InputError(
+                    "Infinite beta needs an energy that is never below 0, but the "
+                    f"{describe(energy)} gave {walker.energy:g}."
+                )
             yield
 
     total = whole(chains * (burn + draws * thin), "The number of steps in all", 1)
@@ -99,11 +104,6 @@ def sample_trees(
         1 if problem.target is None else min(threads, chains),
         lambda: progress(int(steps.sum()), total),
     )
-    if hard_from is not None and out.energy.any():
-        raise InputError(
-            f"Infinite beta needs an energy that is never below 0, but the {describe(energy)} "
-            f"gave {out.energy.min():g}."
-        )
 
     result = Draws(
         energy=out.energy,

@@ -1,0 +1,86 @@
+"""`eigentree sample`."""
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from eigentree import read_table
+
+SMALL = ["--depth", 6, "--beta", 1, "--draws", 20]
+
+
+def test_energies_follow_the_exact_counts(cli_json):
+    command = "sample --grid 3x3 --root 1,1 --depth 2 --beta 1 --chains 2 --draws 5000"
+    result = cli_json(*command.split())
+    assert np.shape(result["energy"]) == np.shape(result["max_depth"]) == (2, 5000)
+    exact = np.array([16, 32, 40, 48, 24, 24, 8]) * np.exp(-np.arange(7))
+    shares = np.bincount(np.ravel(result["energy"]), minlength=7) / 10_000
+    assert shares == pytest.approx(exact / exact.sum(), abs=0.02)
+    assert result["status"] == "mixed" and result["warnings"] == []
+
+
+def test_the_classic_run(cli_json):
+    command = "--grid 11x11 --depth 10 --kernel swap --beta 0,5,10,15,20 --burn 0 --thin 1000"
+    (depths,) = cli_json("sample", *command.split(), "--draws", 5)["max_depth"]
+    assert depths[0] > 10 and depths[-1] == 10
+
+
+@pytest.mark.parametrize("graph", ["--torus 4x5", "--complete 6 --root 5", "--grid 1x7"])
+def test_hard_degree_bound(cli_json, graph):
+    result = cli_json("sample", *graph.split(), "--degree", 2, "--beta", "inf", "--draws", 10)
+    assert result["energy"] == [[0] * 10]
+
+
+def test_a_file_in_and_files_out(cli, tmp_path):
+    source = tmp_path / "wheel.gml"
+    nx.write_gml(nx.relabel_nodes(nx.wheel_graph(7), "site {}".format), source)
+    outputs = [tmp_path / name for name in ("t.parquet", "t.gml", "t.graphml")]
+    saving = [part for output in outputs for part in ("-o", output)]
+    result = cli("sample", "--graph", source, "--root", "site 3", *SMALL, *saving)
+    assert result.exit_code == 0 and "20 trees on 7 nodes" in result.stdout
+    assert read_table(outputs[0]).runs == {"depth-6": 20}
+    for tree in (nx.read_gml(outputs[1]), nx.read_graphml(outputs[2])):
+        assert nx.is_tree(tree)
+        assert dict(tree.nodes(data="tree_depth")) == nx.shortest_path_length(tree, "site 3")
+
+
+def test_a_soft_bound_too_low_is_a_warning(cli_json):
+    assert "is 10" in cli_json("sample", "--grid", "11x11", *SMALL)["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("--grid 11x11 --depth 9 --beta inf", "least bound that can be met is 10"),
+        ("--grid 3x3 --depth 2 --beta nan", "Beta"),
+        ("--grid 3x3 --depth 2 --beta -1", "Beta"),
+        ("--grid 3x3 --depth 2 --beta hot", "--beta hot"),
+        ("--grid 3x3 --depth 2 --beta 1 --stage 5", "--stage"),
+        ("--grid 3x3 --depth -2 --beta 1", "depth bound"),
+        ("--grid 3x3 --depth 2 --beta 1 --root 3,0", "Unknown root"),
+        ("--grid 3x3 --depth 2 --beta 1 --root centre", "ROW,COL"),
+        ("--grid 3x3 --depth 2 --beta 1 --kernel wilson", "Unknown kernel"),
+        ("--grid 3x3 --depth 2 --beta 1 -o tree.docx", "tree.docx"),
+        ("--grid 3x3 --depth 2 --beta 1 -o nowhere/tree.gml", "does not exist"),
+        ("--grid 3x3 --depth 2 --degree 2 --beta 1", "together"),
+        ("--grid 3x3 --beta 1", "--depth or --degree"),
+        ("--depth 2 --beta 1", "--grid"),
+        ("--grid 11 --depth 2 --beta 1", "ROWSxCOLUMNS"),
+        ("--grid 0x4 --depth 2 --beta 1", "rows"),
+        ("--grid 99999x99999 --depth 2 --beta 1", "limit"),
+        ("--complete 99999 --depth 2 --beta 1", "limit"),
+        ("--complete 4 --root four --depth 2 --beta 1", "Unknown root"),
+    ],
+)
+def test_bad_input(cli, command, cause):
+    result = cli("sample", *command.split())
+    assert result.exit_code == 2 and cause in result.stderr and not result.stdout
+
+
+def test_errors_name_the_file_and_leave_it_alone(cli, tmp_path):
+    source = tmp_path / "apart.gml"
+    nx.write_gml(nx.Graph([("a", "b"), ("c", "d")]), source)
+    before = source.read_bytes()
+    assert "apart.gml: The graph is disconnected" in cli("sample", "--graph", source, *SMALL).stderr
+    assert "not be overwritten" in cli("sample", "--graph", source, *SMALL, "-o", source).stderr
+    assert source.read_bytes() == before

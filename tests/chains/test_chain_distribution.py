@@ -1,0 +1,164 @@
+"""One harness holds every sampler to the exact probability of every single tree.
+
+The trees are listed here by brute force and scored with NetworkX, apart from the library.
+"""
+
+import math
+from collections import Counter
+from functools import cache
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy.stats import chisquare
+
+from eigentree import Chain, DegreeBound, DepthBound, grid_graph, sample_trees, uniform_tree
+from eigentree.chains import KERNELS
+from eigentree.errors import collect_warnings
+
+LEVEL = 1e-4
+BETAS = [0, 1, math.inf]
+IRREGULAR = nx.Graph(
+    [(0, 1), (0, 2), (1, 2), (1, 3), (2, 3), (2, 4), (3, 4), (4, 5), (5, 0), (2, 5), (5, 6)]
+)
+GRAPHS = {
+    "grid": (nx.convert_node_labels_to_integers(grid_graph(3, 3)), 4, 2),
+    "torus": (nx.convert_node_labels_to_integers(grid_graph(2, 3, torus=True)), 0, 2),
+    "complete": (nx.complete_graph(5), 2, 2),
+    "irregular": (IRREGULAR, 3, 3),
+    "house": (nx.house_graph(), 0, None),
+}
+"""Each with a root and a depth bound."""
+
+
+def edge_set(edges):
+    return frozenset(frozenset(edge) for edge in edges)
+
+
+@cache
+def spanning_trees(name):
+    graph = GRAPHS[name][0]
+    subgraphs = (nx.Graph(edges) for edges in combinations(graph.edges, len(graph) - 1))
+    return [tree for tree in subgraphs if len(tree) == len(graph) and nx.is_tree(tree)]
+
+
+def too_deep(root, bound):
+    return lambda tree: sum(d > bound for d in nx.shortest_path_length(tree, root).values())
+
+
+def too_branched(bound):
+    return lambda tree: sum(degree > bound for _, degree in tree.degree)
+
+
+def exact_weights(trees, score, beta):
+    weights = {edge_set(t.edges): math.exp(-beta * score(t)) if score(t) else 1 for t in trees}
+    return {tree: weight for tree, weight in weights.items() if weight}
+
+
+def p_value(sampled, weights):
+    """Pearson's test, tree by tree. A tree that the target excludes fails outright."""
+    seen = Counter(sampled)
+    if not set(seen) <= set(weights):
+        return 0.0
+    if len(weights) == 1:
+        return 1.0
+    expected = np.array(list(weights.values())) * len(sampled) / sum(weights.values())
+    assert expected.min() > 3, "too few draws to test the rarest tree"
+    return chisquare([seen[tree] for tree in weights], expected).pvalue
+
+
+def sample(name, energy, **settings):
+    """The trees drawn, and the warnings given."""
+    graph, root, _ = GRAPHS[name]
+    with collect_warnings() as warnings:
+        frame = sample_trees(graph, energy, root=root, seed=7, **settings).to_table().to_frame()
+    nodes, children = list(graph), frame["source"][0]
+    parents, which = np.unique(np.stack(frame["target"]), axis=0, return_inverse=True)
+    kinds = [
+        edge_set((nodes[u], nodes[v]) for u, v in zip(children, row, strict=True))
+        for row in parents
+    ]
+    return [kinds[index] for index in which], warnings
+
+
+def reachable(weights, start, kernel, root):
+    """The allowed trees that single moves of the kernel join to `start`."""
+
+    def parts(tree):
+        directed = nx.bfs_edges(nx.Graph(map(tuple, tree)), root)
+        return tree if kernel in ("swap", "mixture") else frozenset(directed)
+
+    form = {tree: parts(tree) for tree in weights}
+    moves = nx.Graph((a, b) for a, b in combinations(form, 2) if len(form[a] - form[b]) == 1)
+    moves.add_node(start)
+    return {tree: weights[tree] for tree in nx.node_connected_component(moves, start)}
+
+
+def check(name, energy, score, kernel, beta, **settings):
+    """Returns whether the kernel can reach every tree. Where it cannot, it must have said so."""
+    sampled, warnings = sample(name, energy, kernel=kernel, beta=beta, **settings)
+    weights = exact_weights(spanning_trees(name), score, beta)
+    covered = weights
+    if beta == math.inf:
+        covered = reachable(weights, sampled[0], kernel, GRAPHS[name][1])
+    assert any("reach every" in warning for warning in warnings) == (covered != weights)
+    assert p_value(sampled, covered) > LEVEL
+    return covered == weights
+
+
+@pytest.mark.parametrize("beta", BETAS)
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("name", ["grid", "torus", "complete", "irregular"])
+class TestCompiled:
+    def test_depth(self, name, kernel, beta):
+        _, root, bound = GRAPHS[name]
+        draws = 70_000 if (name, beta) == ("grid", 1) else 10_000
+        score = too_deep(root, bound)
+        assert check(name, DepthBound(bound), score, kernel, beta, draws=draws, thin=120)
+
+    @pytest.mark.parametrize("bound", [2, 3])
+    def test_degree(self, name, kernel, beta, bound):
+        check(name, DegreeBound(bound), too_branched(bound), kernel, beta, draws=4_000, thin=400)
+
+
+@pytest.mark.parametrize("beta", BETAS)
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_energy_written_in_python(kernel, beta):
+    def wanted_edges_missing(tree):
+        return 0.7 * (not tree.has_edge(2, 3)) + 0.4 * (not tree.has_edge(0, 1))
+
+    score = wanted_edges_missing
+    whole = check("house", score, score, kernel, beta, draws=300, thin=15, burn=50)
+    # Only a swap can turn a wanted edge upside down without dropping it on the way.
+    assert whole == (beta < math.inf or kernel in ("swap", "mixture"))
+
+
+@pytest.mark.parametrize("name", ["grid", "complete", "irregular"])
+def test_wilson_is_uniform(name):
+    random = np.random.default_rng(1)
+    sampled = [edge_set(uniform_tree(GRAPHS[name][0], seed=random).edges) for _ in range(5000)]
+    assert p_value(sampled, exact_weights(spanning_trees(name), len, 0)) > LEVEL
+
+
+@pytest.mark.parametrize("redraw", [False, True])
+def test_a_kernel_that_redraws_refused_moves_fails(redraw):
+    """The same code passes when a refused move counts as a step, so the redrawing is to blame."""
+    graph, root, bound = GRAPHS["complete"]
+    chain = Chain(graph, DepthBound(bound), root=root, kernel="swap", seed=3)
+    sampled = []
+    for _ in range(4000):
+        left = 20
+        while left:
+            moved = chain.advance(left, 1)
+            left -= moved if redraw else left
+        sampled.append(edge_set(chain.tree().edges))
+    weights = exact_weights(spanning_trees("complete"), too_deep(root, bound), 1)
+    assert (p_value(sampled, weights) < LEVEL) == redraw
+
+
+def test_a_slightly_wrong_beta_fails():
+    _, root, bound = GRAPHS["irregular"]
+    sampled, _ = sample("irregular", DepthBound(bound), beta=1.2, draws=10_000, thin=120)
+    weights = exact_weights(spanning_trees("irregular"), too_deep(root, bound), 1)
+    assert p_value(sampled, weights) < LEVEL
