@@ -35,6 +35,7 @@ def assert_clean(frame):
         *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16")),
         CLEAN.replace(",0", ","),
         CLEAN.replace("Site", ""),
+        CLEAN.replace("Site", "Site:"),
         CLEAN.replace("007", '="007"'),
         CLEAN.replace("Ç", "C\u0327"),
         CLEAN.replace("1528", "1\u202f528"),
@@ -72,6 +73,7 @@ def test_respellings_need_no_warning(read, content):
         (with_column("", 1541, 88, 218) + ",1597,231,19,1847", "totals the others"),
         (with_column("Red %", 0, 26.1, 95.4), "Percentages beside"),
         (with_column("Easting", 7675, 7222, 7250), "no types"),
+        (with_column("X,Y", "5,9", "6,1", "7,7"), "no types"),
         (with_column("Notes", "", "wet", ""), "no types"),
         (with_column("", 0, 1, 2, first=True), "later column"),
         (CLEAN.replace(",0", ",-"), "Dashes"),
@@ -182,8 +184,8 @@ def xls(**sheets):
 @pytest.mark.parametrize("save", [xlsx, xls])
 def test_sheets(read, save):
     other = [["site", 1, 2], [7, 1.234, 2], [8, 3, 4]]
-    content = save(blank=[], counts=[["A title"], [], *ROWS], other=other)
-    assert read(sheet_names, content)[0] == ["blank", "counts", "other"]
+    content = save(cover=[["Notes"], ["by hand"]], counts=[["A title"], [], *ROWS], other=other)
+    assert read(sheet_names, content)[0] == ["cover", "counts", "other"]
     frame, warned = read(read_counts, content)
     assert_clean(frame)
     assert "first of several sheets was read ('counts')" in warned

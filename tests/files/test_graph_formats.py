@@ -104,6 +104,7 @@ DIALECTS = {
     "*Partition p\n*Vertices 3\n1\n1\n2",
     "networkx.json": {"nodes": [{"id": n} for n in "ABC"], **links(*"ABC", "edges")},
     "networkx1.json": {"graph": [], "nodes": [{"id": n} for n in "CAB"], **links(1, 2, 0)},
+    "spaces.json": {"nodes": [{"id": n} for n in ("A ", "B", "C")], **links("A", " B", "C")},
     "d3.json": {"nodes": [{"name": n} for n in "ABC"], **links(0, 1, 2)},
     "ids.json": {
         "nodes": [{"id": 2, "label": "A"}, {"id": 0, "label": "B"}, {"id": 1, "label": "C"}],
@@ -178,6 +179,7 @@ def test_a_weighted_loss_names_the_edge_without_a_usable_weight(read, second):
         ("g.graphml", "<graphml><graph><hyperedge/></graph></graphml>", "hyperedges"),
         ("g.xml", "<html/>", "not GraphML"),
         ("g.json", '{"nodes": [{"id": 1}]}', "'edges' or 'links'"),
+        ("g.json", '[["a", ""]]', "lacks a source or a target"),
         ("g.json", '{"nodes": [', "bad JSON"),
         ("g.net", "*Vertices 2\n*Edges\n1 3", "Line 3: there is no vertex '3'"),
         ("g.dot", "graph { a -- b }", "not read here"),

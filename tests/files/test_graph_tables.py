@@ -74,6 +74,7 @@ def test_no_weight_is_invented(read, text):
         ("1 2\n2 3\n3 4", "12 23 34"),
         ("0 1 1\n1 2 1\n2 3 1", "01 12 23"),
         ("0 1 2\n1 3 5\n2 4 1", "01 13 24"),
+        ("1 -- 2\n2 -- 3", "12 23"),
         ("u v\n1 2\n2 3", "12 23"),
         ("left right\n1 2\n2 3", "12 23"),
         ("0 1 0\n1 0 1\n0 1 0", "12 23"),
@@ -91,6 +92,7 @@ def test_numbers_alone(read, text, pairs):
     "text",
     [
         "node1 node2\nnode3 node4",
+        "Site A,Site B\nSite C,Site D",
         "start end\nend x",
         "007,NA\nNA,7",
         "#1,#2\n#2,#3",
@@ -110,6 +112,7 @@ def test_column_names_as_r_spells_them(read):
 
 def test_a_doubtful_first_line_is_reported(read):
     assert "call the columns source and target" in read(read_graph, "here,there\na,b\nb,c")[1]
+    assert "if it counts the nodes and edges" in read(read_graph, "3 2\n1 2\n1 3")[1]
 
 
 def test_an_asymmetric_matrix_keeps_no_weight_that_it_contradicts(read):

@@ -1,6 +1,7 @@
 """A graph as a file states it, and the repairs that make it simple and undirected."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ Attributes = Mapping[str, str]
 _NAME_KEYS = ("label", "name", "shared name", "shared_name")
 _POSITION_KEYS = (("x", "y"), ("xcoordinate", "ycoordinate"))
 _WEIGHT_KEYS = ("weight", "value", "distance")
+_INTEGER = re.compile(r"[-+]?\d{1,18}(?:\.0*)?", re.ASCII)
 
 
 @dataclass
@@ -33,14 +35,14 @@ class Draft:
     trust_point: bool = True
 
     def add_node(self, identifier: str | None, attributes: Attributes) -> None:
-        if identifier is None:
+        if not identifier:
             raise InputError(f"Node number {len(self.nodes) + 1} has no id.")
         if identifier in self.nodes:
             raise InputError(f"Two nodes have the id {quoted(identifier)}.")
         self.nodes[identifier] = attributes
 
     def add_edge(self, source: str | None, target: str | None, attributes: Attributes) -> None:
-        if source is None or target is None:
+        if not source or not target:
             raise InputError(f"Edge number {len(self.edges) + 1} lacks a source or a target.")
         self.edges.append((source, target, attributes))
 
@@ -78,6 +80,7 @@ def finish(draft: Draft, repairs: Repairs) -> Graph:
     limits.require_at_most(
         len(draft.nodes) + len(draft.edges), limits.GRAPH_PARTS, "nodes and edges"
     )
+    _match_respelt_ids(draft)
     for identifier in draft.imply_nodes():
         repairs.note("Nodes that only edges mention were added", quoted(identifier))
     if not draft.nodes:
@@ -95,6 +98,23 @@ def finish(draft: Draft, repairs: Repairs) -> Graph:
     if (pieces := nx.number_connected_components(graph)) > 1:
         repairs.note("The graph is disconnected", f"{pieces:,} pieces")
     return graph
+
+
+def _match_respelt_ids(draft: Draft) -> None:
+    """An edge may spell the id 1 as 1.0, or differ from a node's id in its spaces."""
+    if all(u in draft.nodes and v in draft.nodes for u, v, _ in draft.edges):
+        return
+    ids = {tidy(identifier): identifier for identifier in draft.nodes}
+
+    def declared(end: str) -> str:
+        if end in draft.nodes:
+            return end
+        plain = tidy(end)
+        if plain not in ids and _INTEGER.fullmatch(plain):
+            plain = str(int(plain.partition(".")[0]))
+        return ids.get(plain, end)
+
+    draft.edges = [(declared(u), declared(v), given) for u, v, given in draft.edges]
 
 
 def _names(draft: Draft, repairs: Repairs) -> dict[str, str]:

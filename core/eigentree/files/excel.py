@@ -16,7 +16,7 @@ from eigentree.uploads import Upload
 
 # Cells that only carry a style close their own tag, and take no room.
 _FILLED_CELL = re.compile(
-    rb"""<(?:\w{1,9}:)?c\s(?:[^<>]*?\s)??r\s*=\s*["']([A-Za-z]{1,7})(\d{1,10})[^<>]*+(?<!/)>"""
+    rb"""<(?:\w{1,9}:)?c\b(?>[^<>]*?\sr\s*+=\s*+["'])([A-Za-z]{1,7})(\d{1,10}+)[^<>]*+(?<!/)>"""
 )
 _ERROR_TYPE = re.compile(rb'(<(?:\w{1,9}:)?c\s[^<>]*?\bt=")e"')
 _UNCALCULATED = re.compile(

@@ -25,7 +25,6 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-fA-F]{1,6}|\w{1,30});")
-_INTEGER = re.compile(r"[-+]?\d{1,18}(?:\.0*)?", re.ASCII)
 
 
 def parse_gml(text: str) -> Draft:
@@ -44,7 +43,6 @@ def parse_gml(text: str) -> Draft:
                 draft.add_node(given.get("id"), given)
             else:
                 draft.add_edge(given.get("source"), given.get("target"), given)
-    _match_numeric_ids(draft)
     return draft
 
 
@@ -90,15 +88,3 @@ def _attributes(block: Block) -> dict[str, str]:
         elif key == "graphics":
             given = {k: v for k, v in value if k in ("x", "y") and isinstance(v, str)} | given
     return given
-
-
-def _match_numeric_ids(draft: Draft) -> None:
-    """An edge may spell the id 1 as 1.0 or 01."""
-
-    def declared(end: str) -> str:
-        if end in draft.nodes or not _INTEGER.fullmatch(end):
-            return end
-        plain = str(int(end.partition(".")[0]))
-        return plain if plain in draft.nodes else end
-
-    draft.edges = [(declared(u), declared(v), given) for u, v, given in draft.edges]

@@ -174,13 +174,16 @@ def _is_assemblage(row: Row, side: int, repairs: Repairs) -> bool:
 
 def _type_columns(titles: list[str], rows: list[Row], side: int, repairs: Repairs) -> list[int]:
     columns = []
+    letters = {title.lower() for title in titles[side + 1 :] if len(title) == 1} - {"n"}
+    axes = letters if letters == {"x", "y"} and len(titles) > 4 else set()
     for column, title in enumerate(titles):
         if column == side:
             continue
         numbering = column == 0 and (_is_names_title(title, []) or are_numbered(rows))
+        other = _NO_TYPE.fullmatch(title) or _NAMES_WORD.fullmatch(title) or title.lower() in axes
         if names_a_total(title):
             repairs.note("Totals were left out", f"column {quoted(title)}")
-        elif numbering or _NO_TYPE.fullmatch(title) or _NAMES_WORD.fullmatch(title):
+        elif numbering or other:
             repairs.note("Columns that are no types were left out", quoted(title))
         elif title or any(row.cell(column) for row in rows):
             columns.append(column)

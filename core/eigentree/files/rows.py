@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -54,10 +55,11 @@ class Table:
     def of(cls, lines: Iterable[tuple[int, list[str]]], separator: str | None) -> "Table":
         rows = []
         total = 0
+        clean = lru_cache(maxsize=None, typed=True)(_clean)
         for line, given in lines:
             total += len(given)
             limits.require_at_most(total, limits.TABLE_CELLS, "cells")
-            cells = [cell if cell.isalnum() and cell.isascii() else _clean(cell) for cell in given]
+            cells = list(map(clean, given))
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
@@ -177,7 +179,8 @@ def _is_title(row: Row, following: Row, usual: int) -> bool:
 
 
 def _is_remark(row: Row) -> bool:
-    return row.filled == 1 or row.cells[0].endswith(":")
+    """A lone cell, or a pair like "Source:", "a survey"."""
+    return row.filled == 1 or (row.filled == 2 and row.cells[0].endswith(":"))
 
 
 def are_numbered(rows: list[Row]) -> bool:

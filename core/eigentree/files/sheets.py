@@ -4,6 +4,7 @@ import datetime
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache, partial
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -11,7 +12,7 @@ from eigentree import limits
 from eigentree.errors import InputError, unknown
 from eigentree.files.excel import vetted_xlsx, xls_errors
 from eigentree.files.numbers import Exact
-from eigentree.files.repairs import Repairs, quoted
+from eigentree.files.repairs import Repairs, quoted, some
 from eigentree.files.rows import Table, split_text
 from eigentree.files.text import text_of
 from eigentree.uploads import Source, Upload, load
@@ -42,20 +43,25 @@ def read_rows(upload: Upload, sheet: str | None, repairs: Repairs) -> Table:
 
 
 def read_sheet(upload: Upload, sheet: str | None, repairs: Repairs) -> Table:
-    """The sheet of that name, or else the first that holds anything."""
+    """The sheet of that name, or else the first that holds a table."""
     with _opened(upload) as workbook, repairs.reading(upload.name):
         if sheet is not None and sheet not in workbook.sheet_names:
             raise unknown("sheet", sheet, workbook.sheet_names)
         names = _visible(workbook) if sheet is None else [sheet]
-        filled = (found for name in names if (found := workbook.get_sheet_by_name(name)).height)
+        # A sheet of one column is a cover or a page of notes.
+        filled = (found for name in names if (found := workbook.get_sheet_by_name(name)).width > 1)
         if (chosen := next(filled, None)) is None:
-            raise InputError("The sheet is empty.")
+            raise InputError(
+                f"No table of two or more columns in {some(list(map(quoted, names)))}."
+            )
         if next(filled, None) is not None:
             repairs.note("Only the first of several sheets was read", quoted(chosen.name))
         bottom, right = chosen.end or (0, 0)
         limits.require_at_most((bottom + 1) * (right + 1), limits.TABLE_CELLS, "cells")
         grid = chosen.to_python(skip_empty_area=False)
-        rows = [[_text(cell, repairs) for cell in row] for row in grid]
+        # Counts repeat. The type is part of the key because True equals 1.
+        text = lru_cache(maxsize=None, typed=True)(partial(_text, repairs=repairs))
+        rows = [list(map(text, row)) for row in grid]
         if upload.content.startswith(_XLS):
             for row, column in xls_errors(upload.content):
                 if row < len(rows) and rows[row][column : column + 1] == [""]:

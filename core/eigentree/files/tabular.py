@@ -16,9 +16,10 @@ _COMMENT = re.compile(r"^[ \t]*+(?:[#%](?!\d)|//).*+", re.M)
 _TRAILING_COMMENT = re.compile(r'^( *+[^\s,;"]++(?: ++[^\s,;"#]++){1,2}+) ++# [^\t\n]*+$', re.M)
 _NETWORKX_DATA = re.compile(r"(?<=[ \t,;])\{(?:'[^{}\n]*+)?\}[ \t]*+$", re.M)
 _NETWORKX_WEIGHT = re.compile(r"'weight': (?:np\.\w+\()?'?([^,})']*)")
+_ARROW = re.compile(r"^( *+[^\s,;]++) ++(?:--|->|<->) ", re.M)
 _DECIMAL = re.compile(r"-?\d+[.,]\d+")
 _MISSING = ("", "na", "n/a", "null", "none", "?", "-")
-_LONGEST_TITLE = 20
+_MOST_TITLE_LINES = 20
 _ADVICE = "Give an edge list the header source, target, weight, and quote names that hold spaces."
 
 
@@ -32,9 +33,10 @@ def parse_edge_text(text: str, repairs: Repairs) -> Draft:
             repairs.note("Lines that begin with # or % were taken as comments", quoted(comment[0]))
         return ""
 
-    text = _COMMENT.sub(blank, text)
-    if "," not in _TRAILING_COMMENT.sub(r"\1", text):
-        text = _TRAILING_COMMENT.sub(r"\1", text)
+    text = _ARROW.sub(r"\1 ", _COMMENT.sub(blank, text))
+    # Between commas, "Pit # 4" is a name.
+    if "," not in (uncommented := _TRAILING_COMMENT.sub(r"\1", text)):
+        text = uncommented
     return parse_table(split_text(_NETWORKX_DATA.sub(weight_only, text)), repairs)
 
 
@@ -72,7 +74,7 @@ def parse_table(table: Table, repairs: Repairs) -> Draft:
 
 def _header_position(rows: list[Row]) -> int | None:
     """A header that names the two ends settles both where the table starts and what it is."""
-    for position, row in enumerate(rows[:_LONGEST_TITLE]):
+    for position, row in enumerate(rows[:_MOST_TITLE_LINES]):
         if is_header(row, rows):
             below = {cell for other in rows[position:] for cell in other.cells[:2]}
             # Edges above it, or a matrix's names, show that the line is data after all.
@@ -86,6 +88,12 @@ def _header_position(rows: list[Row]) -> int | None:
 def _without_odd_header(rows: list[Row], repairs: Repairs) -> list[Row]:
     """Drop a first line of words that stand over columns of numbers."""
     first, *rest = rows
+    sizes = len({name for row in rest for name in row.cells[:2]}), len(rest)
+    if first.cells == [str(size) for size in sizes]:
+        repairs.note(
+            "The first line was read as an edge; if it counts the nodes and edges, delete it",
+            first.shown(),
+        )
     if not rest or len(first.cells) > 3 or any(map(is_number, first.cells)):
         return rows
     if any(name in row.cells[:2] for row in rest for name in first.cells[:2]):

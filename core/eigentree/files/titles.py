@@ -13,9 +13,8 @@ _SOURCE = re.compile(rf"{_THING}?(source|src|from|origin|start|parent|ego){_THIN
 _TARGET = re.compile(
     rf"{_THING}?(target|tgt|dst|dest|destination|to|end|child|alter){_THING}{{0,2}}"
 )
-_NUMBERED = re.compile(rf"{_THING}(1 \1[2]|a \1b|i \1j|0 \1[1])|u v|i j")
+_PAIR = re.compile(rf"{_THING}(1 \1[2]|a \1b|i \1j|0 \1[1])|u v|i j")
 _WEIGHTS = ("weight", "weights", "w", "value", "distance", "dist", "strength", "length")
-_DIGITS = "0123456789"
 
 
 class Columns(NamedTuple):
@@ -29,15 +28,15 @@ class Columns(NamedTuple):
 
 
 def is_header(row: Row, rows: list[Row]) -> bool:
-    """Nodes may be called "start" or "node1" too, but then other lines have such names."""
+    """Nodes may be called "start" or "Site A" too, but then other lines have such names."""
     if (ends := _ends(row)) is None or any(map(is_number, row.cells)):
         return False
     titles = {row.cells[column] for column in ends}
     if {title.lower() for title in titles} == {"source", "target"}:
         return True
     names = {cell for other in rows if other.cells != row.cells for cell in other.cells}
-    stems = {title.rstrip(_DIGITS) for title in titles}
-    alike = len(stems) == 1 and any(name.rstrip(_DIGITS) in stems for name in names)
+    stems = {title[:-1] for title in titles}
+    alike = len(stems) == 1 and all(stems) and any(name.startswith(tuple(stems)) for name in names)
     return not titles & names and (len(row.cells) > 2 or not alike)
 
 
@@ -76,5 +75,5 @@ def _ends(row: Row) -> tuple[int, int] | None:
     targets = [i for i, key in enumerate(keys) if _TARGET.fullmatch(key)]
     if sources and targets and sources[0] != targets[0]:
         return sources[0], targets[0]
-    pairs = (i for i in range(len(keys) - 1) if _NUMBERED.fullmatch(f"{keys[i]} {keys[i + 1]}"))
+    pairs = (i for i in range(len(keys) - 1) if _PAIR.fullmatch(f"{keys[i]} {keys[i + 1]}"))
     return next(((i, i + 1) for i in pairs), None)

@@ -37,15 +37,16 @@ def without_sums(names: list[str], values: Floats, what: str, repairs: Repairs) 
     covers = (values >= others).all(axis=1) | (are_shares(others) & ~are_shares(values + others))
     kept = []
     for row, name in enumerate(names):
+        outermost = row in (0, len(names) - 1)
         if parts < 2 or not values[row].any():
             total = False
         elif not name or name.startswith("Unnamed: "):
             total = equal[row] or bool(are_shares(others[row]) and (values[row] == 100).all())
         elif _LIKELY.fullmatch(name):
-            total = equal[row] or covers[row]
+            total = equal[row] or (covers[row] and outermost)
         else:
             # In a small table one true row can be the sum of the others by chance.
-            total = equal[row] and row in (0, len(names) - 1) and parts * length >= 9
+            total = equal[row] and outermost and parts * length >= 9
             if equal[row] and not total and length > 2:
                 repairs.note(f"A {what} equals the sum of the others, and was kept", quoted(name))
         if total:
