@@ -42,7 +42,7 @@ def repaint_ms(page: Page, slider: str, moves: int = 7) -> float:
     page.locator(f"#{slider}").evaluate("label => follow(label)")
     times = []
     for _ in range(moves):
-        page.locator(f".{slider} input").press("PageDown" if slider == "trim" else "ArrowRight")
+        page.locator(f".{slider} input").press("ArrowLeft")
         page.wait_for_function(_SETTLED, polling=200)
         times.append(float(page.evaluate("watch.end - watch.start")))
     return statistics.median(times)

@@ -142,6 +142,16 @@ def test_a_bad_weight_is_named_only_when_weights_are_used(data):
         choose_model(good, ReferenceTable.from_graphs({"m": [good, bad]}), Loss(weighted=True))
 
 
+@pytest.mark.parametrize("end", ["largest", "smallest"])
+def test_a_long_table_of_even_and_uneven_sizes_scores_as_its_pairs_do(end):
+    sizes = [12] * 140 + list(range(2, 72))
+    others = [nx.random_labeled_tree(size, seed=seed) for seed, size in enumerate(sizes)]
+    graph, loss = nx.random_labeled_tree(15, seed=0), Loss(end=end)
+    choice = choose_model(graph, ReferenceTable.from_graphs({"m": others}), loss)
+    expected = [spectral_loss(graph, other, loss).loss for other in others]
+    assert choice.losses()["loss"].tolist() == pytest.approx(expected)
+
+
 def test_directions_loops_and_repeats_are_dropped_with_a_warning():
     messy = nx.MultiDiGraph([(0, 1), (1, 0), (1, 2), (2, 2)])
     with pytest.warns(EigentreeWarning, match="simple and undirected"):

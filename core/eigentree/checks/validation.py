@@ -19,8 +19,9 @@ from eigentree.progress import Progress, silent
 from eigentree.reference.census import census, subsample
 from eigentree.reference.table import ReferenceTable
 from eigentree.spectra.loss import highest_tie
+from eigentree.spectra.packed import PackedSpectra
 from eigentree.spectra.settings import DEFAULT_LOSS, Loss
-from eigentree.spectra.table import TableSpectra, table_spectra
+from eigentree.spectra.table import table_spectra
 
 _COMPARISONS = 30_000_000
 """The default budget: every row of a table of up to 5,477, and fewer of a bigger one."""
@@ -44,7 +45,7 @@ def validate(
 
 def leave_one_out(
     table: ReferenceTable,
-    spectra: TableSpectra,
+    spectra: PackedSpectra,
     loss: Loss,
     acceptance: Acceptance,
     samples: int | None,
@@ -135,7 +136,7 @@ def _smallest(losses: Floats, rank: int) -> float:
 
 def _accepted(
     table: ReferenceTable,
-    spectra: TableSpectra,
+    spectra: PackedSpectra,
     loss: Loss,
     rows: Ints,
     tolerance: Callable[[Floats], float],

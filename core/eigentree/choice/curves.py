@@ -33,14 +33,15 @@ class LossDistributions:
 def loss_distributions(choice: ModelChoice) -> LossDistributions:
     """The first bin also holds the losses of 0, which a logarithmic axis cannot show."""
     scores = scores_of(choice)
-    positive = scores.pooled[scores.pooled.searchsorted(0, "right") :]
-    low, high = (positive[0], positive[-1 - len(positive) // _TAIL]) if positive.size else (1, 1)
-    has_zeros = positive.size < scores.pooled.size
-    edges = np.geomspace(max(low, high * 1e-7) / (1.6 if has_zeros else 1.1), high * 1.1, _BINS + 1)
+    ranked = scores.ranked
+    zeros = int(ranked.count_up_to(0).sum())
+    low = ranked.smallest(zeros + 1) or 1
+    high = ranked.smallest(len(ranked) - (len(ranked) - zeros) // _TAIL) or 1
+    edges = np.geomspace(max(low, high * 1e-7) / (1.6 if zeros else 1.1), high * 1.1, _BINS + 1)
     below = scores.accepted(edges)
     below[0] = 0
     shares = (np.diff(below, axis=0) / census(scores.table).simulated).T
-    least = edges[1] if has_zeros else edges[0]
+    least = edges[1] if zeros else edges[0]
     return LossDistributions(edges, shares, float(np.clip(choice.tolerance, least, edges[-1])))
 
 

@@ -91,11 +91,12 @@ def _fit(scores: Scores, rows: Ints, random: np.random.Generator) -> ModelFit:
     if not rows.size:
         return ModelFit(0.0, math.inf, 0, np.empty(0))
     nearest = math.ceil(NEAREST_SHARE * len(rows))
-    to_observed = scores.spectra.losses(scores.spectrum, scores.loss, rows)
+    spectra = scores.spectra.take(rows)
+    to_observed = spectra.losses(scores.spectrum, scores.loss)
     statistic = float(np.sort(to_observed)[:nearest].mean())
     replicates = []
     for place in subsample(np.arange(len(rows)), MOST_REPLICATES, random):
-        losses = scores.spectra.losses(scores.spectra[rows[place]], scores.loss, rows)
+        losses = spectra.losses(spectra[place], scores.loss)
         # The observed graph stands in for the one left out. If the model is true, all the graphs
         # are then exchangeable, and the p-value is valid at any number of simulations.
         losses[place] = to_observed[place]

@@ -122,7 +122,7 @@ def grow_forest(
     counted, shares = census(table), prior_shares(priors, table.models)
     spectra = table_spectra(table, loss, progress)
     rows = np.concatenate([subsample(own, MOST_PER_MODEL, random) for own in counted.rows])
-    width = int(np.diff(spectra.starts).max())
+    width = spectra.longest
     limits.require_at_most(len(rows) * width, limits.TABLE_EDGES, "values for a forest")
     # Rounded, so that no split separates eigenvalues that are equal but for the solver's error.
     features = _rounded(spectra.padded(rows, width))

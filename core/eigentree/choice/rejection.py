@@ -142,7 +142,7 @@ def accept(scores: Scores, acceptance: Acceptance, fit: Fit | None = None) -> Mo
         },
         leaders=tuple(table.models[index] for index in np.flatnonzero(leaders(shares))),
         tolerance=tolerance,
-        smallest_loss=float(scores.pooled[0]),
+        smallest_loss=scores.ranked.smallest(1),
         warnings=tuple(warnings),
         fit=fit,
         acceptance=acceptance,

@@ -1,4 +1,4 @@
-"""An observed graph's losses to a reference table, sorted so that any tolerance is a search."""
+"""An observed graph's losses to a reference table, ranked so that any tolerance is quick."""
 
 from __future__ import annotations
 
@@ -10,14 +10,16 @@ import numpy as np
 
 from eigentree.aliases import Floats, Graph, Ints
 from eigentree.choice.acceptance import Acceptance, posteriors, prior_shares, quantile_rank
+from eigentree.choice.ranks import RankedLosses
 from eigentree.errors import InputError
 from eigentree.progress import Progress, silent
 from eigentree.reference.census import census
 from eigentree.reference.table import ReferenceTable
 from eigentree.spectra.loss import highest_tie
+from eigentree.spectra.packed import PackedSpectra
 from eigentree.spectra.settings import Loss
 from eigentree.spectra.spectrum import spectrum_of
-from eigentree.spectra.table import TableSpectra, table_spectra
+from eigentree.spectra.table import table_spectra
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,7 @@ class Scores:
     table: ReferenceTable
     loss: Loss
     spectrum: Floats
-    spectra: TableSpectra
+    spectra: PackedSpectra
 
     @classmethod
     def of(
@@ -43,30 +45,19 @@ class Scores:
         return self.spectra.losses(self.spectrum, self.loss)
 
     @cached_property
-    def by_model(self) -> list[Floats]:
-        """Each model's finite losses in rising order."""
-        by_model = [self.losses[rows] for rows in census(self.table).rows]
-        for losses in by_model:
-            losses.sort()
-        return by_model
-
-    @cached_property
-    def pooled(self) -> Floats:
-        """All finite losses in rising order."""
-        pooled = np.concatenate(self.by_model)
-        pooled.sort()
-        return pooled
+    def ranked(self) -> RankedLosses:
+        return RankedLosses(self.losses, self.table.model_index, len(self.table.models))
 
     def tolerance(self, acceptance: Acceptance) -> float:
         if acceptance.tolerance is not None:
             return acceptance.tolerance
-        rank = quantile_rank(acceptance.quantile, len(self.table))
-        return float(self.pooled[min(rank, len(self.pooled)) - 1])
+        return self.ranked.smallest(quantile_rank(acceptance.quantile, len(self.table)))
 
     def accepted(self, tolerance: float | Floats) -> Ints:
         """Counts by model along the last axis, for one tolerance or many. Ties are kept."""
         highest = highest_tie(tolerance, self.spectrum)
-        return np.stack([losses.searchsorted(highest, "right") for losses in self.by_model], -1)
+        counts = [self.ranked.count_up_to(loss) for loss in np.ravel(highest)]
+        return np.reshape(counts, (*np.shape(highest), -1))
 
     def posteriors(self, tolerance: float | Floats, priors: Mapping[str, float]) -> Floats:
         """Along the last axis, for one tolerance or many. NaN where there is no posterior."""
@@ -82,7 +73,7 @@ class Scores:
 
     def nearest(self, count: int) -> Ints:
         """The rows with the smallest losses, nearest first."""
-        rows = self.rows_within(self.pooled[:count][-1])
+        rows = self.rows_within(self.ranked.smallest(count))
         return rows[self.losses[rows].argsort(kind="stable")[:count]]
 
     def nearest_of(self, model: str) -> int | None:

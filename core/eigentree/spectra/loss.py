@@ -1,4 +1,4 @@
-"""The spectral loss between two graphs. `table.py` has its compiled form, for whole tables."""
+"""The spectral loss between two graphs. `packed.py` has its compiled form, for whole tables."""
 
 from __future__ import annotations
 
