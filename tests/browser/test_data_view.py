@@ -70,6 +70,9 @@ def test_an_upload_is_seriated_and_a_bad_one_changes_nothing(open_page):
     expect(page.locator(".observed")).to_contain_text("mine.csv, continuity")
     expect(page.locator(".battleships")).to_contain_text("5 on the marked path")
     expect(page.locator(".battleships")).to_contain_text("<i>painted</i>")
+    page.locator(".path-to").get_by_role("combobox").click()
+    page.get_by_role("menuitem", name="Çatal").click()
+    expect(page.locator(".battleships")).to_contain_text("3 on the marked path")
     assert not page.locator("img[src=x]").count()
 
     upload(page, "counts", "bad.csv", COUNTS.replace("35", "many"))
@@ -99,8 +102,9 @@ def test_a_workbook_offers_its_sheets(open_page):
         counts[:3].to_excel(writer, sheet_name="south")
     upload(page, "counts", "book.xlsx", book.getvalue())
     expect(page.locator(".seriation")).to_contain_text("4 assemblages")
+    expect(page.locator(".sheet")).to_contain_text("north")
     page.locator(".sheet").get_by_role("combobox").click()
-    page.get_by_role("option", name="south").click()
+    page.get_by_role("menuitem", name="south").click()
     expect(page.locator(".seriation")).to_contain_text("3 assemblages")
 
 
@@ -120,11 +124,12 @@ def test_runs_arrive_until_cancelled_and_the_study_remakes_them(open_page, tmp_p
     page.get_by_role("button", name="Cancel", exact=True).last.click()
     expect(status).to_contain_text("Stopped, with")
 
-    table = read_table(download(page, "Table", tmp_path))
-    again = simulate(read_study(download(page, "Its study", tmp_path)), 1)
+    table = read_table(saved := download(page, "Table", tmp_path))
+    study = read_study(download(page, "Its study", tmp_path))
     assert table.models == ("complete", "split", "coalesce", "neighbours")
     assert table.metadata["study"]["models"]["split"]["migration"] == [0.05, 0.2]
-    assert rows_of(table).slice(0, 4).equals(rows_of(again))
+    assert rows_of(table).slice(0, 4).equals(rows_of(simulate(study, 1)))
+    assert len(simulate(study, table.runs["split"] + 1, path=saved)) == len(table) + 4
 
 
 def test_an_uploaded_study_runs_to_its_end(open_page):

@@ -12,7 +12,8 @@ from eigentree.figures.graph import _fit, _place, _short
 from eigentree.figures.layout import layout
 from eigentree.figures.palette import NEUTRAL
 
-_NAMES_UP_TO = 80
+_AREA_PER_NAME = 3_500
+"""In square pixels. Names in less room would hide the graph, so they are left to tooltips."""
 _EDGES_UP_TO = 20_000
 _RAMP = ((104, 100, 200), (52, 132, 190), (33, 160, 148), (122, 176, 84), (226, 170, 48))
 """From violet to ochre, all of middling lightness, so that it reads on light and dark."""
@@ -41,7 +42,7 @@ def sketch(graph: Graph, size: tuple[int, int]) -> Sketch:
         points = _fit(layout(graph), size, margin)
     at = dict(zip(graph, points, strict=True))
     edges = list(graph.edges())[:_EDGES_UP_TO]
-    if len(graph) > _NAMES_UP_TO:
+    if len(graph) * _AREA_PER_NAME > size[0] * size[1]:
         return Sketch(at, edges, [], scale)
     names = _short([str(node) for node in graph])
     ink = np.vstack([points, *(np.linspace(at[u], at[v], 8) for u, v in edges)])

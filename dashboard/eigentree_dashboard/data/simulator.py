@@ -52,7 +52,7 @@ class Simulator(pn.viewable.Viewer):
         )
         self._seed = pmui.IntInput(label="Seed", value=0, start=0, width=115, **SMALL)
         self._button = pmui.Button(label="Simulate", width=105, align="center")
-        self._button.on_click(lambda _: self._stop() if self._running else self._start())
+        self._button.on_click(lambda _: self._stop() if self._running else self._start_soon())
         self._status = Html(css_classes=["simulation-status"], min_height=22)
         self._downloads = [
             download_button("Table", "table.parquet", self._table_file, disabled=True, **SMALL),
@@ -70,6 +70,10 @@ class Simulator(pn.viewable.Viewer):
         request = self._made[0]
         ours = answered.pool.metadata == request.plan.metadata
         return ours and answered.observed is request.dataset.graph
+
+    def _start_soon(self) -> None:
+        """Panel passes on a click at once, but what was typed just before it a moment later."""
+        self._workspace.jobs.start(_JOB, lambda _: None, lambda _: self._start(), delay=0.2)
 
     def _start(self) -> None:
         with self._workspace.attempt():
