@@ -1,91 +1,106 @@
-// The passages of a maze: round strokes on a small grid, and pixels on a big one.
+// The passages of a maze, written pixel by pixel. Without a graphics card, that is several times
+// as quick as strokes and gradients.
 
-const BLENDED_UP_TO = 400  // Cells. Past this, a passage is too short to show a gradient.
+const PASSAGE = 0.62  // Its width, in cells.
+const ROUND_FROM = 9  // Pixels per cell. Below this, round ends would not show.
+
+// A pixel of the colour at index `a` in `from`, mixed with a `share` of that at `b` in `to`.
+function blend(from, a, to, b, share) {
+  const red = from[a] + (to[b] - from[a]) * share
+  const green = from[a + 1] + (to[b + 1] - from[a + 1]) * share
+  const blue = from[a + 2] + (to[b + 2] - from[a + 2]) * share
+  return 0xff000000 | red | (green << 8) | (blue << 16)
+}
 
 class Passages {
-  constructor(painter) {
-    this.painter = painter
-    this.shape = painter.scene.shape
-    // How far each cell is open to the east and to the south, from 0 to 1.
-    this.open = new Float32Array(2 * this.shape[0] * this.shape[1])
-  }
-
-  // Visit each cell with its neighbours to the east and south. On a torus, they wrap around.
-  eachCell(visit) {
-    const [rows, columns] = this.shape
-    for (let row = 0, node = 0; row < rows; row++) {
-      for (let column = 0; column < columns; column++, node++) {
-        const east = column + 1 < columns ? node + 1 : columns > 2 ? node - column : -1
-        const south = row + 1 < rows ? node + columns : rows > 2 ? column : -1
-        visit(node, east, south, row, column)
-      }
+  constructor([rows, columns], ground) {
+    Object.assign(this, {rows, columns, ground: Float32Array.from(ground)})
+    // For each cell, its neighbours to the east and south (or -1), and how far each way is open.
+    this.next = new Int32Array(2 * rows * columns)
+    this.open = new Float32Array(2 * rows * columns)
+    for (let node = 0; node < rows * columns; node++) {
+      const column = node % columns
+      this.next[2 * node] = column + 1 < columns ? node + 1 : columns > 2 ? node - column : -1
+      this.next[2 * node + 1] = node + columns < rows * columns ? node + columns : rows > 2 ? column : -1
     }
   }
 
+  // Open and close a `share` of the way toward the tree with these parents.
   follow(parent, share) {
-    const open = this.open
-    const linked = (a, b) => (b >= 0 && (parent[a] === b || parent[b] === a) ? 1 : 0)
-    this.eachCell((node, east, south) => {
-      open[2 * node] += (linked(node, east) - open[2 * node]) * share
-      open[2 * node + 1] += (linked(node, south) - open[2 * node + 1]) * share
-    })
+    const {next, open} = this
+    for (let way = 0; way < next.length; way++) {
+      const node = way >> 1, other = next[way]
+      const linked = other >= 0 && (parent[node] === other || parent[other] === node) ? 1 : 0
+      open[way] = share === 1 ? linked : open[way] + (linked - open[way]) * share
+    }
   }
 
-  stroke() {
-    const painter = this.painter
-    const pen = painter.pen
-    const passage = (node, other, open) => {
-      if (open < 0.08) return
-      pen.lineWidth = 0.62 * painter.unit * Math.min(open * 1.04, 1)
-      pen.lineCap = "butt"
-      pen.beginPath()
-      painter.trace(node, other)
-      if (this.open.length / 2 > BLENDED_UP_TO) {
-        pen.strokeStyle = painter.css(node, other)
-      } else {
-        const blend = pen.createLinearGradient(...painter.at(node), ...painter.at(other))
-        blend.addColorStop(0.3, painter.css(node))
-        blend.addColorStop(0.7, painter.css(other))
-        pen.strokeStyle = blend
-      }
-      pen.stroke()
-    }
-    this.eachCell((node, east, south) => {
-      passage(node, east, this.open[2 * node])
-      passage(node, south, this.open[2 * node + 1])
-    })
-    this.eachCell((node) => painter.dot(node, 0.31 * painter.unit, painter.css(node)))
-    pen.lineCap = "round"
-  }
-
-  fill(ratio) {
-    const painter = this.painter
-    const [rows, columns] = this.shape
-    const pitch = Math.max(Math.round(painter.scale * ratio), 2)
-    const wall = Math.max(Math.round(pitch * 0.3), 1)
-    const room = pitch - wall
-    const width = columns * pitch
-    if (this.image?.width !== width) {
-      this.image = new ImageData(width, rows * pitch)
-      this.sheet = new OffscreenCanvas(width, rows * pitch)
-    }
-    const pixels = new Uint32Array(this.image.data.buffer)
-    const [r, g, b] = channels(painter.scene.colours.ground)
-    const [colour, open] = [painter.colour, this.open]
-    const packed = (node, share) => 0xff000000 | (r + (colour[3 * node] - r) * share)
-      | ((g + (colour[3 * node + 1] - g) * share) << 8) | ((b + (colour[3 * node + 2] - b) * share) << 16)
-    const ground = packed(0, 0)
-    this.eachCell((node, _east, _south, row, column) => {
-      const [full, east, south] = [packed(node, 1), packed(node, open[2 * node]), packed(node, open[2 * node + 1])]
-      for (let y = 0; y < pitch; y++) {
-        const start = (row * pitch + y) * width + column * pitch
-        const [left, right] = y < room ? [full, east] : [south, ground]
-        for (let x = 0; x < pitch; x++) pixels[start + x] = x < room ? left : right
-      }
-    })
+  // A canvas of `pitch` pixels per cell, and `margin` more on each side for a torus's ways out.
+  draw(colour, pitch) {
+    if (pitch !== this.pitch) this.prepare(pitch)
+    this.pixels.fill(blend(this.ground, 0, this.ground, 0, 0))
+    pitch < ROUND_FROM ? this.drawSquare(colour) : this.drawRound(colour)
     this.sheet.getContext("2d").putImageData(this.image, 0, 0)
-    const corner = painter.origin.map((at) => Math.round((at - painter.scale * room / pitch / 2) * ratio) / ratio)
-    painter.pen.imageSmoothingEnabled = Math.abs(pitch - painter.scale * ratio) > 0.01
-    painter.pen.drawImage(this.sheet, ...corner, columns * painter.scale, rows * painter.scale)
+    return this.sheet
+  }
+
+  prepare(pitch) {
+    this.pitch = pitch
+    this.margin = Math.max(Math.floor(pitch * (1 - PASSAGE) + 0.2), 1)
+    const room = (this.room = pitch - this.margin)
+    const size = [this.columns, this.rows].map((cells) => cells * pitch + this.margin)
+    this.image = new ImageData(...size)
+    this.sheet = new OffscreenCanvas(...size)
+    this.pixels = new Int32Array(this.image.data.buffer)
+    this.corners = Int32Array.from({length: this.rows * this.columns}, (_, node) => (
+      (this.margin + Math.floor(node / this.columns) * pitch) * size[0] + this.margin + (node % this.columns) * pitch
+    ))
+    // How much of each pixel a round room covers.
+    const fromCentre = (i) => Math.hypot(i % room + 0.5 - room / 2, Math.floor(i / room) + 0.5 - room / 2)
+    this.disc = Float32Array.from({length: room * room}, (_, i) => Math.min(room / 2 + 0.5 - fromCentre(i), 1))
+  }
+
+  drawSquare(colour) {
+    const {pixels, corners, open, ground, pitch, room} = this
+    const width = this.image.width
+    for (let node = 0; node < corners.length; node++) {
+      const full = blend(ground, 0, colour, 3 * node, 1)
+      const east = blend(ground, 0, colour, 3 * node, open[2 * node])
+      const south = blend(ground, 0, colour, 3 * node, open[2 * node + 1])
+      for (let y = 0, start = corners[node]; y < pitch; y++, start += width) {
+        if (y < room) for (let x = 0; x < pitch; x++) pixels[start + x] = x < room ? full : east
+        else for (let x = 0; x < room; x++) pixels[start + x] = south
+      }
+    }
+  }
+
+  drawRound(colour) {
+    const {pixels, corners, next, open, ground, disc, pitch, room, margin} = this
+    const width = this.image.width
+    for (let node = 0; node < corners.length; node++) {
+      const full = blend(ground, 0, colour, 3 * node, 1)
+      for (let y = 0, i = 0, start = corners[node]; y < room; y++, start += width) {
+        for (let x = 0; x < room; x++, i++) {
+          if (disc[i] > 0) pixels[start + x] = disc[i] === 1 ? full : blend(ground, 0, colour, 3 * node, disc[i])
+        }
+      }
+    }
+    const half = room >> 1
+    for (let way = 0; way < next.length; way++) {
+      if (open[way] < 0.1) continue
+      const node = way >> 1, other = next[way]
+      const along = way & 1 ? width : 1, across = way & 1 ? 1 : width
+      const inset = Math.round(half * Math.max(1 - 1.04 * open[way], 0))
+      // From the middle of one room to the middle of the next, changing colour on the way.
+      for (let step = half; step < pitch + room - half; step++) {
+        const pixel = blend(colour, 3 * node, colour, 3 * other, Math.min(Math.max((step + 0.5 - room) / margin, 0), 1))
+        if (step < pitch) {
+          for (let i = inset, at = corners[node] + step * along; i < room - inset; i++) pixels[at + i * across] = pixel
+        }
+        if (step >= (other < node ? room : pitch)) {
+          for (let i = inset, at = corners[other] + (step - pitch) * along; i < room - inset; i++) pixels[at + i * across] = pixel
+        }
+      }
+    }
   }
 }

@@ -1,6 +1,6 @@
 // Paints one tree on one canvas: as a maze, as nodes and links, or as a radial tree.
 
-const ROUNDED_UP_TO = 1100  // Cells. Past this, strokes are too slow and pixels are written instead.
+const DETAILED_UP_TO = 700  // Nodes. A bigger tree is drawn without dots, in thin lines.
 const FADE_SECONDS = 0.11
 const MOVE_COLOURS = {added: "#ffffff", removed: "#ff4fa3"}
 
@@ -26,7 +26,7 @@ class Painter {
     this.ramps = [scene.colours.within, scene.colours.beyond].map((ramp) => ramp.map(channels))
     // What is on the canvas trails the tree a little, so that change reads as flow, not flicker.
     this.colour = new Float32Array(3 * nodes)
-    this.passages = scene.shape ? new Passages(this) : null
+    this.passages = scene.shape ? new Passages(scene.shape, channels(scene.colours.ground)) : null
     this.points = Float32Array.from(scene.points)
     this.phase = 0
     this.fresh = true
@@ -49,11 +49,11 @@ class Painter {
       this.points.set(this.scene.points)
       this.place(width, height, ratio)
       this.passages.follow(tree.parent, share)
-      this.rounded ? this.passages.stroke() : this.passages.fill(ratio)
+      this.drawPassages(width, height, ratio)
     } else {
       const wanted = radial ? tree.radialPoints() : this.scene.points
       // Nodes glide to their places, except in a big tree, where that would be a blur.
-      const glide = share === 1 || tree.parent.length > ROUNDED_UP_TO ? 1 : 0.7 * share
+      const glide = share === 1 || tree.parent.length > DETAILED_UP_TO ? 1 : 0.7 * share
       this.points.forEach((at, i) => { this.points[i] = at + (wanted[i] - at) * glide })
       this.place(width, height, ratio, radial)
       this.drawLinks(tree, radial)
@@ -82,7 +82,7 @@ class Painter {
     const colour = this.colour
     for (let node = 0; node < depth.length; node++) {
       const tone = !byDepth && degree[node] > bound ? crowded : tones[depth[node]]
-      for (let c = 0; c < 3; c++) colour[3 * node + c] += (tone[c] - colour[3 * node + c]) * share
+      for (let c = 0; c < 3; c++) colour[3 * node + c] = tone[c] * share + colour[3 * node + c] * (1 - share)
     }
   }
 
@@ -91,13 +91,11 @@ class Painter {
     const nodes = this.points.length / 2
     const [across, down] = radial ? [2, 2] : this.scene.extent
     const margin = Math.min(width, height) * 0.03
-    this.rounded = nodes <= ROUNDED_UP_TO
+    this.detailed = nodes <= DETAILED_UP_TO
     if (this.cells) {
-      this.scale = Math.min((width - 2 * margin) / (across + 1), (height - 2 * margin) / (down + 1), 130)
+      this.scale = Math.min((width - 8) / (across + 1.5), (height - 8) / (down + 1.5), 130)
       // Whole pixels per cell keep thin walls even.
-      if (!this.rounded && this.scale * ratio >= 3) {
-        this.scale = Math.floor(Math.min(width / (across + 2), height / (down + 2)) * ratio) / ratio
-      }
+      if (this.scale * ratio >= 3) this.scale = Math.floor(this.scale * ratio) / ratio
       this.unit = this.scale
     } else {
       const fit = (side, extent) => (side - 4 * margin) / Math.max(extent, 1e-3)
@@ -108,7 +106,8 @@ class Painter {
   }
 
   at(node) {
-    return [0, 1].map((axis) => this.origin[axis] + this.points[2 * node + axis] * this.scale)
+    const {origin, points, scale} = this
+    return [origin[0] + points[2 * node] * scale, origin[1] + points[2 * node + 1] * scale]
   }
 
   // The node under a place on the canvas, or -1.
@@ -123,9 +122,18 @@ class Painter {
     return nearest
   }
 
+  // A node's colour, or the mean of two.
   css(node, other = node) {
-    const mean = (c) => (this.colour[3 * node + c] + this.colour[3 * other + c]) >> 1
-    return `rgb(${mean(0)},${mean(1)},${mean(2)})`
+    const mixed = (c) => (this.colour[3 * node + c] + this.colour[3 * other + c]) >> 1
+    return `rgb(${mixed(0)},${mixed(1)},${mixed(2)})`
+  }
+
+  drawPassages(width, height, ratio) {
+    const pitch = Math.max(Math.round(this.scale * ratio), 2)
+    const sheet = this.passages.draw(this.colour, pitch)
+    const size = [sheet.width, sheet.height].map((pixels) => pixels * this.scale / pitch)
+    const corner = [width, height].map((side, axis) => Math.round((side - size[axis]) / 2 * ratio) / ratio)
+    this.pen.drawImage(sheet, ...corner, ...size)
   }
 
   drawLinks({parent, order}, radial) {
@@ -136,11 +144,11 @@ class Painter {
     pen.beginPath()
     for (let i = 0; i < links.length; i += 2) this.trace(links[i], links[i + 1])
     pen.stroke()
-    pen.lineWidth = this.rounded ? Math.max(0.14 * this.unit, 1.5) : 1
+    pen.lineWidth = this.detailed ? Math.max(0.14 * this.unit, 1.5) : 1
     // Edges of nearly one colour share a path, as a stroke apiece is slow on a big tree.
     const groups = new Map()
     for (const node of order.subarray(1)) {
-      const key = this.rounded ? node : [0, 1, 2].reduce((sum, c) => sum * 16 + (this.colour[3 * node + c] >> 4), 0)
+      const key = this.detailed ? node : [0, 1, 2].reduce((sum, c) => sum * 16 + (this.colour[3 * node + c] >> 4), 0)
       groups.has(key) ? groups.get(key).push(node) : groups.set(key, [node])
     }
     for (const nodes of groups.values()) {
@@ -149,7 +157,7 @@ class Painter {
       for (const node of nodes) this.trace(node, parent[node])
       pen.stroke()
     }
-    if (this.rounded) for (const node of order) this.dot(node, 0.22 * this.unit, this.css(node))
+    if (this.detailed) for (const node of order) this.dot(node, 0.22 * this.unit, this.css(node))
   }
 
   // Add an edge to the pen's path. One that wraps around a torus leaves by both sides.
@@ -206,7 +214,7 @@ class Painter {
   drawMove(move, tree, width, height) {
     this.pen.fillStyle = `${this.scene.colours.ground}99`
     this.pen.fillRect(0, 0, width, height)
-    const thick = this.cells ? 0.62 * this.unit : Math.max(0.14 * this.unit, 1.5)
+    const thick = this.cells ? PASSAGE * this.unit : Math.max(0.14 * this.unit, 1.5)
     const involved = new Set(move.nodes)
     for (const node of involved) {
       const above = tree.parent[node]
@@ -217,7 +225,7 @@ class Painter {
       this.pen.lineWidth = thick
       this.pen.stroke()
     }
-    for (const node of involved) this.dot(node, (this.cells ? 0.31 : 0.22) * this.unit, this.css(node))
+    for (const node of involved) this.dot(node, (this.cells ? PASSAGE / 2 : 0.22) * this.unit, this.css(node))
     const mark = Math.max(0.22 * this.unit, 3)
     const dotted = [0.01, 1.5 * mark]
     const made = move.decided && move.accepted

@@ -71,7 +71,7 @@ class Stage {
     for (const type of ["pointermove", "pointerleave"]) this.canvas.addEventListener(type, point)
     this.canvas.addEventListener("click", (event) => {
       const node = this.painter?.nodeAt(event.offsetX, event.offsetY)
-      if (node >= 0) this.send({do: "root", node})
+      if (node >= 0 && !this.player.held) this.send({do: "root", node})
     })
     this.model.on("msg:custom", (message) => this.receive(message))
     this.model.on("dark", () => setTimeout(() => (this.stale = true), 300))

@@ -13,7 +13,7 @@ from eigentree_dashboard.workspace import Workspace
 class Exports:
     def __init__(self, workspace: Workspace, stage: Stage) -> None:
         self._workspace, self._jobs, self._stage = workspace, workspace.jobs, stage
-        self.downloads = Downloads(margin=0)
+        self.downloads = Downloads(width=0, height=0, margin=0)  # type: ignore[no-untyped-call]
 
     def to_spectra(self, run: Run, step: int) -> None:
         self._jobs.start("chain tree", partial(run.tree, step), self._workspace.open_in_spectra)

@@ -1,0 +1,188 @@
+import io
+import re
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from browser import open_view
+from eigentree import Chain, DepthBound, Maze, Schedule, grid_graph
+from maze_page import enter, frames_until_still, press, step_shown, wait_until_moving
+
+
+@pytest.fixture
+def page(open_page):
+    page = open_page("?view=Chain")
+    wait_until_moving(page)
+    return page
+
+
+def picture(page):
+    return page.locator("#maze").evaluate("canvas => canvas.toDataURL()")
+
+
+def pause(page):
+    frames_until_still(page, watch=3)
+    return step_shown(page)
+
+
+def download(page, name):
+    with page.expect_download() as event:
+        press(page, f"Download {name}")
+    return event.value.path().read_bytes()
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label, exact=True).click()
+    page.get_by_role("menuitem", name=option, exact=True).click()
+
+
+def classic(steps):
+    chain = Chain(grid_graph(11, 11), DepthBound(10), root=(5, 5), kernel="swap", seed=1)
+    for step in range(steps):
+        chain.advance(1, Schedule().beta_at(step % 5000))
+    return chain
+
+
+def test_the_maze_plays_at_once_while_beta_rises_and_pause_holds(page):
+    before = picture(page)
+    expect(page.locator("#beta")).to_have_text(re.compile("^(5|10|15|20)$"))
+    assert picture(page) != before
+    assert frames_until_still(page) <= 2
+    step = step_shown(page)
+    page.wait_for_timeout(700)
+    assert step_shown(page) == step
+    press(page, "Play")
+    wait_until_moving(page)
+
+
+def test_maze_controls_and_traces_fit_a_small_laptop(page):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    for part in ("#maze", "#play", "[data-trace=acceptance]", "[data-save=spectra]"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_step_and_downloads_act_on_the_tree_that_is_shown(page):
+    page.get_by_label("Speed").fill("10")
+    wait_until_moving(page)
+    step = pause(page) + 2
+    press(page, "Step")
+    press(page, "Step")
+    expect(page.locator("#step")).to_have_text(f"{step:,}")
+    expect(page.locator("#caption")).to_have_text(re.compile("cycle.*probability.*(Accep|Refus)"))
+    chain = classic(step)
+    expect(page.locator("#energy")).to_have_text(str(chain.energy))
+    maze = Maze.of(chain.tree(), DepthBound(10))
+    assert download(page, "PNG") == maze.png()
+    page.get_by_label("solved").check()
+    paths = re.compile("<path.*")
+    assert paths.findall(download(page, "SVG").decode()) == paths.findall(maze.svg(solution=True))
+    assert Image.open(io.BytesIO(download(page, "GIF"))).n_frames > 2
+    press(page, "Send to Spectra")
+    expect(page.get_by_text(f"Opened: the chain's tree at step {step:,}")).to_be_visible()
+
+
+def test_reset_and_seed_fix_the_first_tree(page):
+    pause(page)
+    press(page, "Reset")
+    expect(page.locator("#step")).to_have_text("0")
+    first = picture(page)
+    for seed in (2, 1):
+        press(page, "Step")
+        expect(page.locator("#step")).to_have_text("1")
+        enter(page, "Seed", str(seed))
+        expect(page.locator("#step")).to_have_text("0")
+        assert (picture(page) == first) == (seed == 1)
+
+
+def test_pointing_shows_a_path_and_clicking_moves_the_root(page):
+    step, plain = pause(page), picture(page)
+    box = page.locator("#maze").bounding_box()
+    cell = min(box["width"], box["height"]) / 11.6
+    place = {"x": box["width"] / 2 - 5 * cell, "y": box["height"] / 2 - 4 * cell}
+    page.locator("#maze").hover(position=place)
+    depth = classic(step).depth[11]
+    expect(page.locator("#caption")).to_contain_text(f"Cell 1,0 is at depth {depth}.")
+    assert picture(page) != plain
+    page.locator("#maze").click(position=place)
+    expect(page.get_by_label("Root", exact=True)).to_have_value("1,0")
+    expect(page.locator("#caption")).to_contain_text("Cell 1,0 is at depth 0.")
+    expect(page.get_by_role("status")).to_contain_text("least bound that can be met is 19")
+    assert step_shown(page) == step
+
+
+def test_slow_motion_shows_a_proposal_and_then_its_decision(page):
+    choose(page, "Kernel", "gibbs")
+    press(page, "Tree")
+    press(page, "Slow motion")
+    expect(page.locator("#caption")).to_have_text(re.compile(r"^Gibbs.*subtree(?!.*Drew)"))
+    expect(page.locator("#caption")).to_have_text(re.compile(r"Drew.*probability.*Energy"))
+
+
+def test_the_histogram_converges_and_follows_beta_by_hand(page):
+    press(page, "Examples")
+    page.get_by_role("menuitem", name="Exact check").click()
+    expect(page.locator("#beta")).to_have_text("0.5")
+    page.get_by_label("Speed").fill("15")
+    expect(page.locator("#distance")).to_have_text(re.compile(r"^0\.\d% apart"))
+    page.locator(".beta input").press("End")
+    expect(page.locator("#beta")).to_have_text("∞")
+    expect(page.locator("#energy")).to_have_text("0")
+
+
+def test_the_race_ranks_the_kernels(page):
+    press(page, "Race")
+    expect(page.locator(".lanes b")).to_have_text(["swap", "reparent", "gibbs", "mixture"])
+    expect(page.locator(".leading").first).to_contain_text("effective samples/s")
+    expect(page.locator("#caption")).to_have_text(re.compile("At beta 1, .* (leads|wins)"))
+
+
+def test_bad_input_is_explained_and_leaves_the_run_as_it_was(page):
+    step, before = pause(page), picture(page)
+    for label, text, cause in (
+        ("Betas", "0, -1", "Beta must be a number"),
+        ("Root", "40,2", "Unknown root"),
+        ("Betas", "nan", "Beta must be a number"),
+        ("Size", "5000x5000", "the limit is 301"),
+    ):
+        value = page.get_by_label(label, exact=True).input_value()
+        enter(page, label, text)
+        expect(page.get_by_role("alert")).to_contain_text(cause)
+        expect(page.get_by_label(label, exact=True)).to_have_value(value)
+    assert (step_shown(page), picture(page)) == (step, before)
+    enter(page, "Bound", "7")
+    expect(page.get_by_role("status")).to_contain_text("least bound that can be met is 10")
+    enter(page, "Betas", "0, inf")
+    expect(page.get_by_role("alert")).to_contain_text("least bound that can be met is 10")
+    enter(page, "Size", "1x9")
+    expect(page.get_by_role("status")).to_contain_text("already a tree")
+    press(page, "Play")
+    wait_until_moving(page)
+
+
+def test_an_uploaded_graph_is_drawn_and_its_names_stay_text(page):
+    def upload(content):
+        choose(page, "Graph", "Your file")
+        with page.expect_file_chooser() as chooser:
+            press(page, "Upload")
+        chooser.value.set_files({"name": "g.csv", "mimeType": "text/csv", "buffer": content})
+
+    upload(b"source,target\na,b\nc,d\n")
+    expect(page.get_by_role("alert")).to_contain_text("disconnected")
+    upload(b"source,target\n<i>a</i>,b\nb,c\nc,<i>a</i>\n")
+    expect(page.get_by_label("Root", exact=True)).to_have_value("<i>a</i>")
+    expect(page.get_by_role("button", name="Graph", exact=True)).to_be_visible()
+    press(page, "Tree")
+    page.locator("#maze").hover()
+    expect(page.locator("#caption")).to_contain_text("Node <i>a</i> is at depth 0")
+
+
+def test_another_view_stops_the_frames_and_two_tabs_are_independent(page, open_page):
+    open_view(page, "Losses")
+    expect(page.locator("#maze")).to_be_hidden()
+    page.wait_for_timeout(500)
+    step = page.locator("#step").text_content()
+    wait_until_moving(open_page("?view=Chain"))
+    assert page.locator("#step").text_content() == step
+    open_view(page, "Chain")
+    wait_until_moving(page)

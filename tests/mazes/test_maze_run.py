@@ -1,0 +1,166 @@
+import math
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy.signal import lfilter
+
+from eigentree import Chain, DepthBound, InputError, Schedule, grid_graph
+from eigentree.chains import KERNELS, Move
+from eigentree.mazes.narration import narrate
+from eigentree.mazes.race import Blocks, Race
+from eigentree.mazes.run import Run
+from eigentree.mazes.setup import Form
+
+SUITED = {"root": "", "bound": None, "steps": None}
+
+
+def setup_of(**fields):
+    form = Form(**fields)
+    return form.read(form.graph())[1]
+
+
+def play(run, speed, until):
+    """Each frame with its parents, rebuilt from the changes as the browser does."""
+    parent, step = run.at(run.start).chain.parent, run.start
+    while step < until:
+        for frame in run.frames(step, speed):
+            parent[frame.changes[:, 0]] = frame.changes[:, 1]
+            step = frame.step
+            yield frame, parent.copy()
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("speed", [50, 1000, 20_000])
+def test_the_frames_are_the_seeded_chain_at_any_speed(kernel, speed):
+    chain = Chain(grid_graph(11, 11), DepthBound(10), root=(5, 5), kernel=kernel, seed=1)
+    for frame, parent in play(Run(setup_of(kernel=kernel, plan="once")), speed, 1200):
+        chain.advance(frame.step - chain.steps, Schedule())
+        assert (parent == chain.parent).all()
+        assert (frame.energy, frame.max_depth) == (chain.energy, chain.depth.max())
+
+
+def test_a_run_rewinds_to_any_step_that_was_played():
+    run = Run(setup_of())
+    played = list(play(run, 2000, 12_000))
+    for index in np.random.default_rng(0).integers(len(played) - 1, size=10):
+        frame, parent = played[index]
+        assert (run.at(frame.step).chain.parent == parent).all()
+        assert run.single_step(frame.step).step == frame.step + 1
+
+
+def test_the_classic_run_meets_its_bound_and_then_starts_again():
+    run = Run(setup_of())
+    assert [run.at(step).beta for step in (0, 1000, 4999, 5000, 6000)] == [0, 5, 20, 0, 5]
+    assert run.at(5000).chain.depth.max() == 10
+    assert run.at(5900).chain.energy > 0
+
+
+@pytest.mark.parametrize("change", [{"root": (0, 0)}, {"kernel": "gibbs"}, {"repeat": False}])
+def test_new_settings_carry_on_from_the_tree_on_show(change):
+    run = Run(setup_of())
+    list(play(run, 1000, 2000))
+    after = Run(replace(run.setup, **change), run, 700)
+    assert nx.utils.edges_equal(after.tree(700).edges, run.tree(700).edges)
+    assert after.frames(700, 60)[0].step == 701
+    assert after.film(701)[0].caption.startswith("step 0 ")
+
+
+def test_the_film_is_bounded_and_spread_over_the_run():
+    run = Run(setup_of())
+    list(play(run, 3000, 60_000))
+    steps = [int(maze.caption.split()[1].replace(",", "")) for maze in run.film(55_555)]
+    assert (steps[0], steps[-1]) == (0, 55_555)
+    assert 50 <= len(steps) <= 121
+    assert np.diff(steps).min() > 0
+    assert np.diff(steps).max() < 55_555 / 25
+
+
+def test_the_histogram_converges_on_the_known_counts():
+    run = Run(setup_of(size="3x3", root="1,1", bound=2, plan="hand", beta=1))
+    histogram = run.at(0).advance(200_000).histogram
+    weights = np.array([16, 32, 40, 48, 24, 24, 8]) * np.exp(-np.arange(7))
+    assert histogram.steps == 200_000
+    assert histogram.exact == pytest.approx(weights / weights.sum())
+    assert histogram.sampled == pytest.approx(weights / weights.sum(), abs=0.01)
+
+
+def test_the_histogram_starts_again_when_beta_changes():
+    run = Run(setup_of(size="3x3", root="1,1", bound=2))
+    assert run.at(0).advance(1250).histogram.steps == 250
+    assert Run(setup_of()).at(0).advance(1).histogram is None
+
+
+def test_a_bound_that_cannot_be_met_is_a_doubt_if_soft_and_an_error_if_hard():
+    assert "least bound that can be met is 10" in Run(setup_of(bound=7)).doubts[0]
+    with pytest.raises(InputError, match="least bound that can be met is 10"):
+        Run(setup_of(bound=7, betas="0, inf"))
+
+
+@pytest.mark.parametrize("size", ["1x1", "1x30"])
+def test_a_graph_that_is_a_tree_plays_that_tree(size):
+    run = Run(setup_of(size=size, **SUITED))
+    assert "already a tree" in run.doubts[0]
+    assert not any(frame.changes.size for frame in run.frames(0, 1e6))
+    assert "no other tree" in narrate(run.single_step(0).move, run.nodes)[0]
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"size": "big"}, "not rows by columns"),
+        ({"size": "0x4"}, "at least 1"),
+        ({"size": "99999x99999"}, "limit is 301"),
+        ({"family": "complete", "size": "100000"}, "Too many nodes"),
+        ({"family": "file"}, "Upload"),
+        ({"family": "file", "file": nx.empty_graph(2), **SUITED}, "disconnected"),
+        ({"family": "file", "file": nx.cycle_graph("abc"), "root": "z"}, "Unknown root 'z'"),
+        ({"root": "11,0"}, "run from 0,0 to 10,10"),
+        ({"betas": "0, -1"}, "Beta must be"),
+        ({"betas": "nan"}, "Beta must be"),
+        ({"betas": "hot"}, "not numbers"),
+        ({"betas": ""}, "at least one beta"),
+        ({"bound": -1}, "at least 0"),
+        ({"seed": -1}, "The seed"),
+    ],
+)
+def test_bad_fields_are_refused_with_their_cause(fields, message):
+    with pytest.raises(InputError, match=message):
+        Run(setup_of(**fields))
+
+
+def test_blank_fields_suit_the_graph():
+    form = Form(size="51x51", **SUITED)
+    filled = form.read(form.graph())[0]
+    assert (filled.root, filled.bound) == ("25,25", 60)
+    assert Form(**SUITED).read(Form().graph())[0] == Form()
+
+
+def test_a_step_is_told_with_its_change_probability_and_decision():
+    move = Move("swap", 2, (0, 1), (0, 2), (0, 2, 1), (0,), 1, math.exp(-2), False)
+    assert narrate(move, "abc") == (
+        "Swap: add (a)–(b), which closes a cycle of 3 edges, and remove (a)–(c). "
+        "Energy +1, so at beta 2 the acceptance probability is 0.14.",
+        "Refused.",
+    )
+
+
+@pytest.mark.parametrize("correlation", [0, 0.9, 0.995])
+def test_blocks_give_the_effective_size_of_an_autoregression(correlation):
+    values = lfilter([1], [1, -correlation], np.random.default_rng(0).normal(size=1_000_000))
+    blocks = Blocks()
+    for part in np.array_split(values + 50, 37):
+        blocks.add(part)
+    known = 500_000 * (1 - correlation) / (1 + correlation)
+    assert blocks.effective_size() == pytest.approx(known, rel=0.25)
+
+
+@pytest.mark.parametrize(("size", "ranked"), [("4x4", True), ("1x5", False)])
+def test_a_race_ranks_the_kernels_only_if_they_mix(size, ranked):
+    race = Race(setup_of(size=size, plan="hand", **SUITED), rounds=1)
+    race.run_round()
+    assert race.finished
+    assert tuple(standing.kernel for standing in race.standings) == KERNELS
+    assert [standing.rate > 0 for standing in race.standings] == [ranked] * len(KERNELS)
+    assert ("wins" in race.summary) == ranked
