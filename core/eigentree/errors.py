@@ -42,7 +42,8 @@ def collect_warnings() -> Iterator[list[str]]:
 def unknown(what: str, given: object, known: Iterable[object]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one as a hint."""
     names = [str(name) for name in known]
-    if nearest := get_close_matches(str(given), names, n=1):
-        return InputError(f"Unknown {what} {given!r}. Did you mean {nearest[0]!r}?")
+    folded = {name.casefold(): name for name in names}
+    if nearest := get_close_matches(str(given).casefold(), folded, n=1):
+        return InputError(f"Unknown {what} {given!r}. Did you mean {folded[nearest[0]]!r}?")
     listed = ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
     return InputError(f"Unknown {what} {given!r}. Choose from: {listed}.")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from eigentree.aliases import Graph
 from eigentree.checks.analysis import Analysis
 from eigentree.checks.projection import project
 from eigentree.checks.ranking import rank_losses
@@ -12,7 +13,7 @@ from eigentree.checks.sensitivity import sensitivity
 from eigentree.checks.validation import validate
 from eigentree.choice.fit import goodness_of_fit
 from eigentree.choice.forest import choose_by_forest
-from eigentree.errors import InputError
+from eigentree.errors import InputError, warn
 from eigentree.progress import Progress
 
 
@@ -29,7 +30,7 @@ class Check:
 def _resample(a: Analysis, progress: Progress) -> Any:
     if a.counts is None:
         raise InputError("This check needs the counts that the observed graph was seriated from.")
-    return resample_sherds(
+    result = resample_sherds(
         a.counts,
         a.table,
         a.loss,
@@ -38,6 +39,16 @@ def _resample(a: Analysis, progress: Progress) -> Any:
         seed=a.seed,
         progress=progress,
     )
+    if _edges(result.graph) != _edges(a.observed):
+        warn(
+            "The counts do not seriate to the observed graph, so the resampling of sherds is "
+            "about another graph. Check the counts and the seriation method."
+        )
+    return result
+
+
+def _edges(graph: Graph) -> set[frozenset[str]]:
+    return {frozenset(map(str, ends)) for ends in graph.edges()}
 
 
 CHECKS = (

@@ -30,7 +30,7 @@ def losses_plot(figure: Figure, choice: ModelChoice, colours: Colours) -> None:
         for accepted in (False, True):
             x, y = found.outline(index, accepted=accepted)
             alpha = 1 if accepted else 0.3
-            axes.fill(x, y * scale - index, color=colours[name], alpha=alpha, linewidth=0.6)
+            axes.fill(x, y * scale - index, color=colours[name], alpha=alpha, linewidth=0)
     axes.axvline(found.cut, color=INK, linestyle="--", linewidth=1)
     _log_axis(axes)
 
@@ -70,7 +70,7 @@ def spectra_plot(figure: Figure, choice: ModelChoice, colours: Colours) -> None:
         )
     axes.axvline(pair.k + 0.5, color=INK, linestyle="--", linewidth=1)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.legend()
+    figure.legend(loc="outside upper right", ncols=2)
 
 
 @as_svg(5, 2.9)
@@ -127,7 +127,7 @@ def _ridges(figure: Figure, names: list[str], x_label: str) -> Axes:
     """One row for each name, the first on top, with its base at minus its index."""
     figure.set_figheight(max(figure.get_figheight(), 0.6 + 0.42 * len(names)))
     axes = figure.add_subplot(xlabel=x_label, ylim=(0.9 - len(names), 1))
-    axes.set_yticks(0.35 - np.arange(len(names)), names)
+    axes.set_yticks(0.35 - np.arange(len(names)), names, multialignment="right")
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     return axes
