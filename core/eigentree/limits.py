@@ -3,7 +3,7 @@
 from eigentree.errors import InputError
 
 FILE_BYTES = 50_000_000
-"""One graph, counts, coordinates or study file."""
+"""One graph, counts or coordinates file."""
 
 ARCHIVE_BYTES = 1_000_000_000
 """A zip or a reference table on disk, and the unpacked content of a zip or folder."""
