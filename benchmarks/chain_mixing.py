@@ -18,6 +18,7 @@ from eigentree.chains import (
     DegreeBound,
     DepthBound,
     Energy,
+    Trace,
     effective_size,
     grid_graph,
     sample_trees,
@@ -42,7 +43,7 @@ def effective_rates(graph: Graph, energy: Energy, root: object, beta: float) -> 
     # Draws this close lose no information, and measuring them adds little to the time.
     thin = max(10, len(graph) // 4)
     draws = 100_000 // thin
-    traces: dict[str, list[object]] = {kernel: [] for kernel in KERNELS}
+    traces: dict[str, list[Trace]] = {kernel: [] for kernel in KERNELS}
     spent = dict.fromkeys(KERNELS, 0.0)
     while min(spent.values()) < SECONDS:
         kernel = min(spent, key=spent.__getitem__)
@@ -50,7 +51,7 @@ def effective_rates(graph: Graph, energy: Energy, root: object, beta: float) -> 
         traces[kernel].append(chains[kernel].trace(draws, thin, beta))
         spent[kernel] += time.process_time() - began
     return {
-        kernel: np.nanmin([effective_size(row) for row in np.hstack(np.array(traces[kernel]))])
+        kernel: np.nanmin([effective_size(row) for row in np.hstack(traces[kernel])])
         / spent[kernel]
         for kernel in KERNELS
     }

@@ -38,6 +38,10 @@ def test_a_seed_fixes_the_draws_on_any_number_of_threads(beta):
     assert not one.to_frame().equals(sample(chains=4, draws=50, beta=beta, seed=2)[0].to_frame())
 
 
+def test_minus_zero_is_zero():
+    assert sample(beta=-0.0)[0].to_frame().equals(sample(beta=0)[0].to_frame())
+
+
 def test_burn_and_thin_count_steps():
     every = sample(burn=0, thin=1, draws=600_000, keep_trees=False, kernel="reparent")[0]
     some = sample(burn=40_000, thin=280_000, draws=2, kernel="reparent")[0]
@@ -77,7 +81,7 @@ def test_a_path_through_a_big_grid_is_found():
 
 
 def test_the_defaults_give_nearly_independent_trees_on_a_complete_graph():
-    # A tree of depth 2 is a choice of the root's k children, and of one of them for each other node.
+    # A tree of depth 2 gives the root k children, and each other node one of those as parent.
     weights = {k: math.comb(19, k) * k ** (19 - k) for k in range(1, 20)}
     mean = sum((38 - k) / 20 * weight for k, weight in weights.items()) / sum(weights.values())
     drawn, warned = sample(nx.complete_graph(20), DepthBound(2), beta=math.inf)

@@ -1,6 +1,7 @@
 """Spanning trees by Markov chain Monte Carlo.
 
-`kernels` holds the steps, `tree` what they do to a tree, `chain` one chain and `sampling` many.
+`metropolis` and `gibbs` hold the kernels' steps, `tree` what those do to a tree, and `kernels` the
+loops that run them. `chain` is the face of one chain, and `sampling` runs several.
 """
 
 from eigentree.chains.chain import Chain, Trace

@@ -23,7 +23,8 @@ def whole(value: object, what: str, least: int) -> int:
 def valid_beta(beta: object) -> float:
     if not isinstance(beta, Real) or not float(beta) >= 0:
         raise InputError(f"Beta must be a number from 0 to inf, not {beta!r}.")
-    return float(beta)
+    # Dividing by -0.0 would turn the Metropolis rule round.
+    return abs(float(beta))
 
 
 def generator(seed: Seed) -> np.random.Generator:

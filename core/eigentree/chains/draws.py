@@ -54,7 +54,7 @@ class Draws(Tabular):
             return replace(
                 found,
                 status="one tree",
-                verdict="Only one tree is allowed, and every draw is that tree.",
+                verdict="Only one tree is possible, and every draw is that tree.",
             )
         if self.burn + self.thin <= settles_at(self._schedule):
             return replace(

@@ -42,8 +42,8 @@ def _tally_levels(tree: Tree, top: int) -> int:
     size, _ = shift_branch(tree, top, 0, 0, 0, np.inf)
     tree.tally[: size + 1] = 0
     levels = 0
-    for choice in range(size):
-        level = signed(tree.former[choice]) - signed(tree.depth[top]) + 1
+    for place in range(size):
+        level = signed(tree.former[place]) - signed(tree.depth[top]) + 1
         tree.tally[level] += 1
         levels = max(levels, int(level))
     for level in range(levels):

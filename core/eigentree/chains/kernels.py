@@ -1,4 +1,8 @@
-"""The kernels by name, and the compiled loops that run a chain and measure it."""
+"""The kernels by name, and the compiled loops that run a chain and measure it.
+
+Numba's cache notices changes to this file only. After editing a part that these loops take in from
+another file, delete `__pycache__`.
+"""
 
 from typing import Any, NamedTuple
 
@@ -20,9 +24,11 @@ from eigentree.splitmix import Bits
 
 KERNELS = ("swap", "reparent", "gibbs", "mixture")
 SWAP, REPARENT, GIBBS, MIXTURE = range(4)
-DEFAULT_KERNEL = "mixture"
+DEFAULT_KERNEL = "swap"
+"""It gives the most effective samples per second in benchmarks/chain_mixing.py."""
 
 _MIX = np.repeat([SWAP, REPARENT, GIBBS], [10, 21, 1])
+"""The mixture's shares. `gibbs` does least for its cost, above all where degrees are high."""
 
 
 @inner

@@ -47,7 +47,7 @@ def sample(
     ],
     stage: Annotated[int | None, _option(_TARGET, "Steps at each beta.", "STEPS", "1000")] = None,
     kernel: Annotated[
-        str | None, _option(_RUN, "swap, reparent, gibbs or mixture.", "NAME", "mixture")
+        str | None, _option(_RUN, "swap, reparent, gibbs or mixture.", "NAME", "swap")
     ] = None,
     chains: Annotated[int, _option(_RUN, "Independent chains.")] = 1,
     burn: Annotated[int | None, _option(_RUN, "Steps to discard.", "STEPS", "200 per node")] = None,
