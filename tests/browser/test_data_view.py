@@ -111,6 +111,9 @@ def test_a_workbook_offers_its_sheets(open_page):
 def test_runs_arrive_until_cancelled_and_the_study_remakes_them(open_page, tmp_path):
     page = open_data(open_page)
     page.locator(".study-models").get_by_role("checkbox", name="conformist").click()
+    page.get_by_label("Runs per model").fill("20,000")
+    page.get_by_role("button", name="Simulate", exact=True).click()
+    expect(page.locator(".notice.error")).to_contain_text("'20,000' is not a number")
     page.get_by_label("Runs per model").fill("20000")
     page.locator(".prior-migration").get_by_label("to", exact=True).fill("0.2")
     page.get_by_role("button", name="Simulate", exact=True).click()

@@ -115,6 +115,7 @@ def test_respellings(old, new):
         ("[models.a.b]", "Unknown key 'b'"),
         ("[model.b]", "Did you mean 'models'"),
         ('[models.b]\nnetwork = "neighbors"', "Did you mean 'neighbours'"),
+        ('[models.b]\nnetwork = "complete."', "Did you mean 'complete'"),
         ("[models.b]", "needs a network"),
         ('[models.b]\nnetwork = ["slice.gml"]', "cannot name network files"),
         ('[models." "]', "needs a name"),

@@ -56,7 +56,7 @@ def _network(given: object, folder: Path | None) -> str | SuppliedNetwork:
     if isinstance(given, SuppliedNetwork):
         return given
     if isinstance(given, str):
-        if "." in given:
+        if Path(given).suffix[1:]:
             raise InputError(f"Name network files in a list, one per slice: [{given!r}, ...].")
         if given not in COMMUNITIES:
             raise unknown("network", given, COMMUNITIES)

@@ -31,7 +31,7 @@ _MOST_LINKED = 60
 
 class Explorer(pn.viewable.Viewer):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._dataset: Dataset | None = None
         self._ends: tuple[Any, Any] | None = None
         self._cards = Html(on_click=self._clicked, stylesheets=STYLE, min_height=360)

@@ -3,14 +3,13 @@
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 from markupsafe import Markup
 
 from eigentree.errors import InputError
 from eigentree.simulation import Study, read_study
 from eigentree.simulation.settings import SETTINGS, ends
 from eigentree.uploads import Upload
-from eigentree_dashboard.data.parts import STYLE
+from eigentree_dashboard.data.parts import STYLE, number_field, number_in
 from eigentree_dashboard.widgets import Html, note, upload_button
 from eigentree_dashboard.workspace import Workspace
 
@@ -41,12 +40,18 @@ _UPLOADED = Markup(
 
 class StudyForm(pn.viewable.Viewer):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._workspace = workspace
         self._chosen = set(_MODELS)
         self._uploaded: Study | None = None
         self._models = Html(on_click=self._clicked, css_classes=["study-models"], stylesheets=STYLE)
-        self._priors = {key: _prior_fields(key) for key in _PRIORS}
+        self._priors = {
+            key: [
+                number_field(label, end, width=92, margin=(6, 10, 6, 0))
+                for label, end in zip(("from", "to"), _DEFAULTS[key], strict=True)
+            ]
+            for key in _PRIORS
+        }
         self._rows = {
             key: pn.Row(
                 Html(_PRIOR.format(key, about), stylesheets=STYLE, margin=(2, 0, 0, 14)),
@@ -80,15 +85,7 @@ class StudyForm(pn.viewable.Viewer):
         return Study(models, **{key: self._prior(key) for key in _PRIORS if key != "conformity"})
 
     def _prior(self, key: str) -> list[float]:
-        pair = []
-        for field in self._priors[key]:
-            try:
-                pair.append(float(field.value))
-            except ValueError:
-                raise InputError(
-                    f"The prior on {key}: {field.value!r} is not a number like 0.05."
-                ) from None
-        return pair
+        return [number_in(field, f"The prior on {key}") for field in self._priors[key]]
 
     def _clicked(self, name: str) -> None:
         self._uploaded = None
@@ -117,17 +114,3 @@ class StudyForm(pn.viewable.Viewer):
         return pn.Column(
             self._models, self._title, *self._rows.values(), sizing_mode="stretch_width"
         )
-
-
-def _prior_fields(key: str) -> list[pmui.TextInput]:
-    """Text fields, so that a rate can be typed as 1e-5."""
-    return [
-        pmui.TextInput(
-            label=label,
-            value=f"{end:.10f}".rstrip("0").rstrip("."),
-            size="small",
-            width=92,
-            margin=(6, 10, 6, 0),
-        )
-        for label, end in zip(("from", "to"), _DEFAULTS[key], strict=True)
-    ]

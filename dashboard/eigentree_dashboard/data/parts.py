@@ -2,7 +2,25 @@
 
 from typing import Any
 
+import panel_material_ui as pmui
+
+from eigentree.errors import InputError
 from eigentree.shipped import asset
 
 STYLE = [asset("data.css").read_text("utf-8")]
 SMALL: dict[str, Any] = {"size": "small", "align": "center"}
+
+
+def number_field(label: str, value: float, **params: Any) -> pmui.TextInput:
+    """A text field, because a number field can report what was typed after the next click."""
+    text = f"{value:.10f}".rstrip("0").rstrip(".")
+    return pmui.TextInput(label=label, value=text, **SMALL, **params)
+
+
+def number_in(field: pmui.TextInput, what: str) -> Any:
+    """What the field holds at this moment: an integer if it is written as one, or else a float."""
+    text = field.value_input or ""
+    try:
+        return int(text) if text.strip().isdecimal() else float(text)
+    except ValueError:
+        raise InputError(f"{what}: {text!r} is not a number such as 2000 or 0.05.") from None

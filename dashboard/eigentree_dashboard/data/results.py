@@ -32,13 +32,13 @@ class _LiveLosses(LossesView):
 
 class Results(pn.viewable.Viewer):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._workspace = workspace
         self._awaiting = Html(_AWAITING, stylesheets=STYLE)
         self._verdict = Html(css_classes=["simulation-verdict"])
         self._live = pn.Column(sizing_mode="stretch_width", visible=False)
 
-    def show(self, *, matched: bool) -> None:
+    def draw(self, *, matched: bool) -> None:
         """The current answer if it is about runs that match the counts, and otherwise a prompt."""
         workspace = self._workspace
         if matched:

@@ -16,7 +16,7 @@ from eigentree.simulation.study import seriated_by
 from eigentree.simulation.tables import growing_tables, make_plan
 from eigentree_dashboard.data.dataset import Dataset
 from eigentree_dashboard.data.form import StudyForm
-from eigentree_dashboard.data.parts import SMALL
+from eigentree_dashboard.data.parts import SMALL, number_field, number_in
 from eigentree_dashboard.data.results import Results
 from eigentree_dashboard.widgets import Html, download_button, heading, progress_bar
 from eigentree_dashboard.workspace import Workspace
@@ -39,7 +39,7 @@ class _Request:
 class Simulator(pn.viewable.Viewer):
     def __init__(self, workspace: Workspace, observe: Callable[[], Dataset | None]) -> None:
         """`observe` makes the counts on show the observed ones, and returns them."""
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._workspace, self._observe = workspace, observe
         self._running: _Request | None = None
         self._made: tuple[_Request, ReferenceTable] | None = None
@@ -47,19 +47,17 @@ class Simulator(pn.viewable.Viewer):
         """The loaded models, unless someone else has changed them."""
         self._form = StudyForm(workspace)
         self._results = Results(workspace)
-        self._runs = pmui.IntInput(
-            label="Runs per model", value=200, start=1, step=100, width=140, **SMALL
-        )
-        self._seed = pmui.IntInput(label="Seed", value=0, start=0, width=115, **SMALL)
+        self._runs = number_field("Runs per model", 200, width=140)
+        self._seed = number_field("Seed", 0, width=115)
         self._button = pmui.Button(label="Simulate", width=105, align="center")
-        self._button.on_click(lambda _: self._stop() if self._running else self._start_soon())
+        self._button.on_click(lambda _: self._stop() if self._running else self._start())
         self._status = Html(css_classes=["simulation-status"], min_height=22)
         self._downloads = [
             download_button("Table", "table.parquet", self._table_file, disabled=True, **SMALL),
             download_button("Its study", "study.toml", self._study_file, disabled=True, **SMALL),
         ]
         workspace.param.watch(self._question_changed, "question")
-        workspace.param.watch(lambda _: self._results.show(matched=self.matched), "choice")
+        workspace.param.watch(lambda _: self._results.draw(matched=self.matched), "choice")
 
     @property
     def matched(self) -> bool:
@@ -71,16 +69,12 @@ class Simulator(pn.viewable.Viewer):
         ours = answered.pool.metadata == request.plan.metadata
         return ours and answered.observed is request.dataset.graph
 
-    def _start_soon(self) -> None:
-        """Panel passes on a click at once, but what was typed just before it a moment later."""
-        self._workspace.jobs.start(_JOB, lambda _: None, lambda _: self._start(), delay=0.2)
-
     def _start(self) -> None:
         with self._workspace.attempt():
             study = self._form.study()
+            runs, seed = number_in(self._runs, "Runs per model"), number_in(self._seed, "Seed")
             if dataset := self._observe():
                 study = seriated_by(study, dataset.options)
-                runs, seed = self._runs.value or 0, self._seed.value or 0
                 request = _Request(make_plan(study, runs, seed=seed, like=dataset.counts), dataset)
                 self._running, self._pool = request, self._workspace.question.pool
                 self._button.param.update(label="Cancel", variant="outlined")

@@ -32,7 +32,7 @@ _DROP_ZONE = {
 
 class DataView(pn.viewable.Viewer):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._workspace = workspace
         self._dataset: Dataset | None = None
         self._showing = False
