@@ -72,8 +72,8 @@ class AcceptanceView(ChoiceView):
             self.workspace.scores,
             self.workspace.colours,
         )
-        self._table.show(part("posteriors", choice, leader_factors(choice), colours))
-        self._parameters.show(part("parameters", parameter_posteriors(choice), colours))
+        self._table.display(part("posteriors", choice, leader_factors(choice), colours))
+        self._parameters.display(part("parameters", parameter_posteriors(choice), colours))
         self._draw_priors()
         self._draw_gallery()
         if self._curves_for != (scores, choice.acceptance.priors):
@@ -98,7 +98,7 @@ class AcceptanceView(ChoiceView):
             (row, table.model(row), scores.losses[row], rank < accepted, self._thumbnail(row))
             for rank, row in enumerate(scores.nearest(_GALLERY).tolist())
         ]
-        self._gallery.show(part("gallery", cards, self.workspace.colours))
+        self._gallery.display(part("gallery", cards, self.workspace.colours))
 
     def _draw_thumbnail(self, row: int) -> Markup:
         table = self.workspace.scores.table

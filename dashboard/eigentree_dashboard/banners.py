@@ -15,7 +15,7 @@ def headline(workspace: Workspace) -> Html:
 
     def draw(*_: object) -> None:
         pane.visible = workspace.view in _WITH_HEADLINE
-        pane.show(part("headline", workspace.choice, workspace.colours))
+        pane.display(part("headline", workspace.choice, workspace.colours))
 
     workspace.param.watch(draw, ["choice", "view"])
     draw()
@@ -27,7 +27,7 @@ def notices(workspace: Workspace) -> Html:
 
     def draw(*_: object) -> None:
         if workspace.notice is None:
-            pane.show("")
+            pane.display("")
             return
         level, messages = workspace.notice
         lines = messages[:_MOST_MESSAGES]
@@ -37,7 +37,7 @@ def notices(workspace: Workspace) -> Html:
             '<div class="notice {}" role="alert"><div>{}</div>'
             '<button data-click="close" aria-label="Dismiss">×</button></div>'
         )
-        pane.show(template.format(level, Markup().join(map(Markup("<p>{}</p>").format, lines))))
+        pane.display(template.format(level, Markup().join(map(Markup("<p>{}</p>").format, lines))))
 
     workspace.param.watch(draw, "notice")
     draw()

@@ -44,8 +44,8 @@ class _Section:
         elif fresh:
             self._html = part("skipped", self.outcome)
         frame = Markup('<div id="check-{}" class="{}">{}</div>')
-        self.body.show(frame.format(self.check.name, "fresh" if fresh else "stale", self._html))
-        self.status.show("" if fresh else progress_bar("Waiting"))
+        self.body.display(frame.format(self.check.name, "fresh" if fresh else "stale", self._html))
+        self.status.display("" if fresh else progress_bar("Waiting"))
 
 
 class ChecksView(ChoiceView):
@@ -97,7 +97,7 @@ class ChecksView(ChoiceView):
             _JOB,
             work,
             done,
-            progress=lambda count, total: section.status.show(
+            progress=lambda count, total: section.status.display(
                 progress_bar("Running", count, total)
             ),
             failed=lambda: done(InputError("It ended with an error.")),

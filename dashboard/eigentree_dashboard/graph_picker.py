@@ -105,7 +105,7 @@ class GraphPicker(pn.viewable.Viewer):
 
         def keep(result: tuple[str, Floats | None, str]) -> None:
             card, self._spectrum, self.problem = result
-            self._card.show(card)
+            self._card.display(card)
 
         def arrived(result: tuple[str, Floats | None, str]) -> None:
             keep(result)

@@ -94,10 +94,10 @@ class Sliders(pn.viewable.Viewer):
         choice, loss = self._workspace.choice, self._workspace.scores.loss
         label = Markup('<div class="setting"><span>{}</span><b id="{}">{}</b><i>{}</i></div>')
         about = "does not apply" if loss.spectrum == "heat" else "of the spectrum's sum"
-        self._trim_label.show(label.format("Trim", "trim", f"{loss.trim:g}", about))
+        self._trim_label.display(label.format("Trim", "trim", f"{loss.trim:g}", about))
         quantile = choice.acceptance.quantile or DEFAULT_QUANTILE
         about = f"nearest {100 * quantile:g}%" if choice.acceptance.tolerance is None else "fixed"
-        self._quantile_label.show(
+        self._quantile_label.display(
             label.format("Tolerance", "tolerance", f"{choice.tolerance:.4g}", about)
         )
 

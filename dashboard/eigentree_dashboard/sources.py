@@ -47,14 +47,14 @@ class Sources(pn.viewable.Viewer):
         self._graphs = {name: sample_graph(name) for name in SAMPLES} | own
         if (list(self._graphs), name) != (self._observed.options, self._observed.value):
             self._observed.param.update(options=list(self._graphs), value=name)
-        self._credit.show(_PARTS.credit(question.observed, SAMPLES.get(name)))
+        self._credit.display(_PARTS.credit(question.observed, SAMPLES.get(name)))
         nulls = [m for m in workspace.scores.table.models if m not in workspace.answered.chosen]
-        self._models.show(_PARTS.model_list(question, nulls, workspace.colours))
+        self._models.display(_PARTS.model_list(question, nulls, workspace.colours))
 
     def _draw_loading(self, *_: object) -> None:
         loading = self._workspace.loading
         bar = progress_bar("Computing spectra", *loading, cancel=True) if loading else ""
-        self._loading.show(bar)
+        self._loading.display(bar)
 
     def _pick(self, *_: object) -> None:
         graph = self._graphs.get(self._observed.value)

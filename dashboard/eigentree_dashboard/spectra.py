@@ -102,7 +102,7 @@ class SpectraView(ChoiceView):
         first, second = (picker.spectrum() for picker in self._pickers)
         if first is None or second is None:
             causes = " ".join(picker.problem for picker in self._pickers)
-            self._title.show(Markup('<h3>No loss yet</h3><p class="note">{}</p>').format(causes))
+            self._title.display(Markup('<h3>No loss yet</h3><p class="note">{}</p>').format(causes))
             for source in (
                 self._first.source,
                 self._second.source,
@@ -117,7 +117,7 @@ class SpectraView(ChoiceView):
         comparison = compare_spectra(first, second, loss)
         heat = loss.spectrum == "heat"
         what = "times of the heat trace" if heat else f"{loss.end} eigenvalues"
-        self._title.show(_TITLE.format(comparison.loss, comparison.k, what))
+        self._title.display(_TITLE.format(comparison.loss, comparison.k, what))
         self._spectra.yaxis.axis_label = "Heat trace" if heat else "Eigenvalue"
         self._draw_bars(comparison)
         self._here.data = {"x": [loss.trim], "y": [comparison.loss]}

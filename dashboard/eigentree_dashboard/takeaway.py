@@ -41,11 +41,11 @@ class Takeaway(pn.viewable.Viewer):
 
     def _download(self, filename: str) -> None:
         def show(done: int, total: int) -> None:
-            self._status.show(progress_bar(f"Making {filename}", done, total, cancel=True))
+            self._status.display(progress_bar(f"Making {filename}", done, total, cancel=True))
 
         def save(content: bytes) -> None:
             self._stop()
-            self._downloads.save(filename, content)
+            self._downloads.offer(filename, content)
 
         show(0, 1)
         make = self._makers()[filename]
@@ -53,7 +53,7 @@ class Takeaway(pn.viewable.Viewer):
 
     def _stop(self) -> None:
         self._workspace.jobs.cancel(_JOB)
-        self._status.show("")
+        self._status.display("")
 
     def __panel__(self) -> pn.viewable.Viewable:
         buttons = [

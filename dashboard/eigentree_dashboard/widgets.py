@@ -36,7 +36,7 @@ class Html(JSComponent):
         super().__init__(html=str(escape(content)), **params)  # type: ignore[no-untyped-call]
         self._on_click = on_click
 
-    def show(self, content: str) -> None:  # type: ignore[override]
+    def display(self, content: str) -> None:
         self.html = str(escape(content))
 
     def _handle_msg(self, data: Any) -> None:
@@ -89,7 +89,7 @@ def upload_button(
 def download_button(
     label: str, filename: str, make: Callable[[], bytes], **params: Any
 ) -> pmui.FileDownload:
-    """For a file that is quick to make. `Downloads.save` serves one that a job has made."""
+    """For a file that is quick to make. `Downloads.offer` serves one that a job has made."""
     return pmui.FileDownload(
         label=label,
         filename=filename,
@@ -99,9 +99,9 @@ def download_button(
 
 
 class Downloads(JSComponent):
-    """Unseen. Once it is on the page, `save` hands the browser a file."""
+    """Unseen. Once it is on the page, `offer` hands the browser a file."""
 
     _esm = asset("download.js").read_text("utf-8")
 
-    def save(self, filename: str, content: bytes) -> None:  # type: ignore[override]
+    def offer(self, filename: str, content: bytes) -> None:
         self._send_msg({"filename": filename, "content": base64.b64encode(content).decode()})

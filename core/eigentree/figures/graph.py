@@ -29,7 +29,7 @@ def graph_svg(
 ) -> Markup:
     """Draw `graph`. `support` gives each edge a share from 0 to 1, which is shown as its width."""
     names = names and len(graph) <= _NAMES_UP_TO
-    points = _fit(layout(graph), size, margin=(44, 22) if names else (7, 7))
+    points = fit_frame(layout(graph), size, margin=(44, 22) if names else (7, 7))
     at = dict(zip(graph, points.round(1).tolist(), strict=True))
     edges = list(graph.edges())[:_EDGES_UP_TO]
     radius = 4.5 if names else 2.2
@@ -47,9 +47,9 @@ def graph_svg(
     dot = Markup('<circle cx="{}" cy="{}" r="{}" stroke="none"><title>{}</title></circle>')
     parts += [dot.format(*at[node], radius, printable(node)) for node in graph]
     if names:
-        labels = _short([str(node) for node in graph])
+        labels = shorten([str(node) for node in graph])
         middles = np.array([np.linspace(at[u], at[v], 6) for u, v in edges]).reshape(-1, 2)
-        places = _place(labels, points, np.vstack([points, middles]), size)
+        places = place_labels(labels, points, np.vstack([points, middles]), size)
         text = Markup('<text x="{:.1f}" y="{:.1f}" fill="currentColor" stroke="none">{}</text>')
         parts += [text.format(x, y + 4, name) for name, (x, y) in zip(labels, places, strict=True)]
     return Markup(
@@ -59,7 +59,7 @@ def graph_svg(
     ).format(printable(graph.name or "graph"), *size, colour, colour, _FONT, Markup().join(parts))
 
 
-def _fit(points: Floats, size: tuple[int, int], margin: tuple[int, int]) -> Floats:
+def fit_frame(points: Floats, size: tuple[int, int], margin: tuple[int, int]) -> Floats:
     """Centre the points in the box, and stretch one axis by at most twice the other to fill it."""
     low, high = points.min(axis=0), points.max(axis=0)
     scale = (np.array(size) - 2 * np.array(margin)) / np.maximum(high - low, 1)
@@ -68,7 +68,7 @@ def _fit(points: Floats, size: tuple[int, int], margin: tuple[int, int]) -> Floa
     return fitted
 
 
-def _short(names: list[str]) -> list[str]:
+def shorten(names: list[str]) -> list[str]:
     """Drop a long word that starts every name, such as "assemblage-". Hovering shows it."""
     shared = re.match(r"\D{5,}[-_ ]", os.path.commonprefix(names))  # noqa: RUF071
     if shared and len(names) > 1:
@@ -76,7 +76,7 @@ def _short(names: list[str]) -> list[str]:
     return [label(name) for name in names]
 
 
-def _place(labels: list[str], points: Floats, ink: Floats, size: tuple[int, int]) -> Floats:
+def place_labels(labels: list[str], points: Floats, ink: Floats, size: tuple[int, int]) -> Floats:
     """Put each label on the side of its node where it covers least, and revise twice."""
     halves = np.array([(0.29 * _FONT * len(name) + 1, 0.55 * _FONT) for name in labels])
     sides = np.array([side for side in product((0, 1, -1), (-1, 1, 0)) if any(side)])

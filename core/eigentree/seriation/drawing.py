@@ -8,7 +8,7 @@ import numpy as np
 from markupsafe import Markup
 
 from eigentree.aliases import Floats, Graph
-from eigentree.figures.graph import _fit, _place, _short
+from eigentree.figures.graph import fit_frame, place_labels, shorten
 from eigentree.figures.layout import layout
 from eigentree.figures.palette import NEUTRAL
 
@@ -39,14 +39,16 @@ def sketch(graph: Graph, size: tuple[int, int]) -> Sketch:
         middle = (places.min(axis=0) + places.max(axis=0)) / 2
         points = (places - middle) * scale + np.array(size) / 2
     else:
-        points = _fit(layout(graph), size, margin)
+        points = fit_frame(layout(graph), size, margin)
     at = dict(zip(graph, points, strict=True))
     edges = list(graph.edges())[:_EDGES_UP_TO]
     if len(graph) * _AREA_PER_NAME > size[0] * size[1]:
         return Sketch(at, edges, [], scale)
-    names = _short([str(node) for node in graph])
+    names = shorten([str(node) for node in graph])
     ink = np.vstack([points, *(np.linspace(at[u], at[v], 8) for u, v in edges)])
-    return Sketch(at, edges, list(zip(names, _place(names, points, ink, size), strict=True)), scale)
+    return Sketch(
+        at, edges, list(zip(names, place_labels(names, points, ink, size), strict=True)), scale
+    )
 
 
 def path_colours(length: int) -> list[str]:

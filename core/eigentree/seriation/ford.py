@@ -9,7 +9,7 @@ import numpy as np
 from markupsafe import Markup
 
 from eigentree.aliases import Floats
-from eigentree.figures.graph import _short
+from eigentree.figures.graph import shorten
 from eigentree.seriation.drawing import path_colours
 from eigentree.seriation.frequency import frequencies
 from eigentree.seriation.method import Method
@@ -46,7 +46,7 @@ def ford_svg(counts: pd.DataFrame, order: Sequence[Any], size: tuple[int, int]) 
     values, types = _columns(counts.loc[list(order[:_MOST_ROWS])])
     whole = not (counts.to_numpy(float) % 1).any()
     share, low, high, _ = frequencies(values, Method(confidence=0.95 if whole else 0))
-    names = _short([str(name) for name in order[:_MOST_ROWS]])
+    names = shorten([str(name) for name in order[:_MOST_ROWS]])
     headers = [t if len(t) <= _LONGEST_HEADER else t[: _LONGEST_HEADER - 1] + "…" for t in types]
     left = _LETTER * max(map(len, names)) + 12
     top = 0.62 * _LETTER * max(map(len, headers)) + 18

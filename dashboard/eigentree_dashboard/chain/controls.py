@@ -98,7 +98,7 @@ class Controls:
                     if (value := getattr(form, name)) is not None:
                         widget.value = value
                 self._hand.param.update(value=_HAND_BETAS.index(form.beta), visible=by_hand)
-                self._hand_label.show(f"β = {form.beta:g}".replace("inf", "∞"))
+                self._hand_label.display(f"β = {form.beta:g}".replace("inf", "∞"))
                 self._hand_label.visible = by_hand
                 self._fields["plan"].visible = not self._racing
                 self._fields["betas"].visible = self._fields["steps"].visible = not by_hand

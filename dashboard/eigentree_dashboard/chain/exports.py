@@ -25,7 +25,7 @@ class Exports:
                 return maze.png(solution=solution)
             return maze.svg(solution=solution).encode()
 
-        save = partial(self.downloads.save, f"maze-{step}.{suffix}")
+        save = partial(self.downloads.offer, f"maze-{step}.{suffix}")
         self._jobs.start(f"chain {suffix}", draw, save)
 
     def film(self, run: Run, step: int) -> None:
@@ -34,7 +34,7 @@ class Exports:
 
         def done(content: bytes) -> None:
             show_share()
-            self.downloads.save(f"maze-0-{step}.gif", content)
+            self.downloads.offer(f"maze-0-{step}.gif", content)
 
         self._jobs.start(
             "chain gif",

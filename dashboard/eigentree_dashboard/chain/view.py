@@ -135,7 +135,7 @@ class ChainView(pn.viewable.Viewer):
             doubts = Markup('<p class="caution" role="status">{}</p>').format(
                 " ".join(self._run.doubts)
             )
-            self._about.show(doubts if self._run.doubts else _ABOUT)
+            self._about.display(doubts if self._run.doubts else _ABOUT)
             resume(scene)
 
         def failed() -> None:

@@ -84,7 +84,7 @@ class Explorer(pn.viewable.Viewer):
             self._start.param.update(options=list(graph), value=start)
             self._end.param.update(options=list(graph), value=end)
             self._ends = start, end
-            self._cards.show(cards)
+            self._cards.display(cards)
 
     def __panel__(self) -> pn.viewable.Viewable:
         return self._cards

@@ -104,7 +104,9 @@ class StudyForm(pn.viewable.Viewer):
         )
         by_hand = Markup('<div class="choices">{}</div>').format(choices)
         with pn.io.hold():
-            self._models.show(_UPLOADED.format(str(self._uploaded)) if self._uploaded else by_hand)
+            self._models.display(
+                _UPLOADED.format(str(self._uploaded)) if self._uploaded else by_hand
+            )
             self._title.visible = not self._uploaded
             for key, row in self._rows.items():
                 applies = key != "conformity" or "conformist" in self._chosen

@@ -42,7 +42,7 @@ class Results(pn.viewable.Viewer):
         """The current answer if it is about runs that match the counts, and otherwise a prompt."""
         workspace = self._workspace
         if matched:
-            self._verdict.show(part("headline", workspace.choice, workspace.colours))
+            self._verdict.display(part("headline", workspace.choice, workspace.colours))
             if not self._live.objects:
                 self._live[:] = [_LiveLosses(workspace), self._verdict]
         self._live.visible, self._awaiting.visible = matched, not matched

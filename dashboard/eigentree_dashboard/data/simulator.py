@@ -78,12 +78,12 @@ class Simulator(pn.viewable.Viewer):
                 request = _Request(make_plan(study, runs, seed=seed, like=dataset.counts), dataset)
                 self._running, self._pool = request, self._workspace.question.pool
                 self._button.param.update(label="Cancel", variant="outlined")
-                self._status.show(progress_bar("Starting"))
+                self._status.display(progress_bar("Starting"))
                 self._workspace.jobs.start(
                     _JOB,
                     partial(self._simulate, request),
                     lambda _: self._stop(),
-                    progress=lambda *at: self._status.show(
+                    progress=lambda *at: self._status.display(
                         progress_bar(request.pace.describe(*at), *at)
                     ),
                     failed=self._stop,
@@ -112,9 +112,9 @@ class Simulator(pn.viewable.Viewer):
         if request and self._made and self._made[0] is request:
             table = self._made[1]
             ending = "Finished" if len(table) == request.plan.total else "Stopped"
-            self._status.show(f"{ending}, with {min(table.runs.values()):,} runs of each model.")
+            self._status.display(f"{ending}, with {min(table.runs.values()):,} runs of each model.")
         else:
-            self._status.show("Stopped before any runs arrived.")
+            self._status.display("Stopped before any runs arrived.")
 
     def _question_changed(self, _: object) -> None:
         """More runs would mislead beside another graph, and would replace models just loaded."""

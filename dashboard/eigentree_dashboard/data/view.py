@@ -69,7 +69,7 @@ class DataView(pn.viewable.Viewer):
             if observe:
                 self._observe()
 
-        self._status.show(progress_bar("Seriating"))
+        self._status.display(progress_bar("Seriating"))
         self._workspace.jobs.start(_JOB, lambda _: read(), loaded, failed=self._show_controls)
 
     def _counts_arrived(self, uploads: list[Upload]) -> None:
@@ -124,7 +124,7 @@ class DataView(pn.viewable.Viewer):
             text += "" if self._simulator.matched else " Simulate below to match it."
         elif now and now.upload is example_upload():
             text = "These counts are simulated, to try things on."
-        self._status.show(Markup('<p class="note">{}</p>').format(text))
+        self._status.display(Markup('<p class="note">{}</p>').format(text))
 
     def _graph_file(self) -> bytes:
         return graph_bytes(self._dataset.placed, ".gml") if self._dataset else b""
