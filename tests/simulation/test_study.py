@@ -46,6 +46,8 @@ def test_encodings_and_line_ends(encoding, newline):
         ("[0.0005, 0.002]", "[\n\t5E-4,\n\t+2e-3,\n]"),
         ('"complete"', "'complete'"),
         ("= 20", '= 20\ntypes = "all"'),
+        ("= 20", '= 20\ntypes = "All"\naspect = 1.000'),
+        (" = ", "\u00a0=\u202f\u200b"),
         ("= 20", "= 0x14"),
         ("assemblages", '"assemblages"'),
         ("[models.conformist]", "\n\t[ models . 'conformist' ]  # “biased”\n"),
@@ -75,7 +77,21 @@ def test_respellings(old, new):
         ("migration = [0,1,0,2]", "this list has 4"),
         ("burn_in = 3,000", "thousands without a comma"),
         ("migration = .05", "digit before the point"),
-        ("migration = 5%", "as a fraction"),
+        ("migration = 5%", "plain number"),
+        ("migration = 1/20", "plain number"),
+        ("innovation = 1×10-5", "plain number"),
+        ("migration = 0.05,0.1", r"as \[low, high\]"),
+        ("migration = [0.05 0.1]", r"as \[low, high\]"),
+        ("migration = c(0.05, 0.1)", r"as \[low, high\]"),
+        ("migration <- 0.1", "key = value"),
+        ("% a comment", "comment with #"),
+        ("burn_in = 3.000", "either 3 or 3000"),
+        ("population = [500, 1.000]", "either 1 or 1000"),
+        ("sample_sizes = [350, 1,200, 80]", "1,200 could be one number or two"),
+        ('types = "many"', 'must be "all"'),
+        ("seed = 3", "as in --seed"),
+        ("[settings]", "shared settings go above"),
+        ('[models.b]\nnetwork = ["complete", "split"]', "one network"),
         ("migration = 0.05-0.1", r"as \[low, high\]"),
         ("migration = (0.05, 0.1)", r"as \[low, high\]"),
         ("migration: 0.1", "key = value"),
@@ -174,6 +190,12 @@ def test_a_setting_that_does_nothing_is_reported():
     with collect_warnings() as warnings:
         read("aspect = 3\n" + TEXT)
     assert warnings == ["No model of the study makes use of: aspect."]
+
+
+@pytest.mark.parametrize("sizes", ["[120,350,400]", "[120,350,\n  400]", "[120, 350, 400] # 1,200"])
+def test_a_list_spaced_one_way_is_not_doubted(sizes):
+    study = read(f'sample_sizes = {sizes}\n[models.a]\nnetwork = "split"')
+    assert study.to_frame()["a"]["sample_sizes"] == [120, 350, 400]
 
 
 def test_a_model_overrides_the_top():

@@ -204,6 +204,13 @@ def test_the_command_matches_a_table(cli, cli_json, tmp_path):
     assert refused.exit_code == 2 and "t.parquet" in refused.stderr
 
 
+def test_a_setting_below_the_last_model_is_doubted_before_any_run(cli, tmp_path):
+    text = Study(MODELS, **QUICK).to_toml() + "assemblages = 20\n"
+    (study := tmp_path / "s.toml").write_text(text)
+    first, second, *_ = cli("simulate", study, "--runs", 1, "-o", tmp_path / "t").stderr.split("\n")
+    assert first.startswith("Warning:") and "size" in first and second.startswith("Simulating")
+
+
 def test_the_shipped_study_and_seed_remake_the_shipped_table():
     file = sample_file("mississippi-table.parquet")
     shipped = read_table(file)

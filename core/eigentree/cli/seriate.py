@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from eigentree.cli.options import refuse_overwriting
 from eigentree.cli.output import JsonFlag, running
-from eigentree.errors import InputError
 
 _PICTURES = (".svg", ".png", ".pdf")
 _ORDERS_UNASKED = 300
@@ -49,8 +49,7 @@ def seriate(
     from eigentree.seriation.places import on_map
 
     with running(as_json) as out:
-        for output in outputs or []:
-            _protect(output, counts, coordinates)
+        refuse_overwriting(outputs or [], [counts, coordinates])
         Method(method, confidence, threshold)
         frame = files.read_counts(counts, sheet=sheet)
         places = None if coordinates is None else files.read_coordinates(coordinates)
@@ -88,9 +87,3 @@ def seriate(
             values |= {"orders": found.orders, "more_orders": found.more, "capped": found.capped}
             lines += ["", str(found)]
         out.show(values, "\n".join(lines))
-
-
-def _protect(output: Path, *inputs: Path | None) -> None:
-    """An edge list is a CSV file too, so a slip could replace the user's data."""
-    if any(given and given.resolve() == output.resolve() for given in inputs):
-        raise InputError(f"{output}: is an input of this command, and will not be overwritten.")

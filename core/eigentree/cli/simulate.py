@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from eigentree.cli.output import JsonFlag, progress_bar, running
+from eigentree.cli.output import JsonFlag, Output, progress_bar, running
 from eigentree.progress import Progress
 
 _INTERRUPTED = 130
@@ -43,24 +43,26 @@ def simulate(
     from eigentree.simulation import read_study
     from eigentree.simulation.tables import make_plan, save_table
 
-    with running(as_json) as out:
+    # A block of its own, so that doubts about the study are printed before the long wait.
+    with running() as reading:
         wanted = read_study(study)
         if like is not None:
             counts = read_counts(like, sheet=sheet)
             with blaming(str(like)):
                 wanted = wanted.like(counts)
         plan = make_plan(wanted, runs, seed=seed)
+    with running() as simulating:
         try:
             with _shown_progress() as progress:
                 save_table(plan, output, workers=workers, scheduler=scheduler, progress=progress)
         except KeyboardInterrupt:
             typer.echo("Stopped. Run the same command again to carry on.", err=True)
             raise typer.Exit(_INTERRUPTED) from None
-        models = plan.study.models
-        out.show(
-            {"runs": dict.fromkeys(models, runs), "path": str(output), "seed": seed},
-            f"{output}: {runs:,} runs each of {', '.join(models)}",
-        )
+    models = plan.study.models
+    Output(as_json, reading.warnings + simulating.warnings).show(
+        {"runs": dict.fromkeys(models, runs), "path": str(output), "seed": seed},
+        f"{output}: {runs:,} runs each of {', '.join(models)}",
+    )
 
 
 def _shown_progress() -> AbstractContextManager[Progress]:

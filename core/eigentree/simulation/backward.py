@@ -8,17 +8,9 @@ import numpy as np
 
 from eigentree.aliases import Ints
 from eigentree.compiler import compiled
-from eigentree.simulation.chance import (
-    HALF,
-    LOW,
-    Bits,
-    advance,
-    alias_tables,
-    below,
-    choose,
-    misses,
-)
+from eigentree.simulation.chance import alias_tables, choose, misses
 from eigentree.simulation.history import History, sherds_by_generation, slice_span
+from eigentree.splitmix import HALF, LOW, Bits, advance, below
 
 
 @compiled

@@ -1,49 +1,28 @@
-"""Random draws for the compiled loops, which make hundreds of millions of them per run.
-
-The stream is SplitMix64. Its state is one number, so it stays in a register, and successive
-draws do not wait for each other. A run seeds it from its NumPy generator.
-"""
+"""Rare events and weighted choices, out of the random bits of the compiled loops."""
 
 import math
-from typing import SupportsIndex, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eigentree.aliases import Floats
 from eigentree.compiler import compiled
+from eigentree.splitmix import HALF, LOW, Bits
 
-Bits: TypeAlias = np.uint64
 AliasTables: TypeAlias = NDArray[np.uint64]
 """One of Walker's alias tables per row. An entry is a cut-off (high half) and an alias (low)."""
 
-HALF = np.uint64(32)
-LOW = np.uint64(2**32 - 1)
-NEVER = 2**62
-
-
-@compiled
-def advance(state: Bits) -> tuple[Bits, Bits]:
-    """The next state, and 64 random bits."""
-    state += np.uint64(0x9E3779B97F4A7C15)
-    bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return state, bits ^ (bits >> np.uint64(31))
-
-
-@compiled
-def below(half: Bits, bound: SupportsIndex) -> Bits:
-    """A uniform number from 0 to `bound` - 1, out of 32 random bits."""
-    return (half * np.uint64(bound)) >> HALF
+_NEVER = 2**62
 
 
 @compiled
 def misses(bits: Bits, probability: float) -> int:
     """How many trials fail before the next success. Rare events then cost nothing in between."""
     if probability <= 0:
-        return NEVER
+        return _NEVER
     uniform = (float(bits >> np.uint64(11)) + 1) / 2**53
-    return int(min(math.log(uniform) / np.log1p(-probability), NEVER))
+    return int(min(math.log(uniform) / np.log1p(-probability), _NEVER))
 
 
 @compiled

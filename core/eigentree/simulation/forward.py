@@ -12,18 +12,9 @@ from numpy.typing import NDArray
 
 from eigentree.aliases import Ints
 from eigentree.compiler import compiled
-from eigentree.simulation.chance import (
-    HALF,
-    LOW,
-    AliasTables,
-    Bits,
-    advance,
-    alias_tables,
-    below,
-    choose,
-    misses,
-)
+from eigentree.simulation.chance import AliasTables, alias_tables, choose, misses
 from eigentree.simulation.history import History, sherds_by_generation, slice_span
+from eigentree.splitmix import HALF, LOW, Bits, advance, below
 
 _Indices = NDArray[np.uint32]
 

@@ -30,7 +30,9 @@ def parse_keys(given: Mapping[str, Any], folder: Path | None) -> dict[str, Any]:
     """Check each key by itself. Without a `folder`, no file may be named."""
     parsed: dict[str, Any] = {}
     for key, value in given.items():
-        if key == "types" and value == "all":
+        if key == "types" and isinstance(value, str):
+            if value.strip().casefold() != "all":
+                raise InputError(f'types must be "all", or a number without quotes, not {value!r}.')
             parsed[key] = SETTINGS[key].default
         elif key in SETTINGS:
             parsed[key] = SETTINGS[key].parse(key, value)
@@ -46,17 +48,28 @@ def parse_keys(given: Mapping[str, Any], folder: Path | None) -> dict[str, Any]:
         elif key in METHOD_KEYS:
             parsed[key] = settings.Setting(1, 0, 1, whole=False).number(key, value)
         else:
-            raise unknown("key", key, (*KEYS, "models"))
+            raise _unknown_key(key, value)
     if "sherds" in parsed and "sample_sizes" in parsed:
         raise InputError("Give either sherds or sample_sizes, not both.")
     return parsed
+
+
+def _unknown_key(key: str, value: object) -> InputError:
+    if key in ("runs", "seed", "workers", "like"):
+        return InputError(f"Unknown key {key!r}. Give it when you simulate, as in --{key}.")
+    error = unknown("key", key, (*KEYS, "models"))
+    if isinstance(value, Mapping):
+        return InputError(
+            f"{error} A heading reads [models.NAME], and shared settings go above the first."
+        )
+    return error
 
 
 def _network(given: object, folder: Path | None) -> str | SuppliedNetwork:
     if isinstance(given, SuppliedNetwork):
         return given
     if isinstance(given, str):
-        if Path(given).suffix[1:]:
+        if Path(given).suffix[1:].isalpha():
             raise InputError(f"Name network files in a list, one per slice: [{given!r}, ...].")
         if given not in COMMUNITIES:
             raise unknown("network", given, COMMUNITIES)
@@ -64,6 +77,10 @@ def _network(given: object, folder: Path | None) -> str | SuppliedNetwork:
     if not isinstance(given, list | tuple) or not given:
         raise InputError(
             f"network must be one of {', '.join(COMMUNITIES)}, or a list of graph files."
+        )
+    if all(isinstance(item, str) and item in COMMUNITIES for item in given):
+        raise InputError(
+            f'A model has one network, as in network = "{given[0]}". Give each its own model.'
         )
     if folder is None:
         raise InputError(

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from eigentree import limits
 from eigentree.errors import InputError
+from eigentree.simulation.syntax import Thousands
 
 MOST_MODELS = 100
 MOST_SLICES = 1_000
@@ -52,6 +53,8 @@ class Setting:
             raise InputError(f"{key} must be {kind}, without quotes, not the text {given!r}.")
         if isinstance(given, bool) or not isinstance(given, Real):
             raise InputError(f"{key} must be {kind}, not {given!r}.")
+        if self.whole and isinstance(given, Thousands):
+            raise InputError(f"{key} is {given:.3f}. Write either {given:.0f} or {given:.0f}000.")
         if given < self.least or not given <= self.most or (self.whole and given % 1):
             raise InputError(
                 f"{key} must be {kind} from {self.least:,} to {self.most:,}, not {given}."

@@ -64,7 +64,13 @@ def make_plan(study: Study, runs: int, *, seed: int, like: pd.DataFrame | None =
         raise InputError(f"The study must be a Study, not {study!r}. Open a file with read_study.")
     matched = study if like is None else study.like(like)
     plan = Plan(matched, whole("runs", runs, least=1), whole("seed", seed))
-    nodes = sum(ends(model.values["assemblages"])[1] for model in models_of(matched).values())
+    sizes = [model.values["assemblages"] for model in models_of(matched).values()]
+    if len(set(sizes)) > 1:
+        warn(
+            "The models differ in their number of assemblages, so size alone can tell them apart. "
+            "To set it for all, put `assemblages` above the first model."
+        )
+    nodes = sum(ends(size)[1] for size in sizes)
     limits.require_at_most(plan.total, limits.RUNS, "runs of all models together")
     limits.require_at_most(plan.runs * int(nodes), limits.TABLE_EDGES, "assemblages in all runs")
     return plan
