@@ -44,7 +44,8 @@ def read_counts(source: Source, *, sheet: str | None = None) -> pd.DataFrame:
             columns = without_sums(layout.types, values[rows].T, "column", repairs)
             names = _distinct(layout.names, rows, "assemblage", "lines", layout.lines)
             types = _distinct(layout.types, columns, "type", "columns", layout.columns)
-    values = values[np.ix_(rows, columns)]
+            values = values[np.ix_(rows, columns)]
+            _doubt_fractions(values, names, types, repairs)
     return pd.DataFrame(
         values if (values % 1).any() else values.astype(np.int64),
         index=pd.Index(names, name="assemblage"),
@@ -110,6 +111,17 @@ def _settle_mark(layout: Layout, found: dict[str, Values], repairs: Repairs) -> 
         repairs.note(f"{mark!r} was read as separating thousands", quoted(text))
         return thousands
     raise ambiguity(text, layout.place(text))
+
+
+def _doubt_fractions(values: Floats, names: list[str], types: list[str], repairs: Repairs) -> None:
+    """Among whole counts, a row or column with fractions is likely a measure of something else."""
+    fractional = values % 1 > 0
+    if not fractional.any() or are_shares(values.sum(axis=1)):
+        return
+    for axis, what, titles in ((0, "column", types), (1, "row", names)):
+        odd = np.flatnonzero(fractional.any(axis=axis))
+        for index in odd if 2 * len(odd) < len(titles) else ():
+            repairs.note(f"A {what} with fractions was read as counts", quoted(titles[index]))
 
 
 def _distinct(names: list[str], kept: list[int], what: str, unit: str, at: list[int]) -> list[str]:

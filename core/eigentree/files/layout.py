@@ -8,25 +8,30 @@ from eigentree.errors import InputError
 from eigentree.files.numbers import is_number
 from eigentree.files.repairs import Repairs, quoted
 from eigentree.files.rows import Row, Table, are_numbered, is_sequence, pass_over, without_margins
-from eigentree.files.totals import names_a_total
+from eigentree.files.totals import mentions_a_total, names_a_total
 
 _NAMES_TITLE = re.compile(
-    r"|.*(assemblage|site|name|label|context|unit|grave|level|layer|sample|provenience|feature"
-    r"|phase|locus|square|stratum|number).*|(.*[\W_])?(id|no|nr)\W*|#|unnamed.*",
+    r"|#|unnamed.*|(.*[\W_])?(assemblage|site|name|label|context|unit|grave|tomb|burial|level|layer"
+    r"|sample|provenience|feature|phase|locus|square|trench|stratum|number|id|no|nr)s?"
+    r"([\W_]*(name|id|no|nr|number|code))?\W*",
     re.I,
 )
+"""What a first column of names may be called. Elsewhere, only `_NAMES_WORD` rules out a type."""
+
 _NAMES_WORD = re.compile(
     r"(assemblage|site|context|unit|grave|level|layer|sample|phase|name|label)s?"
     r"([\W_]?(name|id|no|number))?\W*|id",
     re.I,
 )
 _NO_TYPE = re.compile(
-    r"(easting|northing|latitude|longitude|lat|lon|year|date|depth|notes?|comments?|remarks?)\W*",
+    r"(utm.*|easting|northing|latitude|longitude|elevation|altitude|year|date|depth|notes?"
+    r"|comments?|remarks?)([\W_]*[(\[].*|\W*)",
     re.I,
 )
+_AXES = ({"x", "y"}, {"lat", "lon"}, {"lat", "long"}, {"lat", "lng"})
 _TYPES_WORD = re.compile(r"((pottery|ceramic)\W?)?(type|ware|class)(s|es)?", re.I)
-_SPLIT_THOUSANDS = re.compile(r",[1-9]\d{0,2},\d{3},")
-_PERCENT_TITLE = re.compile(r"%|percent|\bpct\b", re.I)
+_SPLIT_THOUSANDS = re.compile(r",[1-9]\d{0,2},\d{3}(,|$)")
+_PERCENT_TITLE = re.compile(r"(?<!\d)%|percent|\bpct\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -82,13 +87,12 @@ def _header(table: Table, repairs: Repairs) -> tuple[list[str], list[Row]]:
         pass_over([header], repairs)
         header = rows.pop(0)
     titles = header.cells
-    numeric = all(is_number(title) for title in titles[1:] if title)
-    if numeric and not is_sequence(titles[1:]) and not _is_names_title(titles[0], rows):
-        raise InputError(
-            f"Line {header.line} holds numbers where the names of the types should be. Add a "
-            "header or, if the types have numbers for names, write 'assemblage' in its first cell."
-        )
-    if numeric and titles[0] and not _NAMES_WORD.fullmatch(titles[0]):
+    if all(is_number(title) for title in titles[1:] if title) and not _is_names_title(titles[0]):
+        if len(titles) < 5 or not is_sequence(titles[1:]):
+            raise InputError(
+                f"Line {header.line} holds numbers where the names of the types should be. Add a "
+                "header or, if the types have numbers for names, begin it with 'assemblage'."
+            )
         repairs.note("A line of numbers was taken as the header", header.shown())
     if _TYPES_WORD.fullmatch(titles[0]):
         repairs.note(
@@ -99,11 +103,20 @@ def _header(table: Table, repairs: Repairs) -> tuple[list[str], list[Row]]:
     if any(row.cells == titles for row in rows):
         repairs.note("A repeated header was passed over")
         rows = [row for row in rows if row.cells != titles]
-    short = rows and all(len(row.cells) == row.width == header.width + 1 for row in rows)
-    if short and titles[0] and not _is_names_title(titles[0], rows) and table.separator != ",":
+    if rows and _lacks_corner(header, rows, table.separator):
         repairs.note("The header is one cell short, as R writes it, and was moved to the right")
         titles = ["", *titles]
     return titles, rows
+
+
+def _lacks_corner(header: Row, rows: list[Row], separator: str | None) -> bool:
+    if not header.cells[0] or any(not len(r.cells) == r.width == header.width + 1 for r in rows):
+        return False
+    # A data frame has its own column of names after R's.
+    if are_numbered(rows) or not any(is_number(row.cells[1]) for row in rows):
+        return separator != " " or len({row.cells[0] for row in rows}) == len(rows)
+    split = separator == "," and all(_SPLIT_THOUSANDS.search(",".join(r.cells)) for r in rows)
+    return not split and not _NAMES_WORD.fullmatch(header.cells[0])
 
 
 def _has_words_only(row: Row) -> bool:
@@ -116,13 +129,8 @@ def _is_above(line: Row, header: Row, first: Row) -> bool:
     return len(line.cells) > len(header.cells) >= len(first.cells) and line.line + 1 < header.line
 
 
-def _is_names_title(title: str, rows: list[Row]) -> bool:
-    """The word Site is a title, but Site A above Site B is a name."""
-    if len(title) > 100 or not _NAMES_TITLE.fullmatch(title):
-        return False
-    stem = title[:-1].rstrip("0123456789")
-    bare = title.isalpha() and not title[-1].isupper()
-    return bare or not title or not any(row.cells[0].startswith(stem) for row in rows[:3] if stem)
+def _is_names_title(title: str) -> bool:
+    return len(title) < 100 and bool(_NAMES_TITLE.fullmatch(title))
 
 
 def _check_widths(table: Table, titles: list[str], rows: list[Row], repairs: Repairs) -> None:
@@ -141,24 +149,30 @@ def _check_widths(table: Table, titles: list[str], rows: list[Row], repairs: Rep
             repairs.note("Rows that end early were filled with 0", f"line {row.line}")
         # A blank last cell hides the one that an unquoted 1,528 adds.
         odd = table.separator == "," and len(titles) == len(row.cells) < row.width != usual
-        if odd and _SPLIT_THOUSANDS.search(",".join(row.cells) + ","):
+        if odd and _SPLIT_THOUSANDS.search(",".join(row.cells)):
             repairs.note("A row has a comma too many; check it for thousands", row.shown())
 
 
 def _name_column(titles: list[str], rows: list[Row], repairs: Repairs) -> int:
     """The first, unless that holds numbers and another is plainly one of names."""
-    rows = [row for row in rows if row.filled > 1 and not names_a_total(row.cells[0])]
-    if not rows or not all(is_number(row.cells[0]) for row in rows if row.cells[0]):
+    rows = [row for row in rows if row.filled > 1 and not mentions_a_total(row.cells[0])]
+    firsts = [row.cells[0] for row in rows if row.cells[0]]
+    words = not any(is_number(row.cell(1)) or row.cell(1) in ("", "-") for row in rows)
+    if not firsts or not (all(map(is_number, firsts)) or (words and not titles[0])):
         return 0
     if _NAMES_WORD.fullmatch(titles[0]) and titles[0].lower() != "id":
         return 0
-    words = not any(is_number(row.cell(1)) or row.cell(1) in ("", "-") for row in rows)
     for column, title in enumerate(titles[1:], 1):
-        if words or _NAMES_WORD.fullmatch(title):
+        after_index = column == 1 and not titles[0] and title and _is_names_title(title)
+        if words or after_index or _NAMES_WORD.fullmatch(title):
             repairs.note("The names were taken from a later column", quoted(title))
             return column
-    if not _is_names_title(titles[0], []):
-        repairs.note("The numbers in the first column were taken as names", quoted(titles[0]))
+    padded = any(re.fullmatch(r"0\d+", name) for name in firsts)
+    if not (_is_names_title(titles[0]) or padded or (len(rows) > 3 and are_numbered(rows))):
+        raise InputError(
+            f"The first column, {quoted(titles[0])}, holds numbers that could be names or counts. "
+            "If they are names, call it 'assemblage'. If not, put a column of names before it."
+        )
     return 0
 
 
@@ -174,17 +188,20 @@ def _is_assemblage(row: Row, side: int, repairs: Repairs) -> bool:
 
 def _type_columns(titles: list[str], rows: list[Row], side: int, repairs: Repairs) -> list[int]:
     columns = []
-    letters = {title.lower() for title in titles[side + 1 :] if len(title) == 1} - {"n"}
-    axes = letters if letters == {"x", "y"} and len(titles) > 4 else set()
+    keys = {title.lower() for title in titles[side + 1 :]}
+    # Types may have letters for names.
+    lettered = len(titles) < 5 or {key for key in keys if len(key) == 1} - {"x", "y", "n"}
+    axes = set().union(*(pair for pair in _AXES[bool(lettered) :] if pair <= keys))
     for column, title in enumerate(titles):
         if column == side:
             continue
-        numbering = column == 0 and (_is_names_title(title, []) or are_numbered(rows))
+        numbering = column == 0 and (_is_names_title(title) or are_numbered(rows))
         other = _NO_TYPE.fullmatch(title) or _NAMES_WORD.fullmatch(title) or title.lower() in axes
         if names_a_total(title):
             repairs.note("Totals were left out", f"column {quoted(title)}")
         elif numbering or other:
-            repairs.note("Columns that are no types were left out", quoted(title))
+            place = quoted(title) if title else f"column {column + 1}"
+            repairs.note("Columns that are no types were left out", place)
         elif title or any(row.cell(column) for row in rows):
             columns.append(column)
     shares = {column for column in columns if _PERCENT_TITLE.search(titles[column])}

@@ -17,6 +17,7 @@ from eigentree.files.repairs import Repairs, quoted
 from eigentree.files.text import tidy
 
 FORMULA_STARTS = ("=", "+", "-", "@")
+MOST_TITLE_LINES = 100
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 """In order of preference: the later a sign stands, the likelier it is to be part of a cell."""
 
@@ -102,6 +103,10 @@ def _separator(text: str) -> str:
     filled = (line for line in io.StringIO(text) if line.strip())
     lines = _QUOTED.sub("q", "".join(islice(filled, _SAMPLED_LINES))).strip().split("\n")
     votes = {sign: sum(sign in line for line in lines) for sign in _SEPARATORS}
+    # Names may hold semicolons. Commas that part every line alike then show which separates.
+    commas = {line.count(",") for line in lines}
+    if len(commas) == 1 and min(commas) > 1 and votes[";"] < len(lines) > 2:
+        votes[";"] = 0
     # A tab that only pads a line, or a comma that only marks decimals, separates nothing.
     votes["\t"] = sum("\t" in line.strip() for line in lines)
     votes[","] -= sum("," in s and bool(_SPACED_DECIMAL_COMMAS.fullmatch(s)) for s in lines)
@@ -141,18 +146,17 @@ def _holds_rows(cell: str, separator: str, ending: str) -> bool:
     return ending in cell or bool(wraps and separator in first.replace(", ", "").replace(" ", ""))
 
 
-def without_margins(table: Table, repairs: Repairs) -> list[Row]:
-    """The rows from the header, if there is one, to the last of the data."""
+def without_margins(table: Table, repairs: Repairs, start: int | None = None) -> list[Row]:
+    """The rows from the header to the last of the data. `start` is its place, if that is known."""
     rows = table.rows
     extents = sorted(len(row.cells) for row in rows if row.filled > 1)
     if not extents:
         raise InputError(
             "The table has only one column. Separate its cells by commas, semicolons or tabs."
         )
-    usual = extents[len(extents) // 2]
-    start, stop = 0, len(rows)
-    while start < stop - 1 and _is_title(rows[start], rows[start + 1], usual):
-        start += 1
+    if start is None:
+        start = _title_lines(rows, usual=extents[len(extents) // 2])
+    stop = len(rows)
     last = stop - 1
     while last > start and _is_remark(rows[last]):
         # Only a blank line sets notes apart from a last row that lacks its values.
@@ -167,12 +171,21 @@ def without_margins(table: Table, repairs: Repairs) -> list[Row]:
     return [Row(row.line, row.cells[indent:], row.width - indent) for row in body]
 
 
-def _is_title(row: Row, following: Row, usual: int) -> bool:
+def _title_lines(rows: list[Row], usual: int) -> int:
+    most = min(len(rows) - 1, MOST_TITLE_LINES)
+    return next((i for i in range(most) if not _is_title(rows[i], rows[i + 1 :], usual)), most)
+
+
+def _is_title(row: Row, below: list[Row], usual: int) -> bool:
     if _is_remark(row):
         return True
     if len(row.cells) >= usual:
         return False
     # A short line may still be R's header, a triangle's tip or an edge without its weight.
+    following = below[0]
+    names = {cell for cell in row.cells if cell and not is_number(cell)}
+    if len(row.cells) == 2 and any(not names.isdisjoint(other.cells[:2]) for other in below):
+        return False
     if _is_remark(following) and following.filled > 1:
         return True
     return row.line + 1 < following.line or not any(map(is_number, following.cells[1:]))

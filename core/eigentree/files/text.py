@@ -21,17 +21,15 @@ def decode(upload: Upload) -> str:
 
 def text_of(content: bytes, repairs: Repairs) -> str:
     """`decode`, for a reader that is already collecting repairs."""
-    # Names and numbers are not prose, so how natural a reading looks must not decide: with no
-    # threshold every encoding that fits is offered, and Unicode goes first.
-    matches = charset_normalizer.from_bytes(
+    # Names and numbers are not prose, so the library's scores for natural text are turned off.
+    match = charset_normalizer.from_bytes(
         content,
         cp_isolation=_ENCODINGS,
         threshold=math.inf,
         steps=1,
         chunk_size=1,
         preemptive_behaviour=False,
-    )
-    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    ).best()
     if match is None or "\0" in str(match):
         raise InputError("This is not text in a known encoding. Save it as UTF-8.")
     if match.encoding == "cp1252":

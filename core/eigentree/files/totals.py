@@ -5,55 +5,92 @@ import re
 import numpy as np
 
 from eigentree.aliases import Bools, Floats
+from eigentree.errors import InputError
 from eigentree.files.repairs import Repairs, quoted
 
+_WHOLE = (
+    r"(sub|grand|row|col|column|all|site|assemblage|type|sample|sherd|count|weight|n|no|of|k?g)s?"
+)
 _CERTAIN = re.compile(
-    r"(.*[\W_])?(sub|grand|row|col|column)?totals?([\W_].*)?"
-    r"|((row|col|column)[\W_]?)?(sums?|mean)([\W_]+(of .*|n|all|sherds))?\W*"
+    rf"\W*({_WHOLE}[\W_]*)*(totals?|sums?|mean)([\W_]+of .*|([\W_]*{_WHOLE})*)\W*"
     r"|(summe|gesamt|gesamtsumme|gesamtergebnis|insgesamt|totaux|totale|totales|totaal|totalt"
-    r"|toplam|celkem|итого|всего|合计|合計|σ|∑|average|sample[\W_]?size|percent|percentage|%)\W*",
+    r"|toplam|celkem|итого|всего|合计|合計|σ|∑|average|median|min|max|minimum|maximum"
+    r"|sample[\W_]?size|(percent|percentage|%)( of .*)?)\W*",
     re.I,
 )
-_LIKELY = re.compile(
-    r"(n|all\b.*|both|overall|count|sherds|size|tot|combined|somme|suma|soma|summa|razem)\W*", re.I
-)
-"""These could also be true names, so the numbers must bear them out."""
+# These can also be true names, such as Total Wreck, so the numbers must bear them out.
+_MENTION = re.compile(r"(.*[\W_])?(sub|grand)?totals?([\W_].*)?", re.I)
+_SIZE = re.compile(rf"(n|all( {_WHOLE})?|both|overall|count|sherds|size|tot|combined)\W*", re.I)
 
-_LONGEST = 100
+_LONGEST = 60
+_BEYOND_CHANCE = 20
+"""The binary digits in which a row must agree with a sum. Small numbers agree by chance."""
 
 
 def names_a_total(name: str) -> bool:
     return len(name) < _LONGEST and bool(_CERTAIN.fullmatch(name))
 
 
+def mentions_a_total(name: str) -> bool:
+    return names_a_total(name) or (len(name) < _LONGEST and bool(_MENTION.fullmatch(name)))
+
+
 def without_sums(names: list[str], values: Floats, what: str, repairs: Repairs) -> list[int]:
-    """The rows of `values` that do not total the others. `what` is "row" or "column"."""
-    others = values.sum(axis=0) - values
-    parts, length = int(values.any(axis=1).sum()) - 1, int(values.any(axis=0).sum())
+    """The rows of `values` that do not total others. `what` is "row" or "column"."""
+    suspects = np.array([mentions_a_total(name) for name in names])
+    parts = values * ~suspects[:, None]
+    others, sizes = parts.sum(axis=0) - parts, parts.sum(axis=1)
+    count = np.count_nonzero(sizes) - 1
     # Each percentage was rounded on its own.
     slack = 0.01 * values if (values % 1).any() else 0.0
-    equal = (np.abs(values - others) <= slack).all(axis=1)
+    equal = (np.abs(values - others) <= slack).all(axis=1) & (count > 1)
     # A sample size exceeds the sum when rare types are not listed, or stands beside percentages.
     covers = (values >= others).all(axis=1) | (are_shares(others) & ~are_shares(values + others))
+    telling = np.log2(1 + values).sum(axis=1) >= _BEYOND_CHANCE
     kept = []
     for row, name in enumerate(names):
         outermost = row in (0, len(names) - 1)
-        if parts < 2 or not values[row].any():
-            total = False
+        total = doubtful = False
+        if not values[row].any():
+            pass
+        elif suspects[row]:
+            total = equal[row] or _run(values[row], row, parts, sizes) > 0
+            within = np.count_nonzero((values[row] >= parts).all(axis=1) & (sizes > 0))
+            # A total in percent is no sum.
+            doubtful = within > 1 or bool(are_shares(sizes[sizes > 0]))
         elif not name or name.startswith("Unnamed: "):
             total = equal[row] or bool(are_shares(others[row]) and (values[row] == 100).all())
-        elif _LIKELY.fullmatch(name):
-            total = equal[row] or (covers[row] and outermost)
-        else:
-            # In a small table one true row can be the sum of the others by chance.
-            total = equal[row] and outermost and parts * length >= 9
-            if equal[row] and not total and length > 2:
-                repairs.note(f"A {what} equals the sum of the others, and was kept", quoted(name))
+        elif _SIZE.fullmatch(name) and not (name == "N" and "M" in names):
+            total = equal[row] or (covers[row] and outermost and count > 1)
+        elif equal[row] and outermost:
+            total, doubtful = telling[row], count > 2 and np.count_nonzero(values[row]) > 2
         if total:
             repairs.note(f"A {what} that totals the others was left out", quoted(name))
-        else:
-            kept.append(row)
+            continue
+        if doubtful:
+            remedy = "take Total out of its name" if suspects[row] else "move it between two others"
+            raise InputError(
+                f"The {what} {quoted(name)} could be a total. If it is, delete it or call it "
+                f"just Total. If it is not, {remedy}."
+            )
+        if suspects[row]:
+            repairs.note(f"A {what} called a total is no sum of others, and was kept", quoted(name))
+        elif (equal[row] and values[row].any()) or (
+            telling[row] and _run(values[row], row, parts, sizes) > 1
+        ):
+            repairs.note(f"A {what} equals the sum of others, and was kept", quoted(name))
+        kept.append(row)
     return kept
+
+
+def _run(total: Floats, row: int, parts: Floats, sizes: Floats) -> int:
+    """How many `parts` just above or below `row` add up to `total`, as for a subtotal, or 0."""
+    for side, step in ((slice(row), -1), (slice(row + 1, None), 1)):
+        reached = np.abs(sizes[side][::step].cumsum() - total.sum()) < 1e-6
+        for last in np.flatnonzero(reached)[:1]:
+            if np.allclose(parts[side][::step][: last + 1].sum(axis=0), total):
+                return int(np.count_nonzero(sizes[side][::step][: last + 1]))
+    return 0
 
 
 def are_shares(sums: Floats) -> Bools:
