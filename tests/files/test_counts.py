@@ -65,6 +65,13 @@ def test_respellings_need_no_warning(read, content):
         (CLEAN + "Total,1597,231,19", "Totals"),
         (CLEAN + "GRAND TOTAL:,1,2,3", "Totals"),
         (CLEAN.replace("NA,", "Subtotal,1528,0,13\nNA,"), "Totals"),
+        (CLEAN.replace("Ç", "Phase I total,1593,23,13\nÇ"), "totals the others"),
+        (with_column("Total coloured", 13, 23, 214), "totals the others"),
+        (CLEAN + "Median,65,23,6\n% of total,86.5,12.5,1", "Totals"),
+        (with_column("Depth (cm)", 10, 20, 30), "no types"),
+        (with_column("long,lat", "5.5,9", "6,1", "7,7"), "no types"),
+        (CLEAN.replace("Site,", ""), "one cell short"),
+        (with_column("", 3, 1, 2, first=True)[1:].replace(",", " "), "one cell short"),
         (CLEAN + ",1597,231,19", "totals the others"),
         (CLEAN + "Yhteensä,1597,231,19", "totals the others"),
         (with_column("Sum", 1541, 88, 218), "Totals"),
@@ -104,6 +111,10 @@ def test_repairs_are_reported(read, content, warning):
         (CLEAN.replace("1528", "1,528"), "Line 2 has 5 cells"),
         (CLEAN.partition("\n")[2], "Line 1 holds numbers"),
         ("Site A,5,6\nSite B,7,8\nSite C,1,2", "Line 1 holds numbers"),
+        ("Campsite,1,2,3\nB,7,8,1\nC,1,2,9", "Line 1 holds numbers"),
+        ("Plain,Red,Grey\n10,3,7\n4,9,1", "'Plain', holds numbers that could be names or counts"),
+        (CLEAN + "Valley total,1597,230,19", "'Valley total' could be a total"),
+        ("s,a,b,c\nA,1,2,3\nB,2,1,1\nC,1,1,2\nD,4,4,6", "'D' could be a total"),
         ("s;a;b\nA;1.234;2.500\nB;3.100;4.000", "could be a decimal"),
         ("s\ta\tb\nA\t1,234\t2500\nB\t3\t4", "could be a decimal"),
         ("s;a;b\nA;1,5;2.5", "different decimal marks"),
@@ -122,6 +133,34 @@ def test_refusals(read, content, cause):
 def test_a_row_that_is_a_sum_by_chance_stays(read):
     frame, warned = read(read_counts, "s,a,b,c\nA,10,0,5\nB,0,10,7\nC,10,10,12")
     assert list(frame.index) == ["A", "B", "C"] and "was kept" in warned
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Total Wreck", "Sumner", "All-over corded", "Soma", "Lat", "10% grog", "Composite", "a; b"],
+)
+def test_true_names_stay(read, name):
+    text = f"s,a,b,{name}\nA,1,2,0\nB,2,1,40\nC,5,5,11\n{name},1,90,100"
+    frame, _ = read(read_counts, text)
+    assert frame.shape == (4, 3) and frame.loc[name, name] == 100
+
+
+def test_types_with_letters_for_names(read):
+    frame, warned = read(read_counts, "s,M,X,Y,N\nA,1,2,3,30\nB,2,1,5,40\nC,5,5,0,11")
+    assert (list(frame.columns), warned) == (["M", "X", "Y", "N"], "")
+
+
+def test_semicolons_in_most_names(read):
+    assert list(read(read_counts, "s,a,b\nA; top,1,2\nB; top,3,5")[0].index) == ["A; top", "B; top"]
+
+
+def test_doubtful_rows_and_columns_are_reported(read):
+    assert (
+        "fractions was read as counts ('Area')"
+        in read(read_counts, with_column("Area", 1.5, 2, 0.25))[1]
+    )
+    subtotal = "s,a,b,c\nA,100,200,300\nB,110,90,70\nPhase I,210,290,370\nC,5,6,7"
+    assert "was kept ('Phase I')" in read(read_counts, subtotal)[1]
 
 
 def test_numbers_as_names(read):
@@ -200,6 +239,11 @@ def test_sheets(read, save):
 def test_an_error_or_an_uncalculated_formula_is_not_zero(read, save, cell):
     with pytest.raises(InputError, match=r"Row 'X' \(line 5\), column 'Red'"):
         read(read_counts, save(counts=[*ROWS, ["X", 1, cell, 3]]))
+
+
+def test_an_error_on_another_sheet_is_harmless(read):
+    counts = [[cell or None for cell in row] for row in ROWS]
+    assert_clean(read(read_counts, xls(counts=counts, shares=[[], [1, 2, "#DIV/0!"]]))[0])
 
 
 def test_text_has_no_sheets(read):

@@ -7,6 +7,7 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlwt
 
 from eigentree import InputError, limits, read_counts, read_graph, read_graphs
 
@@ -85,6 +86,17 @@ def test_a_far_cell_in_a_sheet(read):
     book.save(filled := io.BytesIO())
     with pytest.raises(InputError, match=r"Too many cells in file\.csv"):
         read(read_counts, filled.getvalue())
+
+
+def test_far_cells_in_an_old_workbook(read):
+    book = xlwt.Workbook()
+    for name in "abc":
+        sheet = book.add_sheet(name)
+        sheet.write(0, 0, "site")
+        sheet.write(65_535, 255, 1)
+    book.save(buffer := io.BytesIO())
+    with pytest.raises(InputError, match=f"cells in the sheets of file.csv: {3 * 2**24:,}"):
+        read(read_counts, buffer.getvalue())
 
 
 def test_a_workbook_that_unpacks_too_far(read):

@@ -102,6 +102,12 @@ def test_unicode_comes_back(read, text, data):
 
 
 @quick
+@given(st.text("ab1,\n ÇçéñöøßÁ–“”€", max_size=30), st.sampled_from(["utf-8", "cp1252"]))
+def test_western_names_come_back(read, text, encoding):
+    assert read(decode, f"Müller {text}".encode(encoding))[0] == f"Müller {text}"
+
+
+@quick
 @given(st.floats(-1e12, 1e12), st.integers(1, 6))
 def test_numbers_in_both_conventions(value, places):
     english = f"{value:,.{places}f}"

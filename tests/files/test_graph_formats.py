@@ -91,6 +91,14 @@ DIALECTS = {
     "backslash.gml": gml('file "C:\\"\n note "a \\"b\\" c"', NODES, EDGES),
     "reciprocal.gml": gml("directed 1", NODES, EDGES, "edge [ source 1 target 0 weight 0.5 ]"),
     "loop.gml": gml(NODES, EDGES, "edge [ source 1 target 1 weight 9 ]"),
+    "yed.gml": gml(
+        'node [ id 9 label "Valley" isGroup 1 ]',
+        NODES.replace('label "A"', 'gid 9 LabelGraphics [ text "A" ]'),
+        EDGES,
+    ),
+    "labels.gml": gml(
+        NODES, 'edge [ source "A" target "B" weight 0.5 ] edge [ source "B" target "C" weight 2 ]'
+    ),
     "default.graphml": GRAPHML.format(GRAPHML_BODY),
     "group.graphml": GRAPHML.format(f'<node id="g"><graph>{GRAPHML_BODY}</graph></node>'),
     "undeclared.graphml": '<graphml><graph><edge source="A" target="B"><data key="weight">.5</data>'

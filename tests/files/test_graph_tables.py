@@ -37,6 +37,11 @@ def edges(graph):
         "Id,Weight,Target,Source,Type\n0,0.5,a,b,Directed\n1,1250,b,c,Directed\n2,3,c,d,Directed",
         ",source,target,weight\n0,a,b,0.5\n1,b,c,1250\n2,c,d,3",
         '"from" "to" "weight"\n"1" "a" "b" 0.5\n"2" "b" "c" 1250\n"3" "c" "d" 3',
+        '"from","to","weight"\n"7","a","b",0.5\n"2","b","c",1250\n"4","c","d",3',
+        '"","von","nach","km"\n"1","a","b",0.5\n"2","b","c",1250\n"3","c","d",3',
+        '"V1" "V2" "V3"\n"1" "a" "b" 0.5\n"2" "b" "c" 1250\n"3" "c" "d" 3',
+        "0,1,2\n" + BODY,
+        ",0,1,2\n0,a,b,0.5\n1,b,c,1250\n2,c,d,3",
         ",a,b,c,d\na,0,.5,0,0\nb,.5,0,1250,0\nc,0,1250,0,3\nd,0,0,3,0",
         "site,d,c,b,a\na,0,0,.5,0\nb,0,1250,0,.5\nc,3,0,1250,0\nd,0,3,0,0",
         "a b c d\na 0 .5 0 0\nb .5 0 1250 0\nc 0 1250 0 3\nd 0 0 3 0",
@@ -77,6 +82,15 @@ def test_no_weight_is_invented(read, text):
         ("1 -- 2\n2 -- 3", "12 23"),
         ("u v\n1 2\n2 3", "12 23"),
         ("left right\n1 2\n2 3", "12 23"),
+        ("1,2.0\n2,3.0", "12 23"),
+        ("1,0,,\n2,1,,\n3,1,,", "01 12 13"),
+        ('"V1" "V2"\n"1" 5 6\n"2" 6 7', "56 67"),
+        (",0,1\n0,5,6\n1,6,7\n2,7,8", "56 67 78"),
+        ('"","V1","V2","V3"\n"1",0,1,0\n"2",1,0,1\n"3",0,1,0', "12 23"),
+        ('"X1" "X2" "X3" "X4"\n"1" 0 1 0 0\n"2" 1 0 1 0\n"3" 0 1 0 1\n"4" 0 0 1 0', "12 23 34"),
+        ("V1,V2,V3\n0,1,0\n1,0,1\n0,1,0", "V1V2 V2V3"),
+        ("5,7,9\n0,1,0\n1,0,1\n0,1,0", "57 79"),
+        ("5,0,1,0\n7,1,0,1\n9,0,1,0", "57 79"),
         ("0 1 0\n1 0 1\n0 1 0", "12 23"),
         ("0\n1 0\n0 1 0", "12 23"),
         ("0 1 0 0\n1 0 1 0\n0 1 0 1\n0 0 1 0", "12 23 34"),
@@ -105,13 +119,27 @@ def test_names_that_look_like_something_else(read, text):
     assert nx.utils.edges_equal(read(read_graph, text)[0].edges, map(tuple, pairs))
 
 
+@pytest.mark.parametrize("name", ["Total Wreck", "Sum"])
+def test_a_node_of_a_matrix_may_be_called_like_a_total(read, name):
+    graph, warned = read(read_graph, f",a,b,{name}\na,0,1,0\nb,1,0,1\n{name},0,1,0")
+    assert (list(graph.edges), warned) == ([("a", "b"), ("b", name)], "")
+
+
+def test_a_first_edge_without_its_weight_is_no_title(read):
+    graph, _ = read(read_graph, "a,b,\nb,c,NA\nc,d,3\nd,e,4")
+    assert nx.utils.edges_equal(graph.edges, nx.path_graph("abcde").edges)
+
+
 def test_column_names_as_r_spells_them(read):
     graph, _ = read(read_graph, '"","X13.N.5","B"\n"13-N-5",0,1\n"B",1,0')
     assert edges(graph) == [("13-N-5", "B", None)]
 
 
 def test_a_doubtful_first_line_is_reported(read):
-    assert "call the columns source and target" in read(read_graph, "here,there\na,b\nb,c")[1]
+    assert "call the columns source and target" in read(read_graph, "1-A,2-B\n3-A,4-C\n4-C,5-D")[1]
+    assert "third cell" in read(read_graph, "a Mound 2\nb Mound 3\na b")[1]
+    pairs = "".join(f"{u},{v},{int(v == u + 1)}\n" for u in range(5) for v in range(u + 1, 5))
+    assert "weight 0 were read as edges" in read(read_graph, "from,to,n\n" + pairs)[1]
     assert "if it counts the nodes and edges" in read(read_graph, "3 2\n1 2\n1 3")[1]
 
 
@@ -138,7 +166,15 @@ def test_a_workbook(read):
         ("a b\nb Holden Lake\nc a", "Line 2: 'Lake' is not a weight"),
         ("a,b,0,5\nb,c,1,5", "has 4 cells"),
         ("a,b\nb,\nc,d", "needs two nodes .line 2"),
-        ("source,weight\na,0.5\nb,2", "holds weights, not nodes"),
+        ("source,weight\na,0.5\nb,2", "holds weights or counts, not nodes"),
+        ("site,plain,red\nA,1,2\nB,3,4", "holds weights or counts"),
+        ("von,nach\na,b\nb,c", "could be a header, or an edge apart"),
+        ("Parkin,Rose\nNeeley,Cummins\nCummins,Vernon", "could be a header, or an edge apart"),
+        ("source,target\n1,2,5\n2,3,7", "row numbers or nodes"),
+        ("0 1 1\n1 0 1\n1 2 0", "edge list or an adjacency matrix"),
+        ("1,0,1\n2,1,0", "edge list or an adjacency matrix"),
+        (",0,1\n0,0,1\n1,1,2", "edge list or an adjacency matrix"),
+        (",a,b,c\na,0,1,nan\nb,1,0,1\nc,Inf,1,0", "Row 'a', column 'c'"),
         ('a,b\n"b,c\nc,d', "Line 2: a quotation mark"),
         (",a,b,c\na,0,1,0\nb,1,0,NA\nc,0,1,0", "Row 'b', column 'c'"),
         (",a,b,c\na,0,1,0\nb,1,0,1", "'c' is not in both"),

@@ -11,7 +11,7 @@ from eigentree import limits
 from eigentree.aliases import Floats
 from eigentree.errors import InputError, warn
 from eigentree.files.layout import Layout, lay_out
-from eigentree.files.numbers import Values, ambiguity, doubtful, readings
+from eigentree.files.numbers import DASHES, Values, ambiguity, doubtful, readings
 from eigentree.files.repairs import Repairs, quoted
 from eigentree.files.sheets import read_rows
 from eigentree.files.totals import are_shares, without_sums
@@ -20,7 +20,6 @@ from eigentree.uploads import Source, load
 if TYPE_CHECKING:
     import pandas as pd
 
-_DASHES = ("-", "–", "—", ".")
 _LARGEST = 1e15
 """Past this, floating point no longer holds every whole number."""
 
@@ -67,8 +66,8 @@ def require_counts(frame: pd.DataFrame, purpose: str) -> None:
 
 def _values(layout: Layout, repairs: Repairs) -> Floats:
     texts = dict.fromkeys(chain.from_iterable(layout.cells))
-    zeros = dict.fromkeys(("", *_DASHES), 0.0)
-    if any(dash in texts for dash in _DASHES):
+    zeros = dict.fromkeys(("", *DASHES), 0.0)
+    if any(dash in texts for dash in DASHES):
         repairs.note("Dashes and lone points were read as 0")
     found = {mark: values | zeros for mark, values in readings(texts).items()}
     values = next(iter(found.values()))

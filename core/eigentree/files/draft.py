@@ -67,6 +67,14 @@ class Draft:
             if i <= j or not mirrored:
                 self.add_edge(nodes[i], nodes[j], {"weight": Exact.of(value)} if weighted else {})
 
+    def drop_groups(self, groups: Sequence[str], repairs: Repairs) -> None:
+        """Remove the boxes that yEd draws round nodes, but for those that edges lead to."""
+        linked = {end for edge in self.edges for end in edge[:2]} if groups else set()
+        for group in groups:
+            if group not in linked:
+                del self.nodes[group]
+                repairs.note("Groups were replaced by the nodes in them", quoted(group))
+
     def imply_nodes(self) -> list[str]:
         """Add the nodes that only edges mention, and list them."""
         ends = dict.fromkeys(end for edge in self.edges for end in edge[:2])
@@ -80,7 +88,7 @@ def finish(draft: Draft, repairs: Repairs) -> Graph:
     limits.require_at_most(
         len(draft.nodes) + len(draft.edges), limits.GRAPH_PARTS, "nodes and edges"
     )
-    _match_respelt_ids(draft)
+    _match_respelt_ids(draft, repairs)
     for identifier in draft.imply_nodes():
         repairs.note("Nodes that only edges mention were added", quoted(identifier))
     if not draft.nodes:
@@ -100,11 +108,16 @@ def finish(draft: Draft, repairs: Repairs) -> Graph:
     return graph
 
 
-def _match_respelt_ids(draft: Draft) -> None:
-    """An edge may spell the id 1 as 1.0, or differ from a node's id in its spaces."""
+def _match_respelt_ids(draft: Draft, repairs: Repairs) -> None:
+    """An edge may spell the id 1 as 1.0, differ from an id in its spaces, or give the label."""
     if all(u in draft.nodes and v in draft.nodes for u, v, _ in draft.edges):
         return
     ids = {tidy(identifier): identifier for identifier in draft.nodes}
+    labels = {_label(given): identifier for identifier, given in draft.nodes.items()}
+    if len(labels) == len(ids) and all(tidy(end) in labels for e in draft.edges for end in e[:2]):
+        repairs.note("The edges name their ends by label, and not by id")
+        draft.edges = [(labels[tidy(u)], labels[tidy(v)], given) for u, v, given in draft.edges]
+        return
 
     def declared(end: str) -> str:
         if end in draft.nodes:
@@ -117,11 +130,12 @@ def _match_respelt_ids(draft: Draft) -> None:
     draft.edges = [(declared(u), declared(v), given) for u, v, given in draft.edges]
 
 
+def _label(given: Attributes) -> str:
+    return next((name for key in _NAME_KEYS if (name := tidy(given.get(key, "")))), "")
+
+
 def _names(draft: Draft, repairs: Repairs) -> dict[str, str]:
-    labels = {
-        identifier: next((name for key in _NAME_KEYS if (name := tidy(given.get(key, "")))), "")
-        for identifier, given in draft.nodes.items()
-    }
+    labels = {identifier: _label(given) for identifier, given in draft.nodes.items()}
     some_labelled = any(labels.values())
     names = {}
     for identifier, label in labels.items():

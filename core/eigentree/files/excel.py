@@ -8,6 +8,7 @@ import io
 import re
 import struct
 import zipfile
+from itertools import pairwise
 
 from eigentree import limits
 from eigentree.errors import InputError
@@ -28,6 +29,10 @@ _XLS_ERROR = re.compile(
     rb"|\x06\x00..(.{3}\x00)..\x02\x00[\x00\x07\x0f\x17\x1d\x24\x2a]...\xff\xff",
     re.DOTALL,
 )
+_XLS_SHEET = re.compile(rb"\x09\x08[\x08\x10]\x00\x00[\x05\x06]\x10\x00")
+_XLS_END, _XLS_RUN = 0x000A, 0x00BD
+# NUMBER, RK, LABELSST, LABEL, BOOLERR, FORMULA, and MULRK, which holds a run of numbers.
+_XLS_CELLS = {0x0203, 0x027E, 0x00FD, 0x0204, 0x0205, 0x0006, _XLS_RUN}
 
 
 def vetted_xlsx(upload: Upload) -> bytes:
@@ -52,9 +57,35 @@ def vetted_xlsx(upload: Upload) -> bytes:
     return buffer.getvalue()
 
 
-def xls_errors(content: bytes) -> set[tuple[int, ...]]:
-    """The row and column, from 0, of each error cell on any sheet of an old workbook."""
+def vetted_xls(upload: Upload) -> bytes:
+    """The old workbook within the limits. Calamine loads all its sheets on opening it."""
+    cells = sum(map(_xls_span, _xls_sheets(upload.content)))
+    limits.require_at_most(cells, limits.TABLE_CELLS, f"cells in the sheets of {upload.name}")
+    return upload.content
+
+
+def xls_errors(content: bytes, sheet: str, worksheets: list[str]) -> set[tuple[int, ...]]:
+    """The row and column, from 0, of each error cell on a sheet of an old workbook."""
+    # If the sheets cannot be told apart, an error on any of them counts.
+    if len(sheets := _xls_sheets(content)) == len(worksheets) and sheet in worksheets:
+        content = sheets[worksheets.index(sheet)]
     return {struct.unpack("<HH", found[1] or found[2]) for found in _XLS_ERROR.finditer(content)}
+
+
+def _xls_sheets(content: bytes) -> list[bytes]:
+    starts = [found.start() for found in _XLS_SHEET.finditer(content)]
+    return [content[start:stop] for start, stop in pairwise([*starts, len(content)])]
+
+
+def _xls_span(sheet: bytes) -> int:
+    at = rows = columns = kind = 0
+    while kind != _XLS_END and at + 8 <= len(sheet):
+        kind, size, row, column = struct.unpack_from("<4H", sheet, at)
+        if kind in _XLS_CELLS:
+            length = size // 6 - 1 if kind == _XLS_RUN else 1
+            rows, columns = max(rows, row + 1), max(columns, column + length)
+        at += 4 + size
+    return rows * columns
 
 
 def _span(xml: bytes) -> int:

@@ -35,12 +35,12 @@ def name_of(source: Source) -> str:
     return source.name if isinstance(source, Upload) else str(source)
 
 
-def is_folder(source: Source) -> bool:
+def _is_folder(source: Source) -> bool:
     return not isinstance(source, Upload) and os.path.isdir(source)  # noqa: PTH112  (never raises)
 
 
 def is_collection(source: Source) -> bool:
-    return is_folder(source) or name_of(source).lower().endswith(".zip")
+    return _is_folder(source) or name_of(source).lower().endswith(".zip")
 
 
 def members(source: Source) -> list[Member]:
@@ -49,7 +49,7 @@ def members(source: Source) -> list[Member]:
     found: list[Member] = []
     size = 0
     try:
-        for member in _walk(Path(name), (), set()) if is_folder(source) else _unzip(source):
+        for member in _walk(Path(name), (), set()) if _is_folder(source) else _unzip(source):
             found.append(member)
             size += member.size
             limits.require_at_most(len(found), limits.ARCHIVE_FILES, f"files in {name}")
@@ -61,7 +61,7 @@ def members(source: Source) -> list[Member]:
 
 def content_hash(source: Source) -> str:
     """The SHA-256 of a file or, for a folder, of a listing of its files' hashes and paths."""
-    if not is_folder(source):
+    if not _is_folder(source):
         return hashlib.sha256(load(source, limits.ARCHIVE_BYTES).content).hexdigest()
     listing = "".join(
         f"{content_hash(member.name)}  {'/'.join(member.parts)}\n" for member in members(source)

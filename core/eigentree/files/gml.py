@@ -7,7 +7,7 @@ from typing import TypeAlias
 from eigentree import limits
 from eigentree.errors import InputError
 from eigentree.files.draft import Draft
-from eigentree.files.repairs import quoted
+from eigentree.files.repairs import Repairs, quoted
 
 Block: TypeAlias = list[tuple[str, "str | Block"]]
 
@@ -24,10 +24,11 @@ _TOKEN = re.compile(
       | (?P<stray>\S++) )""",
     re.VERBOSE,
 )
+_DRAWN = {"graphics": {"x": "x", "y": "y"}, "labelgraphics": {"text": "label"}}
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-fA-F]{1,6}|\w{1,30});")
 
 
-def parse_gml(text: str) -> Draft:
+def parse_gml(text: str, repairs: Repairs) -> Draft:
     graphs = [value for key, value in _parse(text) if key == "graph" and isinstance(value, list)]
     if len(graphs) != 1:
         raise InputError(f"A GML file must hold one 'graph [ ... ]', and this has {len(graphs)}.")
@@ -43,6 +44,8 @@ def parse_gml(text: str) -> Draft:
                 draft.add_node(given.get("id"), given)
             else:
                 draft.add_edge(given.get("source"), given.get("target"), given)
+    groups = [node for node, given in draft.nodes.items() if given.get("isgroup") == "1"]
+    draft.drop_groups(groups, repairs)
     return draft
 
 
@@ -85,6 +88,7 @@ def _attributes(block: Block) -> dict[str, str]:
             if key in given and key in ("id", "source", "target") and given[key] != value:
                 raise InputError(f"A node or edge has a second {key}, {quoted(value)}.")
             given[key] = value
-        elif key == "graphics":
-            given = {k: v for k, v in value if k in ("x", "y") and isinstance(v, str)} | given
+        elif key in _DRAWN:
+            drawn = _DRAWN[key]
+            given = {drawn[k]: v for k, v in value if k in drawn and isinstance(v, str)} | given
     return given

@@ -33,17 +33,8 @@ _SUFFIXES = {
 }
 _FORMATS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes}
 _UNREAD = (
-    ".dot",
-    ".gv",
-    ".adjlist",
-    ".mtx",
-    ".dl",
-    ".gdf",
-    ".lgl",
-    ".g6",
-    ".gpickle",
-    ".gz",
-    ".zip",
+    *(".dot", ".gv", ".adjlist", ".mtx", ".dl", ".gdf", ".lgl", ".leda", ".gw", ".g6", ".tgf"),
+    *(".gephi", ".cys", ".cx", ".cx2", ".graphmlz", ".gpickle", ".ods", ".gz", ".bz2", ".zip"),
 )
 """These hold graphs, so they are refused: passing over them would lose some."""
 
@@ -131,7 +122,7 @@ def _parse(upload: Upload, repairs: Repairs) -> Draft:
     evident = (kind for kind, opening in _OPENINGS.items() if opening.match(text))
     match next(evident, _FORMATS.get(suffix)):
         case "gml":
-            return parse_gml(text)
+            return parse_gml(text, repairs)
         case "xml":
             return parse_xml(text, repairs)
         case "json":

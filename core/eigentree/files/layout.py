@@ -5,9 +5,17 @@ from dataclasses import dataclass
 
 from eigentree import limits
 from eigentree.errors import InputError
-from eigentree.files.numbers import is_number
+from eigentree.files.numbers import DASHES, is_number
 from eigentree.files.repairs import Repairs, quoted
-from eigentree.files.rows import Row, Table, are_numbered, is_sequence, pass_over, without_margins
+from eigentree.files.rows import (
+    Row,
+    Table,
+    are_numbered,
+    have_row_numbers,
+    is_sequence,
+    pass_over,
+    without_margins,
+)
 from eigentree.files.totals import mentions_a_total, names_a_total
 
 _NAMES_TITLE = re.compile(
@@ -112,15 +120,17 @@ def _header(table: Table, repairs: Repairs) -> tuple[list[str], list[Row]]:
 def _lacks_corner(header: Row, rows: list[Row], separator: str | None) -> bool:
     if not header.cells[0] or any(not len(r.cells) == r.width == header.width + 1 for r in rows):
         return False
-    # A data frame has its own column of names after R's.
-    if are_numbered(rows) or not any(is_number(row.cells[1]) for row in rows):
-        return separator != " " or len({row.cells[0] for row in rows}) == len(rows)
-    split = separator == "," and all(_SPLIT_THOUSANDS.search(",".join(r.cells)) for r in rows)
-    return not split and not _NAMES_WORD.fullmatch(header.cells[0])
+    if separator == "," and all(_SPLIT_THOUSANDS.search(",".join(row.cells)) for row in rows):
+        return False
+    if not _NAMES_WORD.fullmatch(header.cells[0]):
+        return True
+    # A data frame has its own column of names, after R's.
+    named = have_row_numbers(rows) and not all(is_number(row.cells[1]) for row in rows)
+    return named or are_numbered(rows) or all(row.cells[0] == row.cells[1] for row in rows)
 
 
 def _has_words_only(row: Row) -> bool:
-    return row.filled > 1 and not any(is_number(cell) or cell == "-" for cell in row.cells[1:])
+    return row.filled > 1 and not any(is_number(cell) or cell in DASHES for cell in row.cells[1:])
 
 
 def _is_above(line: Row, header: Row, first: Row) -> bool:
@@ -157,8 +167,9 @@ def _name_column(titles: list[str], rows: list[Row], repairs: Repairs) -> int:
     """The first, unless that holds numbers and another is plainly one of names."""
     rows = [row for row in rows if row.filled > 1 and not mentions_a_total(row.cells[0])]
     firsts = [row.cells[0] for row in rows if row.cells[0]]
-    words = not any(is_number(row.cell(1)) or row.cell(1) in ("", "-") for row in rows)
-    if not firsts or not (all(map(is_number, firsts)) or (words and not titles[0])):
+    words = not any(is_number(row.cell(1)) or row.cell(1) in ("", *DASHES) for row in rows)
+    twice = words and all(row.cells[0] == row.cell(1) for row in rows)
+    if not firsts or not (twice or all(map(is_number, firsts))):
         return 0
     if _NAMES_WORD.fullmatch(titles[0]) and titles[0].lower() != "id":
         return 0

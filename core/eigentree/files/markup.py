@@ -87,12 +87,9 @@ def _graphml(root: Element, graph: Element, repairs: Repairs) -> Draft:
         draft.directed |= edge.get("directed", directed) == "true"
         given = default_weight | _own(edge) | attributes(edge)
         draft.add_edge(edge.get("source"), edge.get("target"), given)
-    linked = {end for edge in draft.edges for end in edge[:2]}
     for node in graph.iter("node"):
-        if node.find("graph") is not None and node.get("id") not in linked:
-            repairs.note("Groups were replaced by the nodes in them", quoted(node.get("id")))
-        else:
-            draft.add_node(node.get("id"), _own(node) | attributes(node))
+        draft.add_node(node.get("id"), _own(node) | attributes(node))
+    draft.drop_groups([node.attrib["id"] for node in graph.iterfind(".//node[graph]")], repairs)
     return draft
 
 

@@ -6,13 +6,17 @@ from typing import NamedTuple
 from eigentree import limits
 from eigentree.errors import InputError
 from eigentree.files.draft import Draft
-from eigentree.files.numbers import is_number, number
+from eigentree.files.numbers import DASHES, is_number, number
 from eigentree.files.repairs import Repairs, quoted
 from eigentree.files.rows import Row, is_sequence
-from eigentree.files.totals import names_a_total
+from eigentree.files.totals import mentions_a_total, names_a_total
 
-_NO_EDGE = ("", "-", "–", "—", ".")
+_NO_EDGE = ("", *DASHES)
 _EDGE_LIST_WIDTH = 3
+_EITHER = (
+    "These few lines could be an edge list or an adjacency matrix. Add the header source, target, "
+    "weight, or give the rows and columns of the matrix names that are not numbers."
+)
 
 
 class _Matrix(NamedTuple):
@@ -23,17 +27,14 @@ class _Matrix(NamedTuple):
 def as_matrix(rows: list[Row], trust_point: bool, repairs: Repairs) -> Draft | None:
     """The graph, if `rows` are a matrix. None means that they may be an edge list."""
     matrix = (
-        _named_twice(rows, repairs)
-        or _named_above(rows)
-        or _named_beside(rows)
-        or _unnamed(rows, repairs)
+        _named_twice(rows, repairs) or _named_above(rows) or _named_beside(rows) or _unnamed(rows)
     )
     if matrix is None:
         return None
     names, cells = matrix
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"The matrix names {quoted(repeated[0])} twice.")
-    if words := {cell for cell in set().union(*cells) if not _fits(cell)}:
+    if words := {cell for cell in set().union(*cells) if not _is_finite(cell)}:
         for i, row in enumerate(cells):
             for j in (j for j, cell in enumerate(row) if cell in words and i != j):
                 raise InputError(
@@ -57,7 +58,16 @@ def _named_twice(rows: list[Row], repairs: Repairs) -> _Matrix | None:
     # With numbers for names, "0 1 2 / 1 3 5 / 2 4 1" is an edge list or a matrix without names.
     if not body or (is_number(titles[0]) and len(titles) > len(body)):
         return None
-    total_column, total_row = names_a_total(titles[-1]), names_a_total(body[-1].cells[0])
+    total_column, total_row = mentions_a_total(titles[-1]), mentions_a_total(body[-1].cells[0])
+    # A node may have such a name. It then meets itself in a 0, and not in a grand total.
+    corner = body[-1].cell(len(body))
+    if (
+        total_column
+        and total_row
+        and _is_zero(corner)
+        and (corner or not names_a_total(titles[-1]))
+    ):
+        total_column = total_row = False
     titles, body = titles[: len(titles) - total_column], body[: len(body) - total_row]
     names = [row.cells[0] for row in body]
     size = len(names)
@@ -66,8 +76,10 @@ def _named_twice(rows: list[Row], repairs: Repairs) -> _Matrix | None:
     # R leaves out the corner cell.
     cornerless = len(titles) == size and max(len(row.cells) for row in body) > size
     columns = titles if cornerless and titles[0] else titles[1:]
+    # R and pandas number the rows of an edge list, too.
+    narrow = len(columns) <= _EDGE_LIST_WIDTH and all(name.isdigit() for name in names)
     if (order := _order(names, columns)) is None:
-        if not titles[0] and all(names):
+        if not titles[0] and all(names) and not narrow:
             odd = next((n for n in names + columns if (n in names) != (n in columns)), names[0])
             raise InputError(
                 f"A matrix needs the same names for its rows and columns, and {quoted(odd)} is "
@@ -75,8 +87,11 @@ def _named_twice(rows: list[Row], repairs: Repairs) -> _Matrix | None:
             )
         return None
     cells = _padded(body, 1, size)
-    if titles[0] and size < _EDGE_LIST_WIDTH and not all(map(_fits, set().union(*cells))):
-        return None
+    if (narrow or (titles[0] and size < _EDGE_LIST_WIDTH)) and not _is_adjacency(cells):
+        if not all(map(_fits, set().union(*cells))):
+            return None
+        if size < _EDGE_LIST_WIDTH or not _is_symmetric(cells):
+            raise InputError(_EITHER)
     for row in body:
         if len(row.cells) > size + 1 + total_column:
             raise InputError(f"Line {row.line} has more cells than the matrix has columns.")
@@ -108,40 +123,45 @@ def _named_above(rows: list[Row]) -> _Matrix | None:
     size = len(body)
     if len(names) != size or not all(names) or any(len(row.cells) > size for row in body):
         return None
-    if not (is_sequence(names) and size > 2) and any(map(is_number, names)):
-        return None
     cells = _padded(body, 0, size)
+    # Numbers may be a first edge, but a symmetric square below would then repeat another.
+    if any(map(is_number, names)) and not (
+        size > 2 and (is_sequence(names) or _is_symmetric(cells))
+    ):
+        return None
     return _Matrix(names, cells) if _is_adjacency(cells) else None
 
 
 def _named_beside(rows: list[Row]) -> _Matrix | None:
     size = len(rows)
-    if any(not len(row.cells) <= size + 1 <= row.width or _fits(row.cells[0]) for row in rows):
+    if any(not len(row.cells) <= size + 1 <= row.width for row in rows):
         return None
-    cells = _padded(rows, 1, size)
-    return _Matrix([row.cells[0] for row in rows], cells) if _is_adjacency(cells) else None
+    names, cells = [row.cells[0] for row in rows], _padded(rows, 1, size)
+    if not all(names) or not _is_adjacency(cells):
+        return None
+    if any(map(is_number, names)):
+        if all(len(row.cells) <= size for row in rows):
+            return None
+        if size < _EDGE_LIST_WIDTH:
+            raise InputError(_EITHER)
+    return _Matrix(names, cells)
 
 
-def _unnamed(rows: list[Row], repairs: Repairs) -> _Matrix | None:
+def _unnamed(rows: list[Row]) -> _Matrix | None:
     size = len(rows)
     extent = max(len(row.cells) for row in rows)
-    small = size <= _EDGE_LIST_WIDTH
     if extent > size or max(row.width for row in rows) < size:
         return None
     if extent < size and extent <= _EDGE_LIST_WIDTH:
         return None
     cells = _padded(rows, 0, size)
-    if _is_adjacency(cells):
-        if small:
-            repairs.note("The numbers were read as an adjacency matrix, and not as an edge list")
-        return _Matrix([str(i + 1) for i in range(size)], cells)
-    texts = set().union(*cells)
-    if size == 3 and all(map(_fits, texts)) and (texts <= {"0", "1"} or _is_symmetric(cells)):
-        raise InputError(
-            "These three lines could be an edge list or an adjacency matrix. Add the header "
-            "source, target, weight, or name the rows and columns of the matrix."
-        )
-    return None
+    matrix = _is_adjacency(cells)
+    if size == _EDGE_LIST_WIDTH and all(map(_fits, texts := set().union(*cells))):
+        # With an empty diagonal, each of these would make an edge list with a loop or a repeat.
+        matrix_like = texts <= {"0", "1"} or _is_symmetric(cells) or (matrix and _is_half(cells))
+        if matrix != matrix_like:
+            raise InputError(_EITHER)
+    return _Matrix([str(i + 1) for i in range(size)], cells) if matrix else None
 
 
 def _padded(rows: list[Row], start: int, size: int) -> list[list[str]]:
@@ -159,6 +179,16 @@ def _is_adjacency(cells: list[list[str]]) -> bool:
 
 def _is_symmetric(cells: list[list[str]]) -> bool:
     return cells == [list(column) for column in zip(*cells, strict=True)]
+
+
+def _is_half(cells: list[list[str]]) -> bool:
+    filled = [i < j for i, row in enumerate(cells) for j, c in enumerate(row) if not _is_zero(c)]
+    return len({*filled}) == 1
+
+
+def _is_finite(cell: str) -> bool:
+    """NaN and infinity stand for no edge in some programs, and for an unknown weight in others."""
+    return _fits(cell) and not cell[-1:].isalpha()
 
 
 def _fits(cell: str) -> bool:

@@ -7,6 +7,8 @@ from eigentree.errors import InputError
 from eigentree.files.repairs import quoted
 
 Values = dict[str, float]
+DASHES = ("-", "–", "—", ".")
+"""What people type for nothing."""
 
 
 def _spelling(mark: str, group: str) -> re.Pattern[str]:
@@ -92,8 +94,7 @@ def ambiguity(text: str, place: str = "") -> InputError:
 
 def measurements(texts: Iterable[str], *, trust_point: bool = True) -> Values:
     """The values of weights or positions. `trust_point` says that 1.234 is surely a decimal."""
-    distinct = dict.fromkeys(texts)
-    found = readings(distinct)
+    found = readings(texts)
     if len(found) == 1:
         return next(iter(found.values()))
     text = doubtful(found["."], found[","]) or ""

@@ -201,6 +201,12 @@ def are_numbered(rows: list[Row]) -> bool:
     return is_sequence([row.cells[0] for row in rows])
 
 
+def have_row_numbers(rows: list[Row]) -> bool:
+    """Whether the first column could be such a number, after sorting or filtering."""
+    firsts = {row.cells[0] for row in rows}
+    return 0 < len(firsts) == len(rows) and all(first.isdigit() for first in firsts)
+
+
 def is_sequence(cells: list[str]) -> bool:
     return cells in ([str(i + first) for i in range(len(cells))] for first in (0, 1))
 

@@ -6,11 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    SheetMetadata,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from eigentree import limits
 from eigentree.errors import InputError, unknown
-from eigentree.files.excel import vetted_xlsx, xls_errors
+from eigentree.files.excel import vetted_xls, vetted_xlsx, xls_errors
 from eigentree.files.numbers import Exact
 from eigentree.files.repairs import Repairs, quoted, some
 from eigentree.files.rows import Table, split_text
@@ -63,18 +69,19 @@ def read_sheet(upload: Upload, sheet: str | None, repairs: Repairs) -> Table:
         text = lru_cache(maxsize=None, typed=True)(partial(_text, repairs=repairs))
         rows = [list(map(text, row)) for row in grid]
         if upload.content.startswith(_XLS):
-            for row, column in xls_errors(upload.content):
+            worksheets = [sheet.name for sheet in _worksheets(workbook)]
+            for row, column in xls_errors(upload.content, chosen.name, worksheets):
                 if row < len(rows) and rows[row][column : column + 1] == [""]:
                     rows[row][column] = "#ERROR"
         return Table.of(enumerate(rows, 1), None)
 
 
+def _worksheets(workbook: CalamineWorkbook) -> list[SheetMetadata]:
+    return [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+
+
 def _visible(workbook: CalamineWorkbook) -> list[str]:
-    return [
-        sheet.name
-        for sheet in workbook.sheets_metadata
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-    ]
+    return [s.name for s in _worksheets(workbook) if s.visible == SheetVisibleEnum.Visible]
 
 
 def _text(cell: object, repairs: Repairs) -> str:
@@ -87,7 +94,7 @@ def _text(cell: object, repairs: Repairs) -> str:
 
 @contextmanager
 def _opened(upload: Upload) -> Iterator[CalamineWorkbook]:
-    content = vetted_xlsx(upload) if upload.content.startswith(_ZIP) else upload.content
+    content = vetted_xlsx(upload) if upload.content.startswith(_ZIP) else vetted_xls(upload)
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             yield workbook

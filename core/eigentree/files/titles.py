@@ -9,11 +9,12 @@ from eigentree.files.repairs import Repairs, quoted
 from eigentree.files.rows import Row
 
 _THING = "(node|vertex|site|assemblage|id|name|label|v|var|x|end|actor)"
-_SOURCE = re.compile(rf"{_THING}?(source|src|from|origin|start|parent|ego){_THING}{{0,2}}")
+_SOURCE = re.compile(rf"{_THING}?(source|src|from|origin|start|parent|ego|tail){_THING}{{0,2}}")
 _TARGET = re.compile(
-    rf"{_THING}?(target|tgt|dst|dest|destination|to|end|child|alter){_THING}{{0,2}}"
+    rf"{_THING}?(target|tgt|dst|dest|destination|to|end|child|alter|head|sink){_THING}{{0,2}}"
 )
 _PAIR = re.compile(rf"{_THING}(1 \1[2]|a \1b|i \1j|0 \1[1])|u v|i j")
+_R_SERIES = re.compile(r"\b(v1 v2 v3|x1 x2 x3)\b")
 _WEIGHTS = ("weight", "weights", "w", "value", "distance", "dist", "strength", "length")
 
 
@@ -33,6 +34,8 @@ def is_header(row: Row, rows: list[Row]) -> bool:
         return False
     titles = {row.cells[column] for column in ends}
     if {title.lower() for title in titles} == {"source", "target"}:
+        return True
+    if any(_key(title) in _WEIGHTS for title in row.cells[2:]):
         return True
     names = {cell for other in rows if other.cells != row.cells for cell in other.cells}
     stems = {title[:-1] for title in titles}
@@ -75,5 +78,8 @@ def _ends(row: Row) -> tuple[int, int] | None:
     targets = [i for i, key in enumerate(keys) if _TARGET.fullmatch(key)]
     if sources and targets and sources[0] != targets[0]:
         return sources[0], targets[0]
+    # R gives these titles to the columns of a matrix, too.
+    if _R_SERIES.search(" ".join(keys)):
+        return None
     pairs = (i for i in range(len(keys) - 1) if _PAIR.fullmatch(f"{keys[i]} {keys[i + 1]}"))
     return next(((i, i + 1) for i in pairs), None)

@@ -40,7 +40,7 @@ def without_sums(names: list[str], values: Floats, what: str, repairs: Repairs) 
     suspects = np.array([mentions_a_total(name) for name in names])
     parts = values * ~suspects[:, None]
     others, sizes = parts.sum(axis=0) - parts, parts.sum(axis=1)
-    count = np.count_nonzero(sizes) - 1
+    count = int(np.count_nonzero(sizes)) - 1
     # Each percentage was rounded on its own.
     slack = 0.01 * values if (values % 1).any() else 0.0
     equal = (np.abs(values - others) <= slack).all(axis=1) & (count > 1)
@@ -55,7 +55,7 @@ def without_sums(names: list[str], values: Floats, what: str, repairs: Repairs) 
             pass
         elif suspects[row]:
             total = equal[row] or _run(values[row], row, parts, sizes) > 0
-            within = np.count_nonzero((values[row] >= parts).all(axis=1) & (sizes > 0))
+            within = int(((values[row] >= parts).all(axis=1) & (sizes > 0)).sum())
             # A total in percent is no sum.
             doubtful = within > 1 or bool(are_shares(sizes[sizes > 0]))
         elif not name or name.startswith("Unnamed: "):
@@ -63,7 +63,7 @@ def without_sums(names: list[str], values: Floats, what: str, repairs: Repairs) 
         elif _SIZE.fullmatch(name) and not (name == "N" and "M" in names):
             total = equal[row] or (covers[row] and outermost and count > 1)
         elif equal[row] and outermost:
-            total, doubtful = telling[row], count > 2 and np.count_nonzero(values[row]) > 2
+            total, doubtful = telling[row], count > 2 and int(np.count_nonzero(values[row])) > 2
         if total:
             repairs.note(f"A {what} that totals the others was left out", quoted(name))
             continue
