@@ -1,5 +1,6 @@
 """The `seriate` command and the drawings."""
 
+from itertools import combinations
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -69,6 +70,15 @@ def test_a_map_has_north_up_and_one_scale():
     )
     across = corner[0] - west[0]
     assert across > 0 and north - corner == pytest.approx([0, -3 * across])
+
+
+@pytest.mark.parametrize("length", [2, 12, 30])
+def test_the_names_along_a_perfect_seriation_do_not_overlap(length):
+    drawn = sketch(nx.path_graph([f"13-N-{number}" for number in range(length)]), (434, 400))
+    assert len(drawn.labels) == length
+    for (one, here), (other, there) in combinations(drawn.labels, 2):
+        across, down = abs(here - there)
+        assert across > 2.7 * (len(one) + len(other)) or down > 9
 
 
 def test_names_stay_text_and_bars_keep_to_scale():

@@ -1,5 +1,6 @@
 """A seriation graph as SVG, with one path marked, on its map if it has one."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -12,9 +13,10 @@ from eigentree.figures.graph import fit_frame, place_labels, shorten
 from eigentree.figures.layout import layout
 from eigentree.figures.palette import NEUTRAL
 
-_AREA_PER_NAME = 3_500
+_AREA_PER_NAME, _AREA_PER_LETTER = 3_500, 350
 """In square pixels. Names in less room would hide the graph, so they are left to tooltips."""
 _EDGES_UP_TO = 20_000
+_HORSESHOE = 1.5 * math.pi
 _RAMP = ((104, 100, 200), (52, 132, 190), (33, 160, 148), (122, 176, 84), (226, 170, 48))
 """From violet to ochre, all of middling lightness, so that it reads on light and dark."""
 
@@ -39,16 +41,26 @@ def sketch(graph: Graph, size: tuple[int, int]) -> Sketch:
         middle = (places.min(axis=0) + places.max(axis=0)) / 2
         points = (places - middle) * scale + np.array(size) / 2
     else:
-        points = fit_frame(layout(graph), size, margin)
+        points = fit_frame(_bent(layout(graph)), size, margin)
     at = dict(zip(graph, points, strict=True))
     edges = list(graph.edges())[:_EDGES_UP_TO]
-    if len(graph) * _AREA_PER_NAME > size[0] * size[1]:
-        return Sketch(at, edges, [], scale)
     names = shorten([str(node) for node in graph])
+    if sum(max(_AREA_PER_NAME, _AREA_PER_LETTER * len(name)) for name in names) > math.prod(size):
+        return Sketch(at, edges, [], scale)
     ink = np.vstack([points, *(np.linspace(at[u], at[v], 8) for u, v in edges)])
     return Sketch(
         at, edges, list(zip(names, place_labels(names, points, ink, size), strict=True)), scale
     )
+
+
+def _bent(points: Floats) -> Floats:
+    """A good seriation is nearly a line, with no room for names. Bend it into a horseshoe."""
+    along, across = points.T
+    if np.ptp(along) <= 5 * np.ptp(across):
+        return points
+    radius = np.ptp(along) / _HORSESHOE
+    angle = (along - (along.min() + along.max()) / 2) / radius
+    return np.column_stack([(radius + across) * np.sin(angle), (radius + across) * np.cos(angle)])
 
 
 def path_colours(length: int) -> list[str]:

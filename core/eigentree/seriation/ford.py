@@ -47,7 +47,8 @@ def ford_svg(counts: pd.DataFrame, order: Sequence[Any], size: tuple[int, int]) 
     whole = not (counts.to_numpy(float) % 1).any()
     share, low, high, _ = frequencies(values, Method(confidence=0.95 if whole else 0))
     names = shorten([str(name) for name in order[:_MOST_ROWS]])
-    headers = [t if len(t) <= _LONGEST_HEADER else t[: _LONGEST_HEADER - 1] + "…" for t in types]
+    # Varieties of one type differ only at the end of their names.
+    headers = [t if len(t) <= _LONGEST_HEADER else f"{t[:10]}…{t[-9:]}" for t in types]
     left = _LETTER * max(map(len, names)) + 12
     top = 0.62 * _LETTER * max(map(len, headers)) + 18
     right = size[0] - max(44, 0.7 * _LETTER * len(headers[-1]))

@@ -18,7 +18,7 @@ _PIXELS_PER_INCH = 100
 
 def save_picture(graph: Graph, path: PathLike) -> None:
     """Draw `graph`, on its map if its nodes have `x` and `y`, as SVG, PNG or PDF."""
-    drawn = sketch(graph, _SIZE)
+    drawn = sketch(graph, (_SIZE[0], _SIZE[1] - 20))  # The scale bar goes underneath.
     figure = Figure(figsize=(_SIZE[0] / _PIXELS_PER_INCH, _SIZE[1] / _PIXELS_PER_INCH))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, _SIZE[0]), ylim=(_SIZE[1], 0))
     axes.set_axis_off()
@@ -27,7 +27,8 @@ def save_picture(graph: Graph, path: PathLike) -> None:
     x, y = zip(*drawn.nodes.values(), strict=True)
     axes.scatter(x, y, s=30, color=COLOURS[0], zorder=2)
     for name, (left, down) in drawn.labels:
-        axes.text(left, down, name, size=7.5, ha="center", va="center", parse_math=False)
+        text = axes.text(left, down, name, size=7.5, ha="center", va="center", parse_math=False)
+        text.set_bbox({"color": "white", "alpha": 0.8, "pad": 0})  # Edges may pass behind it.
     if drawn.pixels_per_unit:
         _scale_bar(axes, drawn.pixels_per_unit)
     with replacing(path) as scratch:
