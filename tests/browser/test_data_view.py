@@ -55,6 +55,10 @@ def start_a_long_simulation(page):
 def test_the_example_is_observed_only_on_request(open_page):
     page = open_data(open_page)
     expect(page.locator(".observed")).to_contain_text("Mississippi")
+    page.get_by_label("Runs per model").fill("0")
+    page.get_by_role("button", name="Simulate", exact=True).click()
+    expect(page.locator(".notice")).to_contain_text("at least 1")
+    expect(page.locator(".observed")).to_contain_text("Mississippi")
     for name in ("T03-1", "T03-2"):
         page.locator(".seriation circle", has_text=name).click()
         expect(page.locator(".path-to")).to_contain_text(name)
@@ -87,6 +91,29 @@ def test_an_upload_is_seriated_and_a_bad_one_changes_nothing(open_page):
 
     page.get_by_role("button", name="frequency").click()
     expect(page.locator(".observed")).to_contain_text("mine.csv, frequency")
+
+
+def test_percentages_seriate_by_frequency_but_cannot_be_matched(open_page):
+    page = open_data(open_page)
+    upload(page, "counts", "shares.csv", "site,a,b\nA,30.5,69.5\nB,10,90\nC,20,80\n")
+    expect(page.locator(".observed")).to_contain_text("shares.csv")
+    page.get_by_role("button", name="Simulate", exact=True).click()
+    expect(page.locator(".notice")).to_contain_text("needs counts of sherds")
+    page.get_by_role("button", name="frequency").click()
+    expect(page.locator(".notice")).to_contain_text("confidence was set to 0")
+    expect(page.locator(".seriation")).to_contain_text("shares.csv, frequency")
+    upload(page, "counts", "mine.csv", COUNTS)
+    expect(page.locator(".seriation")).to_contain_text("mine.csv")
+    expect(page.locator(".notice")).to_have_count(0)
+
+
+def test_a_method_chosen_while_counts_are_seriated_is_for_them(open_page):
+    page = open_data(open_page)
+    rows = "".join(f"S{row},{row},{row * row % 997},{2000 - row}\n" for row in range(1500))
+    upload(page, "counts", "long.csv", "site,a,b,c\n" + rows)
+    expect(page.get_by_text(re.compile(r"Seriating|long\.csv")).first).to_be_visible()
+    page.get_by_role("button", name="frequency").click()
+    expect(page.locator(".seriation")).to_contain_text("long.csv, frequency")
 
 
 def test_a_workbook_offers_its_sheets(open_page):

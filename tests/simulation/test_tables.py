@@ -99,6 +99,13 @@ def test_a_growing_table_stays_balanced():
     assert same(tables[-1], simulate(STUDY, 40))
 
 
+def test_a_growing_table_waits_for_a_run_that_can_be_scored():
+    study = Study({"m": {"initial_traits": (1, 2), "innovation": 0}}, network="complete", **QUICK)
+    seed = next(seed for seed in range(50) if not simulate(study, 2, seed=seed).nodes.any())
+    tables = list(growing_tables(Plan(study, 40, seed), every=0, progress=lambda *_: None))
+    assert len(tables[0]) > 2 and tables[0].nodes.any()
+
+
 def test_an_interrupted_table_carries_on_past_damage(tmp_path):
     path, seen = tmp_path / "t.parquet", []
     for rows in (10, 100):
@@ -163,7 +170,9 @@ def test_nothing_else_is_overwritten(tmp_path):
 
     before, other = everything(), Study(MODELS, **QUICK | {"loci": 2})
     for study, runs, path, seed, cause in [
-        (other, 5, done, 0, "different study"),
+        (other, 5, done, 0, "different study, which differs in loci"),
+        (Study({"plain": MODELS["plain"]}), 5, done, 0, "with the models plain, biased"),
+        (STUDY, 5, tmp_path, 0, "is a folder"),
         (other, 50, begun, 0, "different study"),
         (STUDY, 5, done, 1, "seed 0"),
         (STUDY, 50, begun, 1, "seed 0"),
@@ -202,6 +211,8 @@ def test_the_command_matches_a_table(cli, cli_json, tmp_path):
     assert same(read_table(tmp_path / "t.parquet"), simulate(STUDY, 3, like=read_counts(like)))
     refused = cli("simulate", study, "--runs", 3, "-o", tmp_path / "t.parquet")
     assert refused.exit_code == 2 and "t.parquet" in refused.stderr
+    assert "will not overwrite" in cli("simulate", study, "--runs", 3, "-o", study).stderr
+    assert "--like" in cli("simulate", study, "--runs", 3, "--sheet", "a", "-o", "t").stderr
 
 
 def test_a_setting_below_the_last_model_is_doubted_before_any_run(cli, tmp_path):

@@ -8,7 +8,9 @@ from typing import Annotated
 
 import typer
 
+from eigentree.cli.options import refuse_overwriting
 from eigentree.cli.output import JsonFlag, Output, progress_bar, running
+from eigentree.errors import InputError
 from eigentree.progress import Progress
 
 _INTERRUPTED = 130
@@ -45,6 +47,9 @@ def simulate(
 
     # A block of its own, so that doubts about the study are printed before the long wait.
     with running() as reading:
+        refuse_overwriting([output], [study, like])
+        if sheet is not None and like is None:
+            raise InputError("--sheet names a sheet of the --like workbook, and none was given.")
         wanted = read_study(study)
         if like is not None:
             counts = read_counts(like, sheet=sheet)

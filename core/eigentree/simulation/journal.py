@@ -19,6 +19,7 @@ from eigentree import __version__
 from eigentree.atomic import replacing
 from eigentree.errors import InputError
 from eigentree.reference.parquet import read_metadata, write_rows
+from eigentree.seriation.assemblages import listed
 from eigentree.simulation.run import Plan
 
 _SAVE_SECONDS = 2.0
@@ -97,6 +98,8 @@ class Journal:
     def _rows_in_table(self) -> int:
         if not self._path.exists():
             return 0
+        if self._path.is_dir():
+            raise InputError(f"{self._path}: is a folder. Name a file, such as table.parquet.")
         advice = "Choose another file, or delete this one."
         try:
             about = read_metadata(self._path)
@@ -140,7 +143,8 @@ class Journal:
         study = self._plan.metadata["study"]
         # Compared as text, because the order of the models decides the order of the rows.
         if json.dumps(about.get("study")) != json.dumps(study):
-            raise InputError(f"{where}: holds the runs of a different study. {advice}")
+            unlike = _differences(about.get("study"), study)
+            raise InputError(f"{where}: holds the runs of a different study{unlike}. {advice}")
         if about.get("seed") != self._plan.seed:
             raise InputError(
                 f"{where}: holds runs made with seed {about.get('seed')}, "
@@ -161,6 +165,18 @@ class Journal:
             yield
         except OSError as error:
             raise InputError(f"{self._path}: cannot be written ({error}).") from error
+
+
+def _differences(saved: Any, wanted: dict[str, Any]) -> str:
+    """What sets two studies apart, such as a forgotten --like. `saved` may be anything."""
+    try:
+        theirs, ours = saved["models"], wanted["models"]
+        if list(theirs) != list(ours):
+            return f", with the models {listed(theirs)}"
+        keys = {k for m in ours for k in ours[m] | theirs[m] if ours[m].get(k) != theirs[m].get(k)}
+    except (KeyError, TypeError):
+        return ""
+    return f", which differs in {listed(sorted(keys))}" if keys else ""
 
 
 def _readable_rows(path: Path) -> Iterator[pa.Table]:

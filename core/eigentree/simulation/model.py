@@ -152,7 +152,8 @@ class Model:
         if most["assemblages"] > least["slices"] * least["communities"]:
             raise InputError(
                 f"{most['assemblages']:,} assemblages cannot be spread evenly over "
-                f"{least['slices']:,} slices of {least['communities']:,} communities."
+                f"{least['slices']:,} slices of {least['communities']:,} communities. "
+                "The study needs more of either."
             )
         if self.network == "neighbours" and least["communities"] < 2:
             raise InputError("The network neighbours needs at least 2 communities.")

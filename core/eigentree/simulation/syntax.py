@@ -42,7 +42,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     if _LONG_KEY.search(text):
         raise too_deep
     try:
-        document = tomllib.loads(text, parse_float=_float)
+        document = tomllib.loads(text, parse_float=spelled_float)
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
@@ -51,7 +51,8 @@ def parse_toml(text: str) -> dict[str, Any]:
     return document
 
 
-def _float(spelling: str) -> float:
+def spelled_float(spelling: str) -> float:
+    """`float`, but marked if a setting that is a whole number must not trust it."""
     return Thousands(spelling) if _GROUPED_BY_POINT.fullmatch(spelling) else float(spelling)
 
 

@@ -91,6 +91,7 @@ def growing_tables(plan: Plan, *, every: float, progress: Progress) -> Iterator[
     """The table so far, at most once in `every` seconds, and last of all the whole of it.
 
     Each is a twentieth longer than the last at least, so that using them all takes linear time.
+    An early one with nothing but runs too poor to seriate is of no use, and is held back.
     """
     arrived: list[pa.Table] = []
     done, shown, due = 0, 0, 0.0
@@ -101,7 +102,9 @@ def growing_tables(plan: Plan, *, every: float, progress: Progress) -> Iterator[
             balanced = done - done % len(plan.study.models)
             if done == plan.total or (balanced > 1.05 * shown and time.monotonic() >= due):
                 arrived = [pa.concat_tables(arrived).combine_chunks()]
-                yield ReferenceTable(arrived[0].slice(0, balanced), plan.metadata)
+                table = ReferenceTable(arrived[0].slice(0, balanced), plan.metadata)
+                if done == plan.total or table.nodes.any():
+                    yield table
                 shown, due = balanced, time.monotonic() + every
     _report_poor_runs(arrived)
 

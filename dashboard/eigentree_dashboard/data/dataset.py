@@ -19,6 +19,7 @@ from eigentree.seriation.drawing import Sketch, sketch
 from eigentree.seriation.places import on_map
 from eigentree.shipped import sample_file
 from eigentree.uploads import Upload
+from eigentree_dashboard.workspace import Workspace
 
 GRAPH_SIZE = (434, 400)
 
@@ -51,6 +52,10 @@ class Dataset:
         if sheet is None and len(sheets) > 1:
             sheet = _first_with_counts(upload, sheets)
         counts = read_counts(upload, sheet=sheet)
+        # The field for the confidence appears only once the method has worked.
+        if options.get("confidence") and (counts.to_numpy() % 1).any():
+            warn(f"{upload.name}: percentages have no intervals, so the confidence was set to 0.")
+            options = {**options, "confidence": 0}
         with blaming(upload.name):
             graph = seriate(counts, **options)
         graph.name = ", ".join(filter(None, (upload.name, sheet, options["method"])))
@@ -60,6 +65,10 @@ class Dataset:
         """The same graph, drawn on the map of a coordinates file or else as a tree."""
         placed, drawn = _drawn(self.graph, places)
         return replace(self, places=places, placed=placed, drawn=drawn)
+
+    def observe_in(self, workspace: Workspace) -> None:
+        if workspace.question.observed is not self.graph:
+            workspace.observe(self.graph, counts=self.counts, seriation=self.options)
 
 
 def _drawn(graph: Graph, places: Upload | None) -> tuple[Graph, Sketch]:

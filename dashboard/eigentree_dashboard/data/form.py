@@ -93,6 +93,7 @@ class StudyForm(pn.viewable.Viewer):
         self._draw()
 
     def _arrived(self, uploads: list[Upload]) -> None:
+        self._workspace.notice = None
         with self._workspace.attempt():
             self._uploaded = read_study(uploads[0])
             self._draw()

@@ -6,6 +6,7 @@ import panel_material_ui as pmui
 
 from eigentree.errors import InputError
 from eigentree.shipped import asset
+from eigentree.simulation.syntax import spelled_float
 
 STYLE = [asset("data.css").read_text("utf-8")]
 SMALL: dict[str, Any] = {"size": "small", "align": "center"}
@@ -19,8 +20,8 @@ def number_field(label: str, value: float, **params: Any) -> pmui.TextInput:
 
 def number_in(field: pmui.TextInput, what: str) -> Any:
     """What the field holds at this moment: an integer if it is written as one, or else a float."""
-    text = field.value_input or ""
+    text = (field.value_input or "").strip()
     try:
-        return int(text) if text.strip().isdecimal() else float(text)
+        return int(text) if text.isdecimal() else spelled_float(text)
     except ValueError:
         raise InputError(f"{what}: {text!r} is not a number such as 2000 or 0.05.") from None

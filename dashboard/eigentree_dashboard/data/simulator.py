@@ -22,8 +22,8 @@ from eigentree_dashboard.widgets import Html, download_button, heading, progress
 from eigentree_dashboard.workspace import Workspace
 
 _ABOUT = (
-    "Each run has as many assemblages, sherds and types as the counts above, and is seriated the "
-    "same way. The runs replace the loaded models in every view."
+    "Each run is sampled and seriated like the counts above, whose graph becomes the observed one. "
+    "The runs replace the loaded models in every view."
 )
 _JOB = "simulate"
 _SECONDS_BETWEEN_TABLES = 0.8
@@ -37,10 +37,10 @@ class _Request:
 
 
 class Simulator(pn.viewable.Viewer):
-    def __init__(self, workspace: Workspace, observe: Callable[[], Dataset | None]) -> None:
-        """`observe` makes the counts on show the observed ones, and returns them."""
+    def __init__(self, workspace: Workspace, shown: Callable[[], Dataset | None]) -> None:
+        """`shown` gives the counts on show."""
         super().__init__()  # type: ignore[no-untyped-call]
-        self._workspace, self._observe = workspace, observe
+        self._workspace, self._shown = workspace, shown
         self._running: _Request | None = None
         self._made: tuple[_Request, ReferenceTable] | None = None
         self._pool = workspace.question.pool
@@ -70,12 +70,14 @@ class Simulator(pn.viewable.Viewer):
         return ours and answered.observed is request.dataset.graph
 
     def _start(self) -> None:
+        self._workspace.notice = None
         with self._workspace.attempt():
             study = self._form.study()
             runs, seed = number_in(self._runs, "Runs per model"), number_in(self._seed, "Seed")
-            if dataset := self._observe():
+            if dataset := self._shown():
                 study = seriated_by(study, dataset.options)
                 request = _Request(make_plan(study, runs, seed=seed, like=dataset.counts), dataset)
+                dataset.observe_in(self._workspace)
                 self._running, self._pool = request, self._workspace.question.pool
                 self._button.param.update(label="Cancel", variant="outlined")
                 self._status.display(progress_bar("Starting"))
@@ -112,7 +114,8 @@ class Simulator(pn.viewable.Viewer):
         if request and self._made and self._made[0] is request:
             table = self._made[1]
             ending = "Finished" if len(table) == request.plan.total else "Stopped"
-            self._status.display(f"{ending}, with {min(table.runs.values()):,} runs of each model.")
+            runs = min(table.runs.values())
+            self._status.display(f"{ending}, with {runs:,} run{'s' * (runs > 1)} of each model.")
         else:
             self._status.display("Stopped before any runs arrived.")
 

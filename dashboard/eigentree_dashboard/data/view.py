@@ -35,9 +35,11 @@ class DataView(pn.viewable.Viewer):
         super().__init__()  # type: ignore[no-untyped-call]
         self._workspace = workspace
         self._dataset: Dataset | None = None
+        self._awaited: Upload | None = None
+        """Counts that are still being seriated. A method or map chosen meanwhile is for them."""
         self._showing = False
         self._explorer = Explorer()
-        self._simulator = Simulator(workspace, self._observe)
+        self._simulator = Simulator(workspace, lambda: self._dataset)
         self._status = Html(align="center", styles={"flex": "1 1 260px"})
         self._sheet = pmui.Select(
             label="Sheet", width=140, visible=False, css_classes=["sheet"], **SMALL
@@ -69,19 +71,25 @@ class DataView(pn.viewable.Viewer):
             if observe:
                 self._observe()
 
+        if self._dataset:
+            self._workspace.notice = None  # It would seem to be about what comes next.
         self._status.display(progress_bar("Seriating"))
         self._workspace.jobs.start(_JOB, lambda _: read(), loaded, failed=self._show_controls)
 
-    def _counts_arrived(self, uploads: list[Upload]) -> None:
-        options = self._options()
-        self._load(lambda: Dataset.read(uploads[0], options), observe=True)
+    def _read(self, counts: Upload, places: Upload | None = None) -> None:
+        self._awaited, options = counts, self._options()
+        self._load(lambda: Dataset.read(counts, options, places=places), observe=True)
 
     def _place(self, places: Upload | None) -> None:
-        if now := self._dataset:
+        if self._awaited:
+            self._read(self._awaited, places)
+        elif now := self._dataset:
             self._load(lambda: now.with_places(places), observe=False)
 
     def _adjusted(self, _: object) -> None:
-        if (now := self._dataset) and not self._showing:
+        if self._awaited:
+            self._read(self._awaited)
+        elif (now := self._dataset) and not self._showing:
             options, sheet = self._options(), self._sheet.value if now.sheet else None
             places = now.places if sheet == now.sheet else None
             self._load(
@@ -89,16 +97,16 @@ class DataView(pn.viewable.Viewer):
                 observe=self._is_observed(),
             )
 
-    def _observe(self) -> Dataset | None:
-        if (now := self._dataset) and not self._is_observed():
-            self._workspace.observe(now.graph, counts=now.counts, seriation=now.options)
-        return now
+    def _observe(self) -> None:
+        if self._dataset:
+            self._dataset.observe_in(self._workspace)
 
     def _is_observed(self) -> bool:
         return bool(self._dataset and self._dataset.graph is self._workspace.question.observed)
 
     def _show_controls(self) -> None:
         """Make the controls say what is on show, which also undoes a setting that was refused."""
+        self._awaited = None
         if now := self._dataset:
             self._showing = True
             self._sheet.param.update(
@@ -132,7 +140,7 @@ class DataView(pn.viewable.Viewer):
     def __panel__(self) -> pn.viewable.Viewable:
         counts = upload_button(
             "Drop a counts file here, or browse",
-            self._counts_arrived,
+            lambda uploads: self._read(uploads[0]),
             sx=_DROP_ZONE,
             width=290,
             css_classes=["upload-counts"],
