@@ -2,7 +2,7 @@
 
 `docs/formats.md` says what is accepted. The way from bytes to a result is
 
-    text, excel -> sheets, rows -> layout -> counts
+    text, excel -> sheets, rows -> layout, totals -> counts
                              |---> coordinates
                              '---> tabular, matrices --.
     text -> gml, markup, pajek, nodelink -----------> draft -> graphs <- folders

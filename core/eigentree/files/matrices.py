@@ -156,7 +156,9 @@ def _unnamed(rows: list[Row]) -> _Matrix | None:
         return None
     cells = _padded(rows, 0, size)
     matrix = _is_adjacency(cells)
-    if size == _EDGE_LIST_WIDTH and all(map(_fits, texts := set().union(*cells))):
+    if size == 2:
+        matrix = matrix and (_is_symmetric(cells) or _is_half(cells))
+    elif size == _EDGE_LIST_WIDTH and all(map(_fits, texts := set().union(*cells))):
         # With an empty diagonal, each of these would make an edge list with a loop or a repeat.
         matrix_like = texts <= {"0", "1"} or _is_symmetric(cells) or (matrix and _is_half(cells))
         if matrix != matrix_like:

@@ -8,6 +8,7 @@ from eigentree.aliases import Bools, Floats
 from eigentree.errors import InputError
 from eigentree.files.repairs import Repairs, quoted
 
+# Words that say only what was added up, as in "Grand total" or "Total no. of sherds".
 _WHOLE = (
     r"(sub|grand|row|col|column|all|site|assemblage|type|sample|sherd|count|weight|n|no|of|k?g)s?"
 )
@@ -20,7 +21,9 @@ _CERTAIN = re.compile(
 )
 # These can also be true names, such as Total Wreck, so the numbers must bear them out.
 _MENTION = re.compile(r"(.*[\W_])?(sub|grand)?totals?([\W_].*)?", re.I)
-_SIZE = re.compile(rf"(n|all( {_WHOLE})?|both|overall|count|sherds|size|tot|combined)\W*", re.I)
+_SIZE = re.compile(
+    rf"(n|all( {_WHOLE})?|both|overall|count|sherds|size|tot|combined|somme|summ?a|razem)\W*", re.I
+)
 
 _LONGEST = 60
 _BEYOND_CHANCE = 20
@@ -55,11 +58,10 @@ def without_sums(names: list[str], values: Floats, what: str, repairs: Repairs) 
             pass
         elif suspects[row]:
             total = equal[row] or _run(values[row], row, parts, sizes) > 0
-            within = int(((values[row] >= parts).all(axis=1) & (sizes > 0)).sum())
-            # A total in percent is no sum.
-            doubtful = within > 1 or bool(are_shares(sizes[sizes > 0]))
+            doubtful = _may_total(values[row], row, parts, sizes)
         elif not name or name.startswith("Unnamed: "):
             total = equal[row] or bool(are_shares(others[row]) and (values[row] == 100).all())
+        # Beside M, N is one of a series of letters.
         elif _SIZE.fullmatch(name) and not (name == "N" and "M" in names):
             total = equal[row] or (covers[row] and outermost and count > 1)
         elif equal[row] and outermost:
@@ -91,6 +93,16 @@ def _run(total: Floats, row: int, parts: Floats, sizes: Floats) -> int:
             if np.allclose(parts[side][::step][: last + 1].sum(axis=0), total):
                 return int(np.count_nonzero(sizes[side][::step][: last + 1]))
     return 0
+
+
+def _may_total(total: Floats, row: int, parts: Floats, sizes: Floats) -> bool:
+    """Whether `total` could be a sum with a slip in it, a sum of scattered rows, or in percent."""
+    if are_shares(sizes[sizes > 0]):
+        return True
+    if not sizes[:row].any() or not sizes[row:].any():
+        return bool((total >= parts[sizes > 0]).all(axis=1).sum() > 1)
+    pairs = parts[max(row - 2, 0) : row], parts[row + 1 : row + 3]
+    return any(len(pair) == 2 and (total >= pair.sum(axis=0)).all() for pair in pairs)
 
 
 def are_shares(sums: Floats) -> Bools:
