@@ -2,7 +2,9 @@
 // as quick as strokes and gradients.
 
 const PASSAGE = 0.62  // Its width, in cells.
+const OPENING_SECONDS = 0.075
 const ROUND_FROM = 9  // Pixels per cell. Below this, round ends would not show.
+const GREEN = 0xff00
 
 // A pixel of the colour at index `a` in `from`, mixed with a `share` of that at `b` in `to`.
 function blend(from, a, to, b, share) {
@@ -25,13 +27,14 @@ class Passages {
     }
   }
 
-  // Open and close a `share` of the way toward the tree with these parents.
-  follow(parent, share) {
+  // Open and close for `seconds` toward the tree with these parents.
+  follow(parent, seconds) {
     const {next, open} = this
+    const change = seconds / OPENING_SECONDS
     for (let way = 0; way < next.length; way++) {
       const node = way >> 1, other = next[way]
-      const linked = other >= 0 && (parent[node] === other || parent[other] === node) ? 1 : 0
-      open[way] = share === 1 ? linked : open[way] + (linked - open[way]) * share
+      const linked = other >= 0 && (parent[node] === other || parent[other] === node)
+      open[way] = linked ? Math.min(open[way] + change, 1) : Math.max(open[way] - change, 0)
     }
   }
 
@@ -75,30 +78,44 @@ class Passages {
   }
 
   drawRound(colour) {
-    const {pixels, corners, next, open, ground, disc, pitch, room, margin} = this
+    const {pixels, corners, next, open, pitch, room, margin} = this
     const width = this.image.width
-    for (let node = 0; node < corners.length; node++) {
-      const full = blend(ground, 0, colour, 3 * node, 1)
-      for (let y = 0, i = 0, start = corners[node]; y < room; y++, start += width) {
-        for (let x = 0; x < room; x++, i++) {
-          if (disc[i] > 0) pixels[start + x] = disc[i] === 1 ? full : blend(ground, 0, colour, 3 * node, disc[i])
+    for (let node = 0; node < corners.length; node++) this.drawRoom(corners[node], colour, node)
+    const half = room >> 1
+    for (let way = 0; way < next.length; way++) {
+      const node = way >> 1, other = next[way], wraps = other < node
+      const along = way & 1 ? width : 1, across = way & 1 ? 1 : width
+      // Two rooms reach for each other. They meet late and part early, so no false cycle shows.
+      const reach = Math.round((wraps ? Math.round(open[way]) : open[way] ** 2) * (pitch + 1) / 2)
+      if (!reach) continue
+      if (2 * reach < pitch) {
+        this.drawRoom(corners[node] + reach * along, colour, node)
+        this.drawRoom(corners[other] - reach * along, colour, other)
+      }
+      // From the middle of one room to the middle of the next, changing colour on the way.
+      for (let step = half; step < pitch + room - half; step++) {
+        if (step > half + reach && step < pitch + half - reach) continue
+        const pixel = blend(colour, 3 * node, colour, 3 * other, Math.min(Math.max((step + 0.5 - room) / margin, 0), 1))
+        if (step < pitch) {
+          for (let i = 0, at = corners[node] + step * along; i < room; i++) pixels[at + i * across] = pixel
+        }
+        if (step >= (wraps ? room : pitch)) {
+          for (let i = 0, at = corners[other] + (step - pitch) * along; i < room; i++) pixels[at + i * across] = pixel
         }
       }
     }
-    const half = room >> 1
-    for (let way = 0; way < next.length; way++) {
-      if (open[way] < 0.1) continue
-      const node = way >> 1, other = next[way]
-      const along = way & 1 ? width : 1, across = way & 1 ? 1 : width
-      const inset = Math.round(half * Math.max(1 - 1.04 * open[way], 0))
-      // From the middle of one room to the middle of the next, changing colour on the way.
-      for (let step = half; step < pitch + room - half; step++) {
-        const pixel = blend(colour, 3 * node, colour, 3 * other, Math.min(Math.max((step + 0.5 - room) / margin, 0), 1))
-        if (step < pitch) {
-          for (let i = inset, at = corners[node] + step * along; i < room - inset; i++) pixels[at + i * across] = pixel
-        }
-        if (step >= (other < node ? room : pitch)) {
-          for (let i = inset, at = corners[other] + (step - pitch) * along; i < room - inset; i++) pixels[at + i * across] = pixel
+  }
+
+  drawRoom(corner, colour, node) {
+    const {pixels, ground, disc, room} = this
+    const full = blend(ground, 0, colour, 3 * node, 1)
+    for (let y = 0, i = 0, start = corner, width = this.image.width; y < room; y++, start += width) {
+      for (let at = start; at < start + room; at++, i++) {
+        if (disc[i] === 1) pixels[at] = full
+        else if (disc[i] > 0) {
+          // A soft rim must not darken what it overlaps.
+          const rim = blend(ground, 0, colour, 3 * node, disc[i])
+          if ((rim & GREEN) > (pixels[at] & GREEN)) pixels[at] = rim
         }
       }
     }

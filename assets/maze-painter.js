@@ -1,7 +1,9 @@
 // Paints one tree on one canvas: as a maze, as nodes and links, or as a radial tree.
 
 const DETAILED_UP_TO = 700  // Nodes. A bigger tree is drawn without dots, in thin lines.
-const FADE_SECONDS = 0.11
+const NAMED_UP_TO = 40
+const NAME_LETTERS = 14
+const FADE_SECONDS = 0.09
 const MOVE_COLOURS = {added: "#ffffff", removed: "#ff4fa3"}
 
 const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16))
@@ -25,6 +27,9 @@ class Painter {
     this.scene = scene
     this.ramps = [scene.colours.within, scene.colours.beyond].map((ramp) => ramp.map(channels))
     // What is on the canvas trails the tree a little, so that change reads as flow, not flicker.
+    // Depth fades, and not colour, as blue mixed with orange is mud.
+    this.depth = new Float32Array(nodes)
+    this.deepest = 0
     this.colour = new Float32Array(3 * nodes)
     this.passages = scene.shape ? new Passages(scene.shape, channels(scene.colours.ground)) : null
     this.points = Float32Array.from(scene.points)
@@ -33,11 +38,12 @@ class Painter {
   }
 
   // `seconds` since the last paint, or Infinity for a still picture of exactly this tree.
-  paint(tree, {seconds, radial, pointer, move}) {
+  paint(tree, {seconds, radial, pointer, move, named}) {
     const {pen, width, height, ratio} = fitCanvas(this.canvas, {alpha: false})
     if (!width || !height) return
     const still = seconds === Infinity
-    const share = still || this.fresh ? 1 : 1 - Math.exp(-seconds / FADE_SECONDS)
+    const passed = this.fresh ? Infinity : seconds
+    const share = 1 - Math.exp(-passed / FADE_SECONDS)
     this.fresh = false
     this.phase += still ? 0 : seconds
     this.pen = pen
@@ -48,23 +54,31 @@ class Painter {
     if (this.cells) {
       this.points.set(this.scene.points)
       this.place(width, height, ratio)
-      this.passages.follow(tree.parent, share)
+      this.passages.follow(tree.parent, passed)
       this.drawPassages(width, height, ratio)
     } else {
       const wanted = radial ? tree.radialPoints() : this.scene.points
       // Nodes glide to their places, except in a big tree, where that would be a blur.
       const glide = share === 1 || tree.parent.length > DETAILED_UP_TO ? 1 : 0.7 * share
       this.points.forEach((at, i) => { this.points[i] = at + (wanted[i] - at) * glide })
+      if (radial && glide < 1) this.keepRadii()
       this.place(width, height, ratio, radial)
+      if (radial) this.drawBound(tree)
       this.drawLinks(tree, radial)
     }
     this.drawRoot(tree.root)
     if (move) this.drawMove(move, tree, width, height)
     if (pointer >= 0) this.drawPath(tree.pathFromRoot(pointer))
+    if (named && !this.cells && tree.parent.length <= NAMED_UP_TO) this.drawNames(width)
   }
 
-  tint({depth, degree, deepest}, share, still) {
+  tint(tree, share, still) {
     const {bound, energy} = this.scene
+    const {colour, depth} = this
+    const faded = (from, to) => to * share + from * (1 - share)
+    for (let node = 0; node < depth.length; node++) depth[node] = faded(depth[node], tree.depth[node])
+    this.deepest = faded(this.deepest, tree.deepest)
+    const deepest = Math.round(this.deepest)
     const byDepth = energy === "depth"
     const reach = Math.max(byDepth ? Math.min(bound, deepest) : deepest, 1)
     const pick = (ramp, place) => ramp[Math.round(Math.min(place, 1) * (ramp.length - 1))]
@@ -79,18 +93,26 @@ class Painter {
       tones.push(tone.map((value) => value + (255 - value) * light))
     }
     const crowded = pick(this.ramps[1], 0.25)
-    const colour = this.colour
     for (let node = 0; node < depth.length; node++) {
-      const tone = !byDepth && degree[node] > bound ? crowded : tones[depth[node]]
-      for (let c = 0; c < 3; c++) colour[3 * node + c] = tone[c] * share + colour[3 * node + c] * (1 - share)
+      const tone = !byDepth && tree.degree[node] > bound ? crowded : tones[Math.min(Math.round(depth[node]), deepest)]
+      for (let c = 0; c < 3; c++) colour[3 * node + c] = tone[c]
     }
+  }
+
+  // A node that glides in a straight line would cut inside the circle of its depth.
+  keepRadii() {
+    const points = this.points
+    this.depth.forEach((depth, node) => {
+      const [x, y] = [points[2 * node] - 1, points[2 * node + 1] - 1]
+      const stretch = radiusAt(depth, this.deepest) / (Math.hypot(x, y) || 1)
+      points.set([1 + x * stretch, 1 + y * stretch], 2 * node)
+    })
   }
 
   // Set the scale and the origin that turn a point into a place on the canvas.
   place(width, height, ratio, radial) {
     const nodes = this.points.length / 2
     const [across, down] = radial ? [2, 2] : this.scene.extent
-    const margin = Math.min(width, height) * 0.03
     this.detailed = nodes <= DETAILED_UP_TO
     if (this.cells) {
       this.scale = Math.min((width - 8) / (across + 1.5), (height - 8) / (down + 1.5), 130)
@@ -98,9 +120,10 @@ class Painter {
       if (this.scale * ratio >= 3) this.scale = Math.floor(this.scale * ratio) / ratio
       this.unit = this.scale
     } else {
-      const fit = (side, extent) => (side - 4 * margin) / Math.max(extent, 1e-3)
-      this.scale = Math.min(fit(width, across), fit(height, down))
       this.unit = Math.min(Math.max(0.5 * Math.min(width, height) / Math.sqrt(nodes), 3), 34)
+      const margin = Math.max(1.1 * this.unit, 12)  // Room for the root's glow.
+      const fit = (side, extent) => (side - 2 * margin) / Math.max(extent, 1e-3)
+      this.scale = Math.min(fit(width, across), fit(height, down))
     }
     this.origin = [(width - across * this.scale) / 2, (height - down * this.scale) / 2]
   }
@@ -134,6 +157,32 @@ class Painter {
     const size = [sheet.width, sheet.height].map((pixels) => pixels * this.scale / pitch)
     const corner = [width, height].map((side, axis) => Math.round((side - size[axis]) / 2 * ratio) / ratio)
     this.pen.drawImage(sheet, ...corner, ...size)
+  }
+
+  // In the radial tree, the nodes outside this ring are too deep.
+  drawBound(tree) {
+    const {pen, scene: {bound, energy, colours}} = this
+    if (energy !== "depth" || bound > tree.deepest) return
+    pen.strokeStyle = `${colours.beyond[0]}55`
+    pen.lineWidth = 1
+    pen.beginPath()
+    pen.arc(...this.origin.map((corner) => corner + this.scale), this.scale * radiusAt(bound + 0.5, this.deepest), 0, 2 * Math.PI)
+    pen.stroke()
+  }
+
+  drawNames(width) {
+    const {pen, scene: {names, colours}} = this
+    Object.assign(pen, {font: "12px Roboto, system-ui, sans-serif", textBaseline: "middle", lineWidth: 3})
+    Object.assign(pen, {strokeStyle: colours.ground, fillStyle: colours.path})
+    names.forEach((name, node) => {
+      const text = name.length > NAME_LETTERS ? `…${name.slice(1 - NAME_LETTERS)}` : name
+      const [[x, y], length, gap] = [this.at(node), pen.measureText(text).width, 0.4 * this.unit + 3]
+      // On the outer side of its node, if there is room.
+      const left = x < width / 2 ? x > gap + length : x + gap + length > width
+      const start = left ? x - gap - length : x + gap
+      pen.strokeText(text, start, y)
+      pen.fillText(text, start, y)
+    })
   }
 
   drawLinks({parent, order}, radial) {

@@ -102,6 +102,7 @@ class Player {
       return false
     }
     this.owed--
+    this.clock = 0
     this.showNext()
     this.tree.measure()
     return true

@@ -1,5 +1,8 @@
 // The tree on show, kept as parents, with what the painter needs to know of its shape.
 
+// In the radial drawing. There is half a level to spare, for the ring that marks the bound.
+const radiusAt = (depth, deepest) => (depth / (deepest + 0.5)) ** 0.8
+
 class Tree {
   constructor(parent, root) {
     this.parent = Int32Array.from(parent)
@@ -56,7 +59,7 @@ class Tree {
       const angle = 2 * Math.PI * (start[parent[node]] + size[node] / 2) / size[this.root]
       start[node] = start[parent[node]] + 0.075
       start[parent[node]] += size[node]
-      const radius = (depth[node] / this.deepest) ** 0.8
+      const radius = radiusAt(depth[node], this.deepest)
       points[2 * node] -= radius * Math.sin(angle)
       points[2 * node + 1] -= radius * Math.cos(angle)
     }

@@ -40,16 +40,16 @@ class Stage {
     click("#play", () => {
       this.playing = !this.playing
       player.owed = 0
-      player.forget()
+      if (!this.slow) player.forget()  // In slow motion, a proposal stays on show to be talked about.
     })
     click("#once", () => {
-      if (this.playing) player.forget()
+      if (this.playing && !this.slow) player.forget()
       this.playing = false
       player.owed++
     })
     click("#slow", () => {
       this.slow = !this.slow
-      this.playing = true
+      this.playing ||= this.slow
       player.owed = 0
       player.forget()
     })
@@ -157,7 +157,8 @@ class Stage {
     if (!flowing && !this.stale) return
     const pointer = this.pointer ? painter.nodeAt(...this.pointer) : -1
     const move = flowing ? null : player.move
-    painter.paint(player.tree, {seconds: flowing ? seconds : Infinity, radial: this.mode === "tree", pointer, move})
+    const radial = this.mode === "tree"
+    painter.paint(player.tree, {seconds: flowing ? seconds : Infinity, radial, pointer, move, named: true})
     this.canvas.advances += player.step > before  // Read by the frame-rate benchmark.
     this.sinceTraces += seconds
     if (this.stale || this.sinceTraces > TRACE_SECONDS) {
@@ -165,7 +166,7 @@ class Stage {
       this.traces.draw(this.scene)
       this.write("#step", whole(player.step))
       const pace = flowing ? player.pace : player.speed
-      this.write("#pace", `${whole(pace)} step${pace > 1 ? "s" : ""}/s`)
+      this.write("#pace", this.slow ? "step by step" : `${whole(pace)} step${pace > 1 ? "s" : ""}/s`)
       this.box.classList.toggle("explaining", Boolean(move))
       if (move) this.say(move.decided ? `${move.proposal} ${move.decision}` : move.proposal)
       else this.say(pointer < 0 ? "" : `${this.nameOf(pointer)} is at depth ${player.tree.depth[pointer]}. Click to make it the root.`)

@@ -74,7 +74,7 @@ def test_step_and_downloads_act_on_the_tree_that_is_shown(page):
     expect(page.locator("#energy")).to_have_text(str(chain.energy))
     maze = Maze.of(chain.tree(), DepthBound(10))
     assert download(page, "PNG") == maze.png()
-    page.get_by_label("solved").check()
+    page.get_by_label("solution").check()
     paths = re.compile("<path.*")
     assert paths.findall(download(page, "SVG").decode()) == paths.findall(maze.svg(solution=True))
     assert Image.open(io.BytesIO(download(page, "GIF"))).n_frames > 2
@@ -119,6 +119,29 @@ def test_slow_motion_shows_a_proposal_and_then_its_decision(page):
     expect(page.locator("#caption")).to_have_text(re.compile(r"Drew.*probability.*Energy"))
 
 
+def test_pause_keeps_a_proposal_on_show_and_step_decides_it(page):
+    press(page, "Slow motion")
+    caption = page.locator("#caption")
+    caption.evaluate("""async (caption) => {
+        while (!/^Swap.*\\d\\.$/.test(caption.textContent)) await new Promise(requestAnimationFrame)
+        caption.getRootNode().querySelector("#play").click()
+    }""")
+    proposal, step = caption.inner_text(), step_shown(page)
+    page.wait_for_timeout(2000)
+    assert (caption.inner_text(), step_shown(page)) == (proposal, step)
+    press(page, "Step")
+    expect(caption).to_have_text(re.compile(f"^{re.escape(proposal)} (Accepted|Refused)"))
+    enter(page, "Size", "5x7")
+    expect(page.locator("#step")).to_have_text("0")
+    expect(caption).to_be_empty()
+
+
+def test_a_field_can_be_typed_in_twice_running(page):
+    for bound in (12, 14):
+        enter(page, "Bound", str(bound))
+        expect(page.locator("#offence")).to_have_text(f"deeper than {bound}")
+
+
 def test_the_histogram_converges_and_follows_beta_by_hand(page):
     press(page, "Examples")
     page.get_by_role("menuitem", name="Exact check").click()
@@ -143,6 +166,7 @@ def test_bad_input_is_explained_and_leaves_the_run_as_it_was(page):
         ("Betas", "0, -1", "Beta must be a number"),
         ("Root", "40,2", "Unknown root"),
         ("Betas", "nan", "Beta must be a number"),
+        ("Bound", "2.5", "not a whole number"),
         ("Size", "5000x5000", "the limit is 301"),
     ):
         value = page.get_by_label(label, exact=True).input_value()
@@ -163,9 +187,8 @@ def test_bad_input_is_explained_and_leaves_the_run_as_it_was(page):
 def test_an_uploaded_graph_is_drawn_and_its_names_stay_text(page):
     def upload(content):
         choose(page, "Graph", "Your file")
-        with page.expect_file_chooser() as chooser:
-            press(page, "Upload")
-        chooser.value.set_files({"name": "g.csv", "mimeType": "text/csv", "buffer": content})
+        file = {"name": "g.csv", "mimeType": "text/csv", "buffer": content}
+        page.locator(".upload-chain input[type=file]").set_input_files(file)
 
     upload(b"source,target\na,b\nc,d\n")
     expect(page.get_by_role("alert")).to_contain_text("disconnected")

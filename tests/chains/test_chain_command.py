@@ -1,10 +1,13 @@
 """`eigentree sample`."""
 
+import ast
+import re
+
 import networkx as nx
 import numpy as np
 import pytest
 
-from eigentree import read_table
+from eigentree import DepthBound, Maze, grid_graph, read_table
 
 SMALL = ["--depth", 6, "--beta", 1, "--draws", 20]
 
@@ -42,6 +45,27 @@ def test_a_file_in_and_files_out(cli, tmp_path):
     for tree in (nx.read_gml(outputs[1]), nx.read_graphml(outputs[2])):
         assert nx.is_tree(tree)
         assert dict(tree.nodes(data="tree_depth")) == nx.shortest_path_length(tree, "site 3")
+
+
+def test_a_picture_shows_the_saved_tree(cli, tmp_path):
+    picture, saved = tmp_path / "maze.svg", tmp_path / "maze.gml"
+    assert cli("sample", "--grid", "4x5", *SMALL, "-o", picture, "-o", saved).exit_code == 0
+    tree = grid_graph(4, 5).edge_subgraph(
+        nx.relabel_nodes(nx.read_gml(saved), ast.literal_eval).edges
+    )
+    expected = Maze.of(tree, DepthBound(6), graph=grid_graph(4, 5), root=(2, 2))
+    assert picture.read_text() == expected.svg()
+
+
+def test_a_decimal_comma_in_beta_is_not_taken_silently_for_a_schedule(cli_json):
+    command = ["sample", "--grid", "3x3", "--depth", 2, "--draws", 5, "--beta", "0,5"]
+    assert "write 0.5" in cli_json(*command)["warnings"][0]
+    assert cli_json(*command, "--stage", 100)["warnings"] == []
+
+
+def test_a_constant_energy_is_printed_without_figures(cli):
+    printed = cli("sample", "--grid", "3x3", "--depth", 3, "--beta", "inf").stdout
+    assert re.search(r"energy +0 +0 +0 +0 +- +-", printed)
 
 
 def test_a_soft_bound_too_low_is_a_warning(cli_json):

@@ -17,7 +17,8 @@ from eigentree import (
     sample_trees,
     uniform_tree,
 )
-from eigentree.chains import KERNELS, diagnose, effective_size
+from eigentree.chains import KERNELS, effective_size
+from eigentree.chains.diagnostics import judge
 from eigentree.errors import collect_warnings
 
 GRID = grid_graph(5, 5)
@@ -136,7 +137,7 @@ class TestVerdict:
 
     def test_chains_stuck_apart(self):
         noise = np.random.default_rng(0).normal(size=(2, 500))
-        found = diagnose(np.repeat([[1], [2]], 500, axis=1), noise, noise)
+        found = judge({"energy": np.repeat([[1], [2]], 500, axis=1), "mean_depth": noise})
         assert found.status == "not mixed" and found.r_hat["energy"] > 100
 
     def test_effective_size_of_an_autoregression(self):

@@ -13,7 +13,7 @@ from eigentree.mazes.race import Blocks, Race
 from eigentree.mazes.run import Run
 from eigentree.mazes.setup import Form
 
-SUITED = {"root": "", "bound": None, "steps": None}
+SUITED = {"root": "", "bound": "", "steps": ""}
 
 
 def setup_of(**fields):
@@ -78,7 +78,7 @@ def test_the_film_is_bounded_and_spread_over_the_run():
 
 
 def test_the_histogram_converges_on_the_known_counts():
-    run = Run(setup_of(size="3x3", root="1,1", bound=2, plan="hand", beta=1))
+    run = Run(setup_of(size="3x3", root="1,1", bound="2", plan="hand", beta=1))
     histogram = run.at(0).advance(200_000).histogram
     weights = np.array([16, 32, 40, 48, 24, 24, 8]) * np.exp(-np.arange(7))
     assert histogram.steps == 200_000
@@ -87,15 +87,15 @@ def test_the_histogram_converges_on_the_known_counts():
 
 
 def test_the_histogram_starts_again_when_beta_changes():
-    run = Run(setup_of(size="3x3", root="1,1", bound=2))
+    run = Run(setup_of(size="3x3", root="1,1", bound="2"))
     assert run.at(0).advance(1250).histogram.steps == 250
     assert Run(setup_of()).at(0).advance(1).histogram is None
 
 
 def test_a_bound_that_cannot_be_met_is_a_doubt_if_soft_and_an_error_if_hard():
-    assert "least bound that can be met is 10" in Run(setup_of(bound=7)).doubts[0]
+    assert "least bound that can be met is 10" in Run(setup_of(bound="7")).doubts[0]
     with pytest.raises(InputError, match="least bound that can be met is 10"):
-        Run(setup_of(bound=7, betas="0, inf"))
+        Run(setup_of(bound="7", betas="0, inf"))
 
 
 @pytest.mark.parametrize("size", ["1x1", "1x30"])
@@ -121,8 +121,11 @@ def test_a_graph_that_is_a_tree_plays_that_tree(size):
         ({"betas": "nan"}, "Beta must be"),
         ({"betas": "hot"}, "not numbers"),
         ({"betas": ""}, "at least one beta"),
-        ({"bound": -1}, "at least 0"),
-        ({"seed": -1}, "The seed"),
+        ({"bound": "-1"}, "at least 0"),
+        ({"bound": "2.5"}, "bound '2.5' is not a whole number"),
+        ({"steps": "1,5"}, "steps '1,5' is not a whole number"),
+        ({"steps": "0"}, "at least 1"),
+        ({"seed": ""}, "The seed"),
     ],
 )
 def test_bad_fields_are_refused_with_their_cause(fields, message):
@@ -133,8 +136,15 @@ def test_bad_fields_are_refused_with_their_cause(fields, message):
 def test_blank_fields_suit_the_graph():
     form = Form(size="51x51", **SUITED)
     filled = form.read(form.graph())[0]
-    assert (filled.root, filled.bound) == ("25,25", 60)
+    assert (filled.root, filled.bound) == ("25,25", "60")
     assert Form(**SUITED).read(Form().graph())[0] == Form()
+
+
+def test_fields_are_written_back_as_they_were_read():
+    form = Form(betas="0,5 ∞", steps=" 2000", bound="1,000")
+    filled, setup = form.read(form.graph())
+    assert (filled.betas, filled.steps) == ("0, 5, inf", "2,000")
+    assert (setup.schedule, setup.bound) == (Schedule((0, 5, math.inf), 2000), DepthBound(1000))
 
 
 def test_a_step_is_told_with_its_change_probability_and_decision():

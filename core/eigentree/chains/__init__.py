@@ -5,7 +5,7 @@ loops that run them. `chain` is the face of one chain, and `sampling` runs sever
 """
 
 from eigentree.chains.chain import Chain, Trace
-from eigentree.chains.diagnostics import Diagnostics, diagnose, effective_size
+from eigentree.chains.diagnostics import Diagnostics, effective_size
 from eigentree.chains.draws import Draws
 from eigentree.chains.energies import DegreeBound, DepthBound, Energy
 from eigentree.chains.exact import can_enumerate, exact_counts, exact_distribution
@@ -31,7 +31,6 @@ __all__ = [
     "Schedule",
     "Trace",
     "can_enumerate",
-    "diagnose",
     "effective_size",
     "exact_counts",
     "exact_distribution",

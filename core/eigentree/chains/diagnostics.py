@@ -64,11 +64,6 @@ def split_r_hat(values: ArrayLike) -> float:
         return float(array_stats.rhat(rows))
 
 
-def diagnose(energy: ArrayLike, max_depth: ArrayLike, mean_depth: ArrayLike) -> Diagnostics:
-    """Judge one `Trace`, as `diagnose(*trace)`, or arrays with one row per chain."""
-    return judge({"energy": energy, "max_depth": max_depth, "mean_depth": mean_depth})
-
-
 def judge(measured: Mapping[str, ArrayLike]) -> Diagnostics:
     """Judge named quantities, each with one row of draws per chain."""
     traces = {name: _rows(values) for name, values in measured.items()}

@@ -131,8 +131,16 @@ class Draws(Tabular):
 
     def _shown(self) -> pd.DataFrame:
         spread = self.to_frame()[list(self._traces())].agg(["mean", "std", "min", "max"]).T
-        shown = spread.join(self.diagnostics.to_frame())
-        return shown.round({"effective_size": 0}).astype({"effective_size": "Int64"})
+        shown, found = spread.round(9), self.diagnostics
+        if found.status in ("one tree", "annealing", "too short"):
+            return shown
+        columns = ("r_hat", found.r_hat, ".2f"), ("effective_size", found.effective_size, ",.0f")
+        for column, values, form in columns:
+            shown[column] = [
+                "-" if math.isnan(values[name]) else format(values[name], form)
+                for name in shown.index
+            ]
+        return shown
 
     def _traces(self) -> dict[str, Ints | Floats]:
         return {"energy": self.energy, "max_depth": self.max_depth, "mean_depth": self.mean_depth}

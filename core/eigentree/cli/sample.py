@@ -11,14 +11,16 @@ import typer
 
 from eigentree.cli.options import refuse_together
 from eigentree.cli.output import JsonFlag, progress_bar, running
-from eigentree.errors import InputError
+from eigentree.errors import InputError, warn
 
 if TYPE_CHECKING:
     from eigentree.aliases import Graph
     from eigentree.chains import Draws, Schedule
+    from eigentree.chains.energies import Bound
 
 _GRAPH, _TARGET, _RUN = "Graph", "Target", "Run"
 _TABLE = ".parquet"
+_PICTURES = (".svg", ".png")
 _TREES = (".gml", ".graphml", ".gexf", ".json", ".csv")
 
 
@@ -60,7 +62,8 @@ def sample(
         typer.Option(
             "--output",
             "-o",
-            help="A .parquet table of all draws, or a graph file of the last tree. Repeatable.",
+            help="A .parquet table of all draws, or the last tree as a graph file, .svg or .png. "
+            "Repeatable.",
         ),
     ] = None,
     name: Annotated[
@@ -100,10 +103,9 @@ def sample(
                 )
         except InputError as error:
             raise (error if graph is None else InputError(f"{graph}: {error}")) from None
+        model = name or (f"depth-{depth}" if degree is None else f"degree-{degree}")
         for output in outputs or []:
-            _save(
-                drawn, output, name or (f"depth-{depth}" if degree is None else f"degree-{degree}")
-            )
+            _save(drawn, output, model, source, energy)
         out.show(_values(drawn) | {"seed": seed} if as_json else {}, drawn)
 
 
@@ -123,6 +125,8 @@ def _schedule(beta: str, stage: int | None) -> Schedule:
         raise InputError(f"--beta {beta}: write a number, inf, or a list such as 0,5,10.") from None
     if stage is not None and len(betas) == 1:
         raise InputError("--stage needs a schedule, such as --beta 0,5,10.")
+    if stage is None and re.fullmatch(r"\d+,\d+", beta):
+        warn(f"--beta {beta} is a schedule of two betas. For one, write {beta.replace(',', '.')}.")
     return Schedule(betas) if stage is None else Schedule(betas, stage)
 
 
@@ -137,9 +141,8 @@ def _source(
 
         return read_graph(file), root
     if complete is not None:
-        return complete_graph(complete), int(root) if root and re.fullmatch(
-            r"\d{1,15}", root
-        ) else root
+        node = int(root) if root and re.fullmatch(r"\d{1,15}", root) else root
+        return complete_graph(complete), node
     option, size = ("--torus", torus) if grid is None else ("--grid", grid)
     rows, columns = _pair(option, str(size), "[xX×]", "ROWSxCOLUMNS, such as 11x11")
     lattice = grid_graph(rows, columns, torus=grid is None)
@@ -162,19 +165,24 @@ def _pair(option: str, text: str, separator: str, form: str) -> tuple[int, int]:
 
 def _check_output(output: Path, source: Path | None) -> None:
     """Find the mistake now, not after a long run."""
-    if output.suffix.lower() not in (_TABLE, *_TREES):
-        raise InputError(f"{output}: end the name in {_TABLE} or in one of {', '.join(_TREES)}.")
+    suffixes = (_TABLE, *_TREES, *_PICTURES)
+    if output.suffix.lower() not in suffixes:
+        raise InputError(f"{output}: end the name in one of {', '.join(suffixes)}.")
     if not output.parent.is_dir():
         raise InputError(f"{output}: the folder {output.parent} does not exist.")
     if source is not None and source.resolve() == output.resolve():
         raise InputError(f"{output}: is an input of this command, and will not be overwritten.")
 
 
-def _save(drawn: Draws, output: Path, model: str) -> None:
+def _save(drawn: Draws, output: Path, model: str, graph: Graph, bound: Bound) -> None:
     if output.suffix.lower() == _TABLE:
         from eigentree.reference import write_table
 
         write_table(drawn.to_table(model), output)
+    elif output.suffix.lower() in _PICTURES:
+        from eigentree.mazes.maze import Maze
+
+        Maze.of(drawn.tree(), bound, graph=graph).save(output)
     else:
         import networkx as nx
 

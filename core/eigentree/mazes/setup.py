@@ -12,7 +12,6 @@ import networkx as nx
 from eigentree import limits
 from eigentree.aliases import Graph
 from eigentree.chains import DegreeBound, DepthBound, Schedule, grid_graph, least_bound
-from eigentree.chains.arguments import whole
 from eigentree.chains.energies import Bound
 from eigentree.chains.schedule import stretches
 from eigentree.errors import InputError, unknown
@@ -46,7 +45,7 @@ class Setup:
 class Form:
     """The fields of the Chain view. The defaults are the classic run, repeated.
 
-    An empty root, and a bound or steps of None, stand for values that suit the graph.
+    An empty root, bound or steps stands for a value that suits the graph.
     """
 
     family: Literal["grid", "torus", "complete", "file"] = "grid"
@@ -54,12 +53,12 @@ class Form:
     file: Graph | None = field(default=None, repr=False)
     root: str = "5,5"
     energy: Literal["depth", "degree"] = "depth"
-    bound: int | None = 10
+    bound: str = "10"
     kernel: str = "swap"
-    seed: int = 1
+    seed: str = "1"
     plan: Literal["repeat", "once", "hand"] = "repeat"
     betas: str = "0, 5, 10, 15, 20"
-    steps: int | None = 1000
+    steps: str = "1,000"
     beta: float = 1.0
     """For the plan "hand"."""
 
@@ -90,13 +89,18 @@ class Form:
         """The form with its blanks filled in, and its meaning. `graph` is what `graph()` gave."""
         root = self._root(graph)
         kind = DepthBound if self.energy == "depth" else DegreeBound
-        bound = _suitable_bound(graph, kind, root) if self.bound is None else self.bound
-        suitable_steps = max(int(float(f"{_STEPS_PER_NODE * len(graph):.1g}")), 200)
-        steps = suitable_steps if self.steps is None else self.steps
-        schedule = Schedule((self.beta,) if self.plan == "hand" else self._betas(), steps)
-        seed, repeat = whole(self.seed, "The seed", 0), self.plan == "repeat"
-        setup = Setup(graph, root, kind(bound), self.kernel, seed, schedule, repeat)
-        return replace(self, root=name_of(root), bound=bound, steps=steps), setup
+        bound = _whole(self.bound.strip() or str(_suitable_bound(graph, kind, root)), "bound")
+        steps = _whole(self.steps.strip() or str(_suitable_steps(graph)), "number of steps")
+        schedule, seed = Schedule(self._betas(), steps), _whole(self.seed.strip(), "seed")
+        # Writing the betas out shows how they were read: "0,5" is two of them.
+        betas = ", ".join(f"{beta:.15g}" for beta in schedule.betas)
+        if self.plan == "hand":
+            schedule = Schedule((self.beta,), steps)
+        setup = Setup(graph, root, kind(bound), self.kernel, seed, schedule, self.plan == "repeat")
+        filled = replace(
+            self, root=name_of(root), bound=str(bound), betas=betas, steps=f"{steps:,}"
+        )
+        return filled, setup
 
     def _root(self, graph: Graph) -> Hashable:
         text = self.root.strip()
@@ -128,9 +132,19 @@ def name_of(node: Hashable) -> str:
     return ",".join(map(str, node)) if isinstance(node, tuple) else str(node)
 
 
+def _whole(text: str, what: str) -> int:
+    if not re.fullmatch(r"\d{1,15}|\d{1,3}(,\d{3}){1,4}", text):
+        raise InputError(f"The {what} {text!r} is not a whole number of at least 0.")
+    return int(text.replace(",", ""))
+
+
 def _require_small(nodes: int, edges: int, name: str) -> None:
     limits.require_at_most(nodes, limits.VIEW_NODES, f"nodes in {name} to animate")
     limits.require_at_most(edges, limits.VIEW_EDGES, f"edges in {name} to animate")
+
+
+def _suitable_steps(graph: Graph) -> int:
+    return max(int(float(f"{_STEPS_PER_NODE * len(graph):.1g}")), 200)
 
 
 def _suitable_bound(graph: Graph, kind: type[Bound], root: Hashable) -> int:

@@ -15,18 +15,18 @@ from eigentree.mazes.setup import Form
 from eigentree.uploads import Upload
 from eigentree_dashboard.widgets import Html, upload_button
 
-_SUITED: dict[str, Any] = {"root": "", "bound": None, "steps": None}
+_SUITED: dict[str, Any] = {"root": "", "bound": "", "steps": ""}
 _HAND_BETAS = (0, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, math.inf)
 _EXAMPLES = {
     "Classic run": Form(),
     "Coral": Form(size="61x61", kernel="mixture", betas="0, 0.01, 0.03, 0.1, 1", **_SUITED),
     "Winding maze": Form(size="25x25", energy="degree", betas="0, 1, 2, 4, 6, 9", **_SUITED),
     "Torus": Form("torus", "21x21", **_SUITED),
-    "Exact check": Form(size="3x4", root="0,0", bound=5, plan="hand", beta=0.5),
+    "Exact check": Form(size="3x4", root="0,0", bound="5", plan="hand", beta=0.5),
     "Complete graph": Form("complete", "24", betas="0, 1, 2, 4, 8", **_SUITED),
 }
 _FAMILIES = {"Grid": "grid", "Torus": "torus", "Complete": "complete", "Your file": "file"}
-_NO_ARROWS = {"& .MuiInputAdornment-root": {"display": "none"}, "& input": {"paddingLeft": "10px"}}
+_COMPACT = {"&.MuiInputBase-root, & .MuiInputBase-root": {"height": 34}}
 _PLANS = {"Looped": "repeat", "Once": "once", "By hand": "hand"}
 
 
@@ -38,7 +38,7 @@ def _field(kind: Any, label: str, share: int, **params: Any) -> Any:
         sizing_mode="stretch_width",
         margin=(6, 4),
         styles=layout,
-        sx={"& .MuiInputBase-root": {"height": 34}} | params.pop("sx", {}),
+        sx=_COMPACT,
         **params,
     )
 
@@ -51,6 +51,7 @@ class Controls:
     ) -> None:
         self.form = Form()
         self._changed, self._showing, self._racing = changed, False, False
+        # Numbers are typed as text too: an IntInput drops what it cannot read, without a word.
         self._fields = {
             "family": _field(pmui.Select, "Graph", 12, options=_FAMILIES),
             "size": _field(pmui.TextInput, "Size", 10),
@@ -58,17 +59,18 @@ class Controls:
             "energy": _field(
                 pmui.Select, "Energy", 11, options={"Depth": "depth", "Degree": "degree"}
             ),
-            "bound": _field(pmui.IntInput, "Bound", 10),
+            "bound": _field(pmui.TextInput, "Bound", 8),
             "kernel": _field(pmui.Select, "Kernel", 12, options=list(KERNELS)),
-            "seed": _field(pmui.IntInput, "Seed", 10),
+            "seed": _field(pmui.TextInput, "Seed", 8),
             "plan": _field(pmui.Select, "Schedule", 11, options=_PLANS),
             "betas": _field(pmui.TextInput, "Betas", 16),
-            "steps": _field(pmui.IntInput, "Steps each", 10, sx=_NO_ARROWS),
+            "steps": _field(pmui.TextInput, "Steps each", 10),
         }
         self._hand = _field(pmui.IntSlider, "", 18, end=len(_HAND_BETAS) - 1, show_value=False)
         self._hand.param.update(css_classes=["beta"], margin=(6, 10), align="center")
         self._hand_label = Html(width=64, margin=(0, 4), align="center")
         self._upload = upload_button("Upload", upload, width=100, margin=(6, 4), align="center")
+        self._upload.css_classes = ["upload-chain"]
         examples = pmui.MenuButton(
             label="Examples",
             items=[{"label": name} for name in _EXAMPLES],
@@ -95,8 +97,7 @@ class Controls:
         try:
             with pn.io.hold():
                 for name, widget in self._fields.items():
-                    if (value := getattr(form, name)) is not None:
-                        widget.value = value
+                    widget.value = getattr(form, name)
                 self._hand.param.update(value=_HAND_BETAS.index(form.beta), visible=by_hand)
                 self._hand_label.display(f"β = {form.beta:g}".replace("inf", "∞"))
                 self._hand_label.visible = by_hand
@@ -134,7 +135,7 @@ class Controls:
         if name == "family" and "complete" in (event.new, self.form.family):
             changes["size"] = "12" if event.new == "complete" else Form.size
         if name == "energy":
-            changes["bound"] = None
+            changes["bound"] = ""
         form = replace(self.form, **changes)
         if name == "family" and form.family == "file" and form.file is None:
             self.show(form)  # The old run plays on until a file arrives.

@@ -124,7 +124,7 @@ class ChainView(pn.viewable.Viewer):
             kept = old is not None and wanted.same_graph(before)
             form, setup = wanted.read(old.setup.graph if old and kept else wanted.graph())
             run = Run(setup, old, None if afresh else step)
-            retimed = step is None or not kept or wanted.steps is None
+            retimed = step is None or not kept or not wanted.steps
             speed = setup.schedule.steps / _SECONDS_PER_BETA if retimed else None
             return form, run, scene_message(run, run.start, afresh=afresh, speed=speed)
 
@@ -139,7 +139,7 @@ class ChainView(pn.viewable.Viewer):
             resume(scene)
 
         def failed() -> None:
-            self._refusal = self._workspace.notice
+            self._refused()
             if old is not None and step is not None:
                 resume(scene_message(old, step, afresh=False, speed=None))
 
@@ -151,4 +151,11 @@ class ChainView(pn.viewable.Viewer):
         self._jobs.start("chain settings", work, done, failed=failed, quiet=True)
 
     def _upload(self, uploads: list[Upload]) -> None:
-        self._jobs.start("chain upload", lambda _: read_graph(uploads[0]), self._controls.use_file)
+        use = self._controls.use_file
+        self._jobs.start(
+            "chain upload", lambda _: read_graph(uploads[0]), use, failed=self._refused
+        )
+
+    def _refused(self) -> None:
+        """Note the error on show, so that the next change that works takes it down."""
+        self._refusal = self._workspace.notice
