@@ -44,9 +44,11 @@ class Player {
   receive({ticket, frames, changes}) {
     if (ticket !== this.ticket) return
     this.waiting = false
+    // Bokeh's own array class ignores the bounds that are given to `subarray`.
+    const all = Int32Array.from(changes)
     let start = 0
     for (const frame of frames) {
-      this.buffer.push({...frame, changes: changes.subarray(start, start + frame.changes)})
+      this.buffer.push({...frame, changes: all.subarray(start, start + frame.changes)})
       start += frame.changes
     }
   }

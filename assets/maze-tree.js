@@ -7,6 +7,7 @@ class Tree {
   constructor(parent, root) {
     this.parent = Int32Array.from(parent)
     this.root = root
+    this.moves = 0
     const array = () => new Int32Array(parent.length)
     Object.assign(this, {depth: array(), degree: array(), order: array(), child: array(), sibling: array()})
     this.measure()
@@ -14,7 +15,10 @@ class Tree {
 
   // `changes` holds a node, its new parent, the next node, and so on. Call `measure` afterwards.
   rehang(changes) {
-    for (let i = 0; i < changes.length; i += 2) this.parent[changes[i]] = changes[i + 1]
+    for (let i = 0; i < changes.length; i += 2) {
+      this.moves += this.parent[changes[i]] !== changes[i + 1]
+      this.parent[changes[i]] = changes[i + 1]
+    }
   }
 
   measure() {

@@ -16,7 +16,7 @@ class Stage {
     this.player = new Player(this.send, (frame) => this.traces.add(frame))
     this.race = new RaceTrack(this.part(".lanes"), this.send)
     Object.assign(this, {mode: "maze", slow: false, pointer: null, sinceTraces: 0})
-    this.canvas.advances = 0
+    this.canvas.newTrees = 0
     this.playing = true
     this.listen()
     this.showControls()
@@ -151,7 +151,7 @@ class Stage {
 
   tickRun(seconds) {
     const {player, painter} = this
-    const [flowing, before] = [this.playing && !this.slow, player.step]
+    const [flowing, before] = [this.playing && !this.slow, player.tree.moves]
     if (flowing) player.play(seconds)
     else if (this.playing ? player.playSlowly(seconds) : player.owed > 0 && player.payOwed()) this.stale = true
     if (!flowing && !this.stale) return
@@ -159,7 +159,7 @@ class Stage {
     const move = flowing ? null : player.move
     const radial = this.mode === "tree"
     painter.paint(player.tree, {seconds: flowing ? seconds : Infinity, radial, pointer, move, named: true})
-    this.canvas.advances += player.step > before  // Read by the frame-rate benchmark.
+    this.canvas.newTrees += player.tree.moves > before  // Read by the frame-rate benchmark.
     this.sinceTraces += seconds
     if (this.stale || this.sinceTraces > TRACE_SECONDS) {
       this.sinceTraces = 0

@@ -26,11 +26,11 @@ def idle_rate(page: Page) -> float:
 
 
 def paint_rate(page: Page) -> float:
-    """Paints per second that showed a later step than the paint before."""
+    """Paints per second that showed another tree than the paint before."""
     script = """async (canvas, seconds) => {
-        const [start, paints] = [performance.now(), canvas.advances]
+        const [start, paints] = [performance.now(), canvas.newTrees]
         await new Promise((done) => setTimeout(done, 1000 * seconds))
-        return 1000 * (canvas.advances - paints) / (performance.now() - start)
+        return 1000 * (canvas.newTrees - paints) / (performance.now() - start)
     }"""
     return float(page.locator("#maze").evaluate(script, SECONDS))
 

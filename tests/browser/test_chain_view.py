@@ -1,6 +1,9 @@
+import base64
 import io
 import re
 
+import networkx as nx
+import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -54,6 +57,27 @@ def test_the_maze_plays_at_once_while_beta_rises_and_pause_holds(page):
     assert step_shown(page) == step
     press(page, "Play")
     wait_until_moving(page)
+
+
+def passages(page):
+    """The edges of the 11x11 grid that the canvas shows as open."""
+    image = Image.open(io.BytesIO(base64.b64decode(picture(page).partition(",")[2])))
+    cell = (min(image.size) - 8) // 11.5
+
+    def is_open(u, v):
+        x, y = (np.add(u, v)[::-1] / 2 - 5) * cell + np.divide(image.size, 2)
+        return max(image.getpixel((x, y))[:3]) > 150
+
+    return [edge for edge in grid_graph(11, 11).edges if is_open(*edge)]
+
+
+def test_the_canvas_shows_the_seeded_chain_at_any_speed(page):
+    for notch in (7, 4, 9, 11):
+        page.get_by_label("Speed").fill(str(notch))
+        wait_until_moving(page)
+        tree = classic(pause(page)).tree()
+        assert nx.utils.edges_equal(passages(page), tree.edges)
+        press(page, "Play")
 
 
 def test_maze_controls_and_traces_fit_a_small_laptop(page):
