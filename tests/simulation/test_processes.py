@@ -123,6 +123,18 @@ def test_a_cluster_that_loses_its_only_worker_waits_for_another(dask, tmp_path):
     assert is_the_uninterrupted_table(path, 1500)
 
 
+def test_a_cluster_without_workers_says_so_once(dask, caplog):
+    calls = iter(range(4))
+
+    def give_up(*_):
+        if next(calls) == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        simulate(STUDY, 1, scheduler=dask[1], progress=give_up)
+    assert caplog.text.count("Waiting for a worker") == 1
+
+
 def test_runs_outlive_the_scheduler(dask, study_file, tmp_path, cli):
     scheduler, address, start_worker = dask
     path, folder = tmp_path / "t.parquet", tmp_path / "t.parquet.partial"

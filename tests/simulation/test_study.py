@@ -198,6 +198,12 @@ def test_a_list_spaced_one_way_is_not_doubted(sizes):
     assert study.to_frame()["a"]["sample_sizes"] == [120, 350, 400]
 
 
+def test_arrays_stand_for_lists():
+    arrays = {"sample_sizes": pd.Series([5, 6, 7]), "migration": np.array([0.1, 0.2])}
+    lists = {"sample_sizes": [5, 6, 7], "migration": [0.1, 0.2]}
+    assert Study({"a": arrays}, network="split") == Study({"a": lists}, network="split")
+
+
 def test_a_model_overrides_the_top():
     frame = read('loci = 2\nnetwork = "split"\n[models.a]\n[models.b]\nloci = 4').to_frame()
     assert frame.loc["loci"].tolist() == [2, 4]

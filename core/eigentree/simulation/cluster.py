@@ -34,8 +34,15 @@ def dask_workers(address: str) -> Iterator[Workers]:
             raise ConnectionError("The scheduler is gone.")
         return client.submit(partial(_on_release, __version__), *task, pure=False)
 
+    known = None
+
     def threads() -> int:
-        return int(client.scheduler_info().get("total_threads", 1))
+        nonlocal known
+        before, known = known, int(client.scheduler_info().get("total_threads", 1))
+        if known == 0 and before != 0:
+            # Not `warn`, whose messages a command prints only when it ends.
+            logging.getLogger(__name__).warning("Waiting for a worker to join %s.", address)
+        return known
 
     # On losing the scheduler, Dask logs a traceback of what the error below says in a line.
     log = logging.getLogger("distributed.client")

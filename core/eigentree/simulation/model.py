@@ -29,7 +29,8 @@ _ONLY_FOR = {
 def parse_keys(given: Mapping[str, Any], folder: Path | None) -> dict[str, Any]:
     """Check each key by itself. Without a `folder`, no file may be named."""
     parsed: dict[str, Any] = {}
-    for key, value in given.items():
+    for key, raw in given.items():
+        value = raw.tolist() if hasattr(raw, "tolist") else raw  # From NumPy or pandas.
         if key == "types" and isinstance(value, str):
             if value.strip().casefold() != "all":
                 raise InputError(f'types must be "all", or a number without quotes, not {value!r}.')

@@ -46,7 +46,9 @@ def simulate_counts(
 
     if model is None and len(study.models) == 1:
         (model,) = study.models
-    if model is None or model not in study.models:
+    if model is None:
+        raise InputError(f"Name one of the study's models: {', '.join(study.models)}.")
+    if model not in study.models:
         raise unknown("model", model, study.models)
     rng = _generator(whole("seed", seed), model, whole("run", run))
     drawn, counts = draw_counts(models_of(study)[model], rng)
