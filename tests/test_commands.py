@@ -82,6 +82,7 @@ def test_validate(cli_json, rule):
         (["choose", "path.gml", *MODELS, "--tolerance", 0, "--quantile", 1], "together"),
         (["validate", *MODELS, "--neighbours", 3, "--forest"], "together"),
         (["report", "path.gml", *MODELS, "-o", "path.gml"], "overwrite"),
+        (["report", "path.gml", *MODELS, "-o", "paths/0.gml"], "in a folder that"),
         (["report", "path.gml", *MODELS, "-o", "absent/r.html"], "does not exist"),
     ],
 )

@@ -26,6 +26,9 @@ TABLE_CELLS = 26_000_000
 SPECTRUM_NODES = 5_000
 """A dense spectrum takes memory with the square of the nodes, and time with the cube."""
 
+NULL_NODES = 1_000
+"""Null models are 3,000 trees, each with its spectrum."""
+
 CHAIN_NODES = 2_000_000
 CHAIN_EDGES = 8_000_000
 CHAINS = 10_000

@@ -15,7 +15,7 @@ from eigentree.figures.palette import NEUTRAL
 from eigentree.figures.parts import part
 from eigentree_dashboard.theme import chart
 from eigentree_dashboard.view import ChoiceView
-from eigentree_dashboard.widgets import Html, heading
+from eigentree_dashboard.widgets import Html, heading, typed_number
 
 _GALLERY = 6
 
@@ -27,7 +27,7 @@ class AcceptanceView(ChoiceView):
         self._table, self._parameters = Html(), Html()
         self._gallery = Html(on_click=self._open)
         self._priors = pn.FlexBox(sizing_mode="stretch_width")
-        self._prior_inputs: dict[str, pmui.FloatInput] = {}
+        self._prior_inputs: dict[str, pmui.TextInput] = {}
         self._curves = ColumnDataSource({"x": [], "y": [], "colour": []})
         self._mark = ColumnDataSource({"x": []})
         self._curves_for: object = None
@@ -41,6 +41,7 @@ class AcceptanceView(ChoiceView):
             y_range=(-0.02, 1.02),
         )
         curve.x_range.update(range_padding=0.03)
+        curve.xaxis.ticker = [0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1]
         curve.xaxis.formatter = NumeralTickFormatter(format="0[.][00]%")
         curve.multi_line("x", "y", color="colour", line_width=2, source=self._curves)
         curve.vspan(x="x", color=NEUTRAL, line_dash="dashed", line_width=2, source=self._mark)
@@ -121,17 +122,19 @@ class AcceptanceView(ChoiceView):
             self._prior_inputs = {name: self._prior_input(name) for name in models}
             self._priors.objects = list(self._prior_inputs.values())
         for name, widget in self._prior_inputs.items():
-            widget.value = priors.get(name, 1)
+            widget.value = f"{priors.get(name, 1):g}"
 
-    def _prior_input(self, name: str) -> pmui.FloatInput:
-        widget = pmui.FloatInput(label=name, value=1, start=0, step=1, size="small", width=135)
+    def _prior_input(self, name: str) -> pmui.TextInput:
+        """Text, because a number box drops what it cannot read without a word."""
+        widget = pmui.TextInput(label=name, value="1", size="small", width=135)
 
         def changed(_: object) -> None:
             acceptance = self.workspace.question.acceptance
-            if widget.value not in (None, acceptance.priors.get(name, 1)):
+            if widget.value != f"{acceptance.priors.get(name, 1):g}":
                 with self.workspace.attempt():
-                    priors = {**acceptance.priors, name: float(widget.value)}
+                    priors = {**acceptance.priors, name: typed_number(widget.value, "prior")}
                     self.workspace.change(acceptance=replace(acceptance, priors=priors))
+                self._draw_priors()
 
         widget.param.watch(changed, "value")
         return widget

@@ -8,7 +8,8 @@ from urllib.parse import urlencode
 import panel as pn
 
 from eigentree.errors import InputError, unknown
-from eigentree_dashboard.question import SAMPLES, Question, sample_graph
+from eigentree.reference.null import null_families
+from eigentree_dashboard.question import SAMPLES, UNWEIGHTED_NULLS, Question, sample_graph
 from eigentree_dashboard.workspace import VIEWS, Workspace
 
 
@@ -60,7 +61,10 @@ def read_settings(workspace: Workspace, arguments: dict[str, str]) -> None:
             if key == "view":
                 workspace.view = _one_of("view", text, VIEWS)
             else:
-                question = _with_setting(question, key, text)
+                changed = _with_setting(question, key, text)
+                if changed.nulls and changed.loss.weighted:
+                    raise InputError(UNWEIGHTED_NULLS)
+                question = changed
         except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
             cause = error if isinstance(error, InputError) else "It is not a valid value."
             problems.append(f"The link's setting {key}={text[:40]} was ignored. {cause}")
@@ -94,7 +98,9 @@ def _with_setting(question: Question, key: str, text: str) -> Question:
         case "quantile" | "tolerance":
             return acceptance(float(text))
         case "priors":
-            return acceptance({name: float(value) for name, value in json.loads(text).items()})
+            models = (*question.pool.models, *null_families(len(question.observed)))
+            given = json.loads(text).items()
+            return acceptance({_one_of("model", name, models): float(x) for name, x in given})
     return question  # Panel has arguments of its own, such as the theme.
 
 

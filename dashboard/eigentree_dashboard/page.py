@@ -4,6 +4,7 @@ from importlib import import_module
 
 import panel as pn
 import panel_material_ui as pmui
+from panel.io.resources import LOCAL_DIST
 from panel_material_ui.template.base import Page
 
 from eigentree.reference import ReferenceTable
@@ -77,5 +78,8 @@ def make_page(question: Question | None = None, table: ReferenceTable | None = N
     show_view()
     if pn.state.curdoc and pn.state.curdoc.session_context:
         pn.state.on_session_destroyed(lambda _: workspace.jobs.close())
+        # A browser that is slow to connect gets a second session, which was never sent as a page.
+        # Panel would fetch that one's style sheets from an outside host.
+        pn.state.curdoc.template_variables["dist_url"] = LOCAL_DIST
     warm_up_once()
     return page

@@ -23,6 +23,7 @@ SAMPLES = {
     "Mississippi, continuity": "mississippi-continuity.gml",
     "Mississippi, frequency": "mississippi-frequency.gml",
 }
+UNWEIGHTED_NULLS = "Random trees have no edge weights, so they cannot go with a weighted loss."
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,16 @@ class Question:
     def spectra_key(self) -> object:
         """Equal for questions with the same spectra, between which a change is instant."""
         return self.table_key, self.observed, self.loss.spectrum, self.loss.weighted
+
+    @property
+    def mismatched(self) -> bool:
+        """Whether the example's simulations are set against a graph they were not made for."""
+        shipped = example()
+        return (
+            bool(self.chosen)
+            and self.pool is shipped.pool
+            and self.observed is not shipped.observed
+        )
 
     def table(self, progress: Progress = silent) -> ReferenceTable:
         tables = [self.pool.select(self.chosen)] if self.chosen else []

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from eigentree.choice.acceptance import DEFAULT_QUANTILE
 from eigentree.spectra.settings import SPECTRUM_NAMES
-from eigentree_dashboard.widgets import Html, note
+from eigentree_dashboard.widgets import Html, note, typed_number
 from eigentree_dashboard.workspace import Workspace
 
 _STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8)
@@ -64,11 +64,8 @@ class Sliders(pn.viewable.Viewer):
             )
 
     def _set_fixed(self, text: str) -> None:
-        try:
-            tolerance = float(text) if text.strip() else None
-        except ValueError:
-            self._workspace.notify("error", [f"The tolerance {text!r} is not a number like 0.25."])
-        else:
+        with self._workspace.attempt():
+            tolerance = typed_number(text, "tolerance") if text.strip() else None
             quantile = QUANTILES[self._quantile.value] if tolerance is None else None
             self._set_tolerance(quantile, tolerance)
         self._follow()

@@ -96,9 +96,10 @@ class Sources(pn.viewable.Viewer):
         kept = [name for name in question.pool.models if name not in added.models]
         if replaced := [name for name in added.models if name in question.pool.models]:
             self._workspace.notify("info", [f"Replaced the earlier {', '.join(replaced)}."])
-        pool = ReferenceTable.concat([question.pool.select(kept), added]) if kept else added
-        chosen = tuple(name for name in pool.models if name in (*question.chosen, *added.models))
-        self._workspace.change(pool=pool, chosen=chosen, model_repairs=repairs)
+        with self._workspace.attempt():
+            pool = ReferenceTable.concat([question.pool.select(kept), added]) if kept else added
+            chosen = tuple(m for m in pool.models if m in (*question.chosen, *added.models))
+            self._workspace.change(pool=pool, chosen=chosen, model_repairs=repairs)
 
     def _restore(self, _: object) -> None:
         self._workspace.change(**vars(example()))

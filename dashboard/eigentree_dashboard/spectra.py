@@ -22,6 +22,10 @@ _TITLE = Markup(
     "The loss adds up the squared differences between the two spectra, rank by rank. "
     "Faded bars lie beyond the trim cut (dashed) and do not count.</p>"
 )
+_UNEQUAL = Markup(
+    '<p class="caution">The graphs differ in size ({} nodes against {}), '
+    "which by itself raises the loss.</p>"
+)
 
 
 @dataclass
@@ -117,7 +121,8 @@ class SpectraView(ChoiceView):
         comparison = compare_spectra(first, second, loss)
         heat = loss.spectrum == "heat"
         what = "times of the heat trace" if heat else f"{loss.end} eigenvalues"
-        self._title.display(_TITLE.format(comparison.loss, comparison.k, what))
+        unequal = _UNEQUAL.format(len(first), len(second)) if len(first) != len(second) else ""
+        self._title.display(_TITLE.format(comparison.loss, comparison.k, what) + unequal)
         self._spectra.yaxis.axis_label = "Heat trace" if heat else "Eigenvalue"
         self._draw_bars(comparison)
         self._here.data = {"x": [loss.trim], "y": [comparison.loss]}

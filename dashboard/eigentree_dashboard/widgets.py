@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from panel.custom import JSComponent
 
 from eigentree import limits
+from eigentree.errors import InputError
 from eigentree.shipped import asset
 from eigentree.uploads import Upload
 
@@ -60,6 +61,15 @@ def progress_bar(label: str, done: int = 0, total: int = 0, *, cancel: bool = Fa
     after = Markup('<button class="link" data-click="cancel">Cancel</button>') if cancel else ""
     template = Markup('<div class="busy">{}<progress value="{}" max="{}"></progress>{}</div>')
     return template.format(label, done, max(total, 1), after)
+
+
+def typed_number(text: str, what: str) -> float:
+    """A decimal or a fraction. A comma could mark decimals or thousands, so it is refused."""
+    above, _, below = text.partition("/")
+    try:
+        return float(above) / float(below or 1)
+    except (ValueError, ZeroDivisionError):
+        raise InputError(f"The {what} {text!r} is not a number like 0.25 or 1/4.") from None
 
 
 def upload_button(

@@ -20,9 +20,13 @@ from eigentree.progress import Progress
 from eigentree.reference import ReferenceTable
 from eigentree.spectra.settings import Loss
 from eigentree_dashboard.jobs import Jobs
-from eigentree_dashboard.question import Question
+from eigentree_dashboard.question import UNWEIGHTED_NULLS, Question
 
 VIEWS = ("Data", "Spectra", "Losses", "Acceptance", "Checks", "Chain")
+_MISMATCH = (
+    "These simulations were made for the Mississippi continuity graph. For another graph, "
+    "simulate to match it in the Data view, upload models, or use random trees."
+)
 
 
 class Workspace(param.Parameterized):
@@ -62,7 +66,12 @@ class Workspace(param.Parameterized):
 
     def change(self, **changes: Any) -> None:
         """Set fields of the question. If it has no answer, say why and go back to the last one."""
-        self.question = replace(self.question, **changes)
+        question = replace(self.question, **changes)
+        if question.nulls and question.loss.weighted:
+            self.notify("error", [UNWEIGHTED_NULLS])
+            self.param.trigger("question")  # The controls go back.
+            return
+        self.question = question
         self._catch_up()
 
     def observe(
@@ -142,6 +151,8 @@ class Workspace(param.Parameterized):
     def _answer(self, question: Question, scores: Scores) -> None:
         fits = self._fits if question.spectra_key == self.answered.spectra_key else {}
         choice = accept(scores, question.acceptance_for(scores), fits.get(scores.loss))
+        if question.mismatched:
+            choice = replace(choice, warnings=(*choice.warnings, _MISMATCH))
         self.answered, self._fits = question, fits
         self.colours = model_colours([*question.pool.models, *scores.table.models], self.colours)
         self.choice = choice

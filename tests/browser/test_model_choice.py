@@ -8,7 +8,7 @@ from pathlib import Path
 import networkx as nx
 from playwright.sync_api import expect
 
-from browser import DASHBOARD, open_view, serving
+from browser import DASHBOARD, open_view, serving, visit
 from eigentree import Acceptance, Loss, choose_model, spectral_loss
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -68,12 +68,20 @@ def test_a_prior_can_be_edited(open_page):
     prior.fill("1000")
     prior.press("Enter")
     expect(page.locator("#summary")).to_contain_text("most probable model is “conformist”")
+    prior.fill("0,5")
+    prior.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("'0,5' is not a number")
+    expect(prior).to_have_value("1000")
 
 
 def test_null_models_join_the_comparison(open_page):
     page = open_page()
     page.get_by_role("checkbox", name="Random trees").click()
     expect(page.locator(".posteriors")).to_contain_text("depth-3")
+    page.get_by_role("button", name="Loss options").click()
+    page.get_by_label("Use edge weights").click()
+    expect(page.get_by_role("alert")).to_contain_text("Random trees have no edge weights")
+    expect(page.get_by_label("Use edge weights")).not_to_be_checked()
 
 
 def test_uploads_and_a_bad_one_that_changes_nothing(open_page, tmp_path):
@@ -85,6 +93,7 @@ def test_uploads_and_a_bad_one_that_changes_nothing(open_page, tmp_path):
     page = open_page()
     upload(page, "upload-observed", tmp_path / "mine.gml")
     expect(page.locator(".headline")).to_contain_text("8 nodes against")
+    expect(page.locator(".headline")).to_contain_text("made for the Mississippi")
     upload(page, "upload-model", tmp_path / "stars.zip")
     expect(page.locator("#summary")).to_contain_text("The only model, “stars”")
     page.get_by_label("Name of a new model").fill(MARKUP)
@@ -138,3 +147,16 @@ def test_panel_serve(open_page):
         press(page, "trim", "End")
         expect(page.locator("#trim")).to_have_text("1")
         page.close()
+
+
+def test_a_browser_too_slow_for_its_first_session_still_asks_no_outside_host(open_page):
+    def once_the_session_has_ended(route):
+        page.wait_for_timeout(8000)
+        route.continue_()
+
+    page = open_page()
+    page.route(re.compile(r"/bokeh\.min\.js"), once_the_session_has_ended)
+    visit(page, f"{page.url.partition('?')[0]}?trim=0.5")
+    expect(page.locator("#trim")).to_have_text("0.5")
+    press(page, "trim", "End")
+    expect(page.locator("#trim")).to_have_text("1")

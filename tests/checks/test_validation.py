@@ -82,3 +82,20 @@ def test_refusals():
         validate(ReferenceTable.from_graphs({"a": [nx.path_graph(4)] * 5}))
     with pytest.raises(InputError, match="from 1 to 5"):
         validate_by_neighbours(table_of(a=(uniform, 3), b=(uniform, 3)), neighbours=6)
+
+
+@pytest.mark.parametrize("quantile", [0.002, 0.05, 1])
+def test_identical_models_of_equal_runs_score_no_better_or_worse_than_chance(quantile):
+    """Even counts are common here, and must not all go to the model that is one run short."""
+    table = table_of(nodes=20, a=(uniform, 500), twin=(uniform, 500))
+    result = validate(table, Loss(weighted=True), Acceptance(quantile=quantile))
+    assert result.accuracy == pytest.approx(0.5, abs=0.05)
+    assert result.indistinguishable == (("a", "twin"),)
+
+
+def test_accuracy_is_also_given_by_the_priors():
+    """The rule always names `a`, which has 95% of the runs and 75% of the prior."""
+    table = ReferenceTable.from_graphs({"a": [nx.path_graph(4)] * 95, "b": [nx.path_graph(4)] * 5})
+    result = validate(table, acceptance=Acceptance(priors={"a": 3}))
+    assert (result.accuracy, result.accuracy_by_priors) == pytest.approx((0.95, 0.75))
+    assert "priors gives 0.750" in result.summary

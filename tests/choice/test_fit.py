@@ -48,4 +48,13 @@ def test_a_simulation_projects_onto_its_own_point():
     assert np.allclose(projection.observed, points.loc[50])
     assert np.allclose(points.mean(), 0)
     assert abs(points.corr().iloc[0, 1]) < 1e-9
+    assert 0 <= projection.off_plane < 1
+    assert project(nx.star_graph(len(table.graph(0)) - 1), table).off_plane == 1
     assert 1 > projection.explained[0] > projection.explained[1] > 0
+
+
+def test_a_model_with_too_few_runs_is_not_said_to_fit():
+    choice = choose_model(nx.star_graph(8), table_of(nodes=9, few=(stringy, 18)))
+    assert choice.fit.summary == "Too few simulations to test: few."
+    assert choice.summary.endswith("too few runs to test whether it fits.")
+    assert goodness_of_fit(nx.star_graph(8), table_of(nodes=9, enough=(stringy, 19))).all_rejected

@@ -43,3 +43,18 @@ def test_importance_finds_the_one_eigenvalue_that_differs():
 
 def test_the_forest_on_the_archive(archive_table):
     assert validate_by_forest(archive_table("continuity")).accuracy >= 0.915
+
+
+@pytest.mark.parametrize("unit", [1e-12, 1e40])
+def test_the_unit_of_the_weights_plays_no_part(unit):
+    def edge(weight):
+        return nx.Graph([(0, 1, {"weight": weight * unit})])
+
+    table = ReferenceTable.from_graphs({"a": [edge(1)] * 20, "b": [edge(2)] * 20})
+    choice = choose_by_forest(edge(2), table, Loss(weighted=True))
+    assert (choice.winner, choice.oob_error) == ("b", 0)
+
+
+def test_a_model_of_very_few_runs_draws_a_warning():
+    choice = choose_by_forest(PATH, ReferenceTable.from_graphs(UNEQUAL | {"rare": [STAR] * 3}))
+    assert "'rare' has few graphs" in choice.warnings[0]

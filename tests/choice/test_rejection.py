@@ -173,3 +173,10 @@ def test_null_models_are_trees_of_the_given_size_and_depth(nodes):
         assert nx.is_tree(tree)
         assert len(tree) == nodes
         assert nx.radius(tree) <= int(bound or nodes)
+
+
+def test_a_rival_with_few_runs_keeps_the_lead_in_doubt():
+    path, star = nx.path_graph(6), nx.star_graph(5)
+    models = {"a": [path] * 60 + [star] * 140, "b": [path] * 10 + [star] * 190, "few": [star] * 3}
+    choice = choose_model(path, ReferenceTable.from_graphs(models))
+    assert "lead over “few” is within Monte Carlo error" in choice.summary

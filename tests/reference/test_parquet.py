@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from eigentree import InputError, ReferenceTable, read_table, write_table
+from eigentree import InputError, ReferenceTable, choose_model, read_table, write_table
 from trees import stringy, table_of, uniform
 
 ROW = {"model": "m", "nodes": 3, "source": [0, 1], "target": [1, 2], "weight": [0.5, 2.0]}
@@ -39,6 +39,18 @@ def test_a_table_written_by_pandas(path):
     table = read_table(path)
     assert list(table.graph(0).edges(data="weight")) == [(0, 1, 0.5), (1, 2, 2.0)]
     assert table.parameters["migration"].tolist() == [0.07]
+
+
+def test_columns_of_other_writers_clash_with_nothing(path):
+    pd.DataFrame([ROW | {"row": 7, "loss": 9.0}] * 3, index=[5, 1, 2]).to_parquet(path)
+    table = read_table(path)
+    assert list(table.parameters) == ["row", "loss"]
+    losses = choose_model(nx.path_graph(3), table).losses().reset_index()
+    assert (losses["loss"][0], losses["loss (in the table)"][0]) == (0, 9)
+
+    pd.DataFrame([ROW | {"loss": "high"}]).to_parquet(path)
+    with pytest.raises(InputError, match=r"cannot be joined.*loss"):
+        ReferenceTable.concat([table, read_table(path)])
 
 
 @pytest.mark.parametrize(

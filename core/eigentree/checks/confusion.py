@@ -18,6 +18,8 @@ from eigentree.results import Tabular
 _STANDARD_ERRORS = 3
 """More than the usual 2, because held-out graphs vote on each other and so err together."""
 _CALIBRATION_BINS = 10
+_WORTH_A_MENTION = 0.02
+_FEW_PER_MODEL = 30
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,6 +28,9 @@ class Validation(Tabular):
 
     rule: str
     accuracy: float
+    """The share of the held-out graphs whose model was chosen."""
+    accuracy_by_priors: float
+    """The same if the models occurred as often as their priors say, and not their runs."""
     confusion: Mapping[str, Mapping[str, int]]
     """True model to chosen model to count."""
     held_out: int
@@ -44,10 +49,14 @@ class Validation(Tabular):
             f"Accuracy {self.accuracy:.3f} on {self.held_out:,} held-out simulations "
             f"({self.rule}). Node count alone achieves {self.size_accuracy:.3f}."
         )
+        if abs(self.accuracy_by_priors - self.accuracy) >= _WORTH_A_MENTION:
+            text += f" Weighting the models by their priors gives {self.accuracy_by_priors:.3f}."
         if self.undecided:
             text += f" For {self.undecided:,} there was no posterior."
         if pairs := "; ".join(f"{a} and {b}" for a, b in self.indistinguishable):
-            return f"{text} Told apart no better than chance: {pairs}."
+            few = self.held_out < _FEW_PER_MODEL * len(self.confusion)
+            cause = " With so few simulations, even a real difference may not show." * few
+            return f"{text} Told apart no better than chance: {pairs}.{cause}"
         return f"{text} Every pair of models is told apart better than by chance."
 
     def to_frame(self) -> pd.DataFrame:
@@ -63,18 +72,23 @@ def tally(
     shares: Floats,
     priors: Floats,
     random: np.random.Generator,
+    leeway: Floats | float = 1,
 ) -> Validation:
     """Score the posteriors (`shares`, NaN for none) that a rule gave to the held-out `rows`."""
     names, truth = table.models, table.model_index[rows]
-    credit = leaders(shares)
+    leeway = np.broadcast_to(leeway, len(names))
+    evidence = shares / np.where(priors, priors, 1)
+    credit = leaders(shares, leeway)
     decided = credit.any(axis=1)
     # Tied votes are settled by lot, so that the order of the models favours none.
     chosen = (credit * random.uniform(1, 2, credit.shape)).argmax(axis=1)
     counts = np.zeros((len(names), len(names)), dtype=int)
     np.add.at(counts, (truth[decided], chosen[decided]), 1)
+    weights = priors[truth] / np.bincount(truth)[truth]
     return Validation(
         rule=rule,
         accuracy=float(counts.trace() / len(rows)),
+        accuracy_by_priors=float(weights[decided & (chosen == truth)].sum() / (weights.sum() or 1)),
         confusion={
             name: dict(zip(names, row, strict=True))
             for name, row in zip(names, counts.tolist(), strict=True)
@@ -85,9 +99,7 @@ def tally(
         indistinguishable=tuple(
             (names[a], names[b])
             for a, b in combinations(range(len(names)), 2)
-            if priors[a]
-            and priors[b]
-            and not _told_apart(shares / np.where(priors, priors, 1), truth, a, b)
+            if priors[a] and priors[b] and not _told_apart(evidence, leeway, truth, a, b)
         ),
         calibration=_calibration(shares[decided], truth[decided], priors),
     )
@@ -103,11 +115,11 @@ def _size_accuracy(table: ReferenceTable, rows: Ints, priors: Floats) -> float:
     return float((credit * own).sum() / len(rows))
 
 
-def _told_apart(evidence: Floats, truth: Ints, a: int, b: int) -> bool:
+def _told_apart(evidence: Floats, leeway: Floats, truth: Ints, a: int, b: int) -> bool:
     """Whether, between `a` and `b` alone and at equal priors, the true one wins more than half."""
     wins = []
     for own, other in ((a, b), (b, a)):
-        credit = leaders(evidence[truth == own][:, [own, other]])
+        credit = leaders(evidence[truth == own][:, [own, other]], leeway[[own, other]])
         wins.append(np.where(credit.any(axis=1), credit[:, 0], 0.5))
     if not (wins[0].size and wins[1].size):
         return False

@@ -12,7 +12,7 @@ from eigentree.choice.scores import Scores
 from eigentree.reference.census import census, subsample
 from eigentree.reference.table import ReferenceTable
 from eigentree.results import Tabular
-from eigentree.spectra.loss import compared, from_smallest, trimmed_count
+from eigentree.spectra.loss import compared, from_smallest, highest_tie, trimmed_count
 from eigentree.spectra.settings import DEFAULT_LOSS, Loss
 
 _MOST_PER_MODEL = 300
@@ -25,6 +25,8 @@ class Projection(Tabular):
     observed: tuple[float, float]
     explained: tuple[float, float]
     """The share of the simulations' variance along each component."""
+    off_plane: float
+    """The share of the simulations that lie nearer to the plane than the observed graph does."""
     _points: pd.DataFrame
 
     @property
@@ -32,7 +34,8 @@ class Projection(Tabular):
         x, y = self.observed
         return (
             f"Two components hold {sum(self.explained):.0%} of the variance. "
-            f"The observed graph lies at ({x:.3g}, {y:.3g})."
+            f"The observed graph lies at ({x:.3g}, {y:.3g}), and farther from their plane than "
+            f"{self.off_plane:.0%} of the simulations."
         )
 
     def to_frame(self) -> pd.DataFrame:
@@ -59,4 +62,6 @@ def project(
     first, second = (variances[:-3:-1].clip(min=0) / (variances.sum() or 1)).tolist()
     columns = {"model": [table.model(row) for row in rows], "x": x[:-1], "y": y[:-1]}
     frame = pd.DataFrame(columns, pd.Index(rows, name="row"))
-    return Projection((float(x[-1]), float(y[-1])), (first, second), frame)
+    away = np.sum((points @ axes[:, :-2]) ** 2, axis=1)
+    off_plane = float(np.mean(highest_tie(away[:-1], scores.spectrum) < away[-1]))
+    return Projection((float(x[-1]), float(y[-1])), (first, second), off_plane, frame)

@@ -87,7 +87,7 @@ def rank_losses(
         accepted = Scores.of(observed, table, loss, progress).accepted(acceptance.tolerance).sum()
         acceptance = replace(acceptance, tolerance=None, quantile=max(accepted, 1) / len(table))
     # One seed for all, so that every loss is judged on the same held-out graphs.
-    shared_seed = int(np.random.default_rng(seed).integers(2**32))
+    shared_seed = seed if isinstance(seed, int) else np.random.default_rng(seed).integers(2**32)
     samples = max(_COMPARISONS // len(table), 100)
     variants = list(product((False, True), SPECTRUM_NAMES))
     ranked, left_out = [], ""
@@ -102,7 +102,9 @@ def rank_losses(
             break
         scores = Scores(observed, table, variant, spectrum, spectra)
         shares = scores.posteriors(scores.tolerance(acceptance), acceptance.priors)
-        test = leave_one_out(table, spectra, variant, acceptance, samples, shared_seed, overall)
+        test = leave_one_out(
+            table, spectra, variant, acceptance, samples, int(shared_seed), overall
+        )
         best = winner(shares, table.models)
         ranked.append(RankedLoss(variant, test.accuracy, best, float(shares.max())))
     ranked.sort(key=lambda entry: -entry.accuracy)

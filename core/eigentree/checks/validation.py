@@ -61,9 +61,12 @@ def leave_one_out(
         return _smallest(losses, rank) if acceptance.tolerance is None else acceptance.tolerance
 
     accepted = _accepted(table, spectra, loss, rows, tolerance, progress)
-    simulated = census(table).simulated - np.eye(len(priors), dtype=int)[table.model_index[rows]]
+    simulated = census(table).simulated
     shares = posteriors(accepted, simulated, priors)
-    return tally(f"rejection ABC, {acceptance}", table, rows, shares, priors, random)
+    # The true model is one run short. Dividing by that would give it away and win it every even
+    # count, so a lead that one run fewer in any model could overturn is a tie.
+    leeway = simulated / np.maximum(simulated - 1, 1)
+    return tally(f"rejection ABC, {acceptance}", table, rows, shares, priors, random, leeway)
 
 
 def validate_by_neighbours(

@@ -73,9 +73,12 @@ def posteriors(accepted: Ints | Floats, simulated: Ints | int, priors: Floats) -
     return shares
 
 
-def leaders(shares: Floats) -> Floats:
-    """Along the last axis, one unit of credit divided between the highest; none if all are NaN."""
-    best = np.isclose(shares, shares.max(axis=-1, keepdims=True), rtol=1e-12, atol=0)
+def leaders(shares: Floats, leeway: Floats | float = 1) -> Floats:
+    """Along the last axis, one unit of credit divided between the highest; none if all are NaN.
+
+    A share ties with the highest if it would reach it when multiplied by its `leeway`.
+    """
+    best = shares * leeway >= shares.max(axis=-1, keepdims=True) * (1 - 1e-12)
     credit: Floats = best / np.maximum(best.sum(axis=-1, keepdims=True), 1)
     return credit
 

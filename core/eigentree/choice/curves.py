@@ -48,7 +48,7 @@ def loss_distributions(choice: ModelChoice) -> LossDistributions:
 def posterior_curve(choice: ModelChoice) -> tuple[Floats, Floats]:
     """Quantiles from a handful of simulations up to all, and the posteriors (columns) at each."""
     scores = scores_of(choice)
-    quantiles = np.geomspace(min(max(5 / len(scores.table), 1e-4), 0.05), 1, 80)
+    quantiles = np.geomspace(min(max(5 / len(scores.table), 1e-4), 0.01), 1, 80)
     return quantiles, scores.posteriors_at(quantiles, choice.acceptance.priors)
 
 

@@ -37,6 +37,11 @@ class ModelFit:
     def rejected(self) -> bool:
         return self.p_value <= LEVEL
 
+    @property
+    def testable(self) -> bool:
+        """Whether it has runs enough for any graph at all to be rejected."""
+        return self.rejected or len(self.replicates) + 1 >= 1 / LEVEL
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit(Tabular):
@@ -51,17 +56,14 @@ class Fit(Tabular):
     @property
     def summary(self) -> str:
         rejected = [name for name, model in self.models.items() if model.rejected]
-        few = [
-            name for name, model in self.models.items() if 0 < len(model.replicates) < 1 / LEVEL - 1
-        ]
+        few = [name for name, model in self.models.items() if not model.testable]
         if self.all_rejected:
             return f"No model fits: every one is rejected at p ≤ {LEVEL}."
-        verdict = (
-            f"Rejected at p ≤ {LEVEL}: {', '.join(rejected)}."
-            if rejected
-            else "No model is rejected: each makes graphs as unusual as the observed one."
+        verdicts = {f"Rejected at p ≤ {LEVEL}": rejected, "Too few simulations to test": few}
+        return (
+            " ".join(f"{what}: {', '.join(names)}." for what, names in verdicts.items() if names)
+            or "No model is rejected: each makes graphs as unusual as the observed one."
         )
-        return verdict + (f" Too few simulations to test: {', '.join(few)}." if few else "")
 
     def to_frame(self) -> pd.DataFrame:
         columns = ["statistic", "nearest", "p_value", "rejected"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,7 +16,7 @@ from eigentree.choice.acceptance import leaders, prior_shares
 from eigentree.choice.cautions import require_rivals, table_cautions
 from eigentree.choice.fit import Fit, goodness_of_fit
 from eigentree.choice.verdict import forest_verdict, with_fit
-from eigentree.errors import InputError, warn
+from eigentree.errors import InputError, collect_warnings, warn
 from eigentree.progress import Progress, silent, stage
 from eigentree.reference.census import census, subsample
 from eigentree.reference.table import ReferenceTable
@@ -31,6 +31,8 @@ _ERROR_TREES = 200
 _ERROR_LEAF = 10
 _IN_BAG = 0.632
 """The share of distinct rows in a bootstrap sample."""
+_STARVED = 0.1
+"""A tree that gets less than this share of the rows is worth a warning."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,6 +62,8 @@ class ForestChoice(Tabular):
 class Forest:
     rows: Ints
     features: Any
+    point: Any
+    """The observed graph's features."""
     truth: Ints
     priors: Floats
     bag: Callable[[], Ints]
@@ -82,15 +86,17 @@ def choose_by_forest(
     """The forest sees whole spectra: the trim and end of `loss` affect only the test of fit."""
     require_rivals(table)
     spectrum = spectrum_of(observed, loss)
-    cautions = table_cautions(table, loss, len(observed))
+    random = np.random.default_rng(seed)
+    with collect_warnings() as doubts:
+        forest = grow_forest(table, loss, priors or {}, random, stage(progress, 0, 2), spectrum)
+    if leaders(forest.observed_votes).max() < 1:
+        doubts.append("The forest's votes are tied, so its winner is only the first of equals.")
+    cautions = table_cautions(table, loss, len(observed)) + doubts
     for caution in cautions:
         warn(caution)
-    random = np.random.default_rng(seed)
-    forest = grow_forest(table, loss, priors or {}, random, stage(progress, 0, 2), spectrum)
     wrong = 1 - leaders(forest.votes)[np.arange(len(forest.rows)), forest.truth]
     # A second forest learns where the first one errs. At the observed graph, one less that error
     # rate is the winner's posterior.
-    point = _point(spectrum, forest.features.shape[1])
     errors = []
     for done, state in enumerate(_states(random, _ERROR_TREES)):
         stage(progress, 1, 2)(done, _ERROR_TREES)
@@ -98,7 +104,7 @@ def choose_by_forest(
         tree = DecisionTreeRegressor(
             max_features="sqrt", min_samples_leaf=_ERROR_LEAF, random_state=state
         )
-        errors.append(tree.fit(forest.features[bag], wrong[bag]).predict(point)[0])
+        errors.append(tree.fit(forest.features[bag], wrong[bag]).predict(forest.point)[0])
     weights = forest.priors[forest.truth] / np.bincount(forest.truth)[forest.truth]
     return ForestChoice(
         winner=table.models[int(forest.observed_votes.argmax())],
@@ -124,11 +130,10 @@ def grow_forest(
     rows = np.concatenate([subsample(own, MOST_PER_MODEL, random) for own in counted.rows])
     width = spectra.longest
     limits.require_at_most(len(rows) * width, limits.TABLE_EDGES, "values for a forest")
-    # Rounded, so that no split separates eigenvalues that are equal but for the solver's error.
-    features = _rounded(spectra.padded(rows, width))
+    own = np.pad(np.zeros(1) if observed is None else observed, (0, width))[None, :width]
+    features, point = _features(spectra.padded(rows, width), own)
     truth = table.model_index[rows]
-    bag = _bagger(truth, shares * counted.usable / counted.simulated, random)
-    point = _point(np.zeros(1) if observed is None else observed, width)
+    bag = _bagger(truth, shares * counted.usable / counted.simulated, table.models, random)
     votes, observed_votes = np.zeros((len(rows), len(shares))), np.zeros(len(shares))
     importance = np.zeros(width)
     for done, state in enumerate(_states(random, TREES)):
@@ -143,10 +148,12 @@ def grow_forest(
         observed_votes[tree.classes_] += tree.predict_proba(point, check_input=False)[0] / TREES
         importance += tree.feature_importances_ / TREES
     votes /= np.maximum(votes.sum(axis=1, keepdims=True), 1)
-    return Forest(rows, features, truth, shares, bag, votes, observed_votes, importance)
+    return Forest(rows, features, point, truth, shares, bag, votes, observed_votes, importance)
 
 
-def _bagger(truth: Ints, weights: Floats, random: np.random.Generator) -> Callable[[], Ints]:
+def _bagger(
+    truth: Ints, weights: Floats, names: Sequence[str], random: np.random.Generator
+) -> Callable[[], Ints]:
     """Each tree gets the models in proportion to `weights`, however many runs each one has.
 
     Class weights would not do: a fully grown tree has pure leaves, which no weight can change.
@@ -155,8 +162,16 @@ def _bagger(truth: Ints, weights: Floats, random: np.random.Generator) -> Callab
     if not places:
         raise InputError("No model with a prior above 0 has any graph.")
     weights = weights[weights > 0]
-    scale = _IN_BAG * min(len(own) / weight for own, weight in zip(places, weights, strict=True))
-    sizes = np.maximum(np.rint(scale * weights), 1).astype(int)
+    room = np.array([len(own) for own in places]) / weights
+    sizes = np.maximum(np.rint(_IN_BAG * room.min() * weights), 1).astype(int)
+    if sizes.sum() < _STARVED * sum(map(len, places)):
+        scarce = places[int(room.argmin())]
+        name = names[truth[scarce[0]]]
+        warn(
+            f"The model {name!r} has few graphs for its prior ({len(scarce):,}), "
+            f"so each tree of the forest learns from only {sizes.sum():,} of {len(truth):,}. "
+            "Simulate more of it, or leave it out."
+        )
     return lambda: np.concatenate(
         [subsample(own, size, random) for own, size in zip(places, sizes, strict=True)]
     )
@@ -166,10 +181,15 @@ def _states(random: np.random.Generator, count: int) -> list[int]:
     return [int(state) for state in random.integers(2**32, size=count)]
 
 
-def _point(spectrum: Floats, width: int) -> Any:
-    return _rounded(np.pad(spectrum, (0, width))[None, :width])
+def _features(simulated: Floats, observed: Floats) -> list[Any]:
+    """Both in single precision, which the trees need, in a unit that suits it whatever the weights.
 
-
-def _rounded(spectra: Floats) -> Any:
-    noise = 1e-10 * np.abs(spectra).max(axis=1, keepdims=True)
-    return np.where(np.abs(spectra) > noise, spectra, 0).astype(np.float32)
+    Rounding also keeps splits from separating values that are equal but for the solver's error.
+    """
+    _, exponent = np.frexp(np.median(np.abs(simulated).max(axis=1)))
+    features = []
+    for spectra in (simulated, observed):
+        noise = 1e-10 * np.abs(spectra).max(axis=1, keepdims=True)
+        scaled = np.ldexp(np.where(np.abs(spectra) > noise, spectra, 0), 3 - exponent)
+        features.append(scaled.clip(-1e30, 1e30).astype(np.float32))
+    return features

@@ -81,8 +81,9 @@ class ModelChoice(Tabular):
         table = self._scores.table
         accepted = np.zeros(len(table), dtype=bool)
         accepted[self._scores.rows_within(self.tolerance)] = True
-        frame = describe_rows(table).assign(loss=self._scores.losses, accepted=accepted)
-        return frame.rename_axis("row")
+        own = {name: f"{name} (in the table)" for name in ("row", "loss", "accepted")}
+        frame = describe_rows(table).rename(columns=own)
+        return frame.assign(loss=self._scores.losses, accepted=accepted).rename_axis("row")
 
     def _shown(self) -> pd.DataFrame:
         frame = self.to_frame()

@@ -42,6 +42,8 @@ def with_fit(result: str, fit: Fit | None, leaders: tuple[str, ...]) -> str:
         return (
             f"{result} But the test of fit rejects it (p = {fit.models[leaders[0]].p_value:.2g})."
         )
+    if fit and leaders and not any(fit.models[name].testable for name in leaders):
+        return f"{result} It has too few runs to test whether it fits."
     return result
 
 
@@ -61,8 +63,9 @@ def _lead(choice: ModelChoice) -> str:
     factor = choice.bayes_factor(name, rival)
     if not choice.models[rival].prior:
         return f"{lead}."
-    if (factor.low or 0) * best.prior <= choice.models[rival].prior:
-        return f"{lead}, but its lead over “{rival}” is within Monte Carlo error."
+    for other in others:  # One with few runs can rank low and still be in the running.
+        if (choice.bayes_factor(name, other).low or 0) * best.prior < choice.models[other].prior:
+            return f"{lead}, but its lead over “{other}” is within Monte Carlo error."
     if factor.value is not None and factor.value < 1:
         return f"{lead}, but only through its prior: the graph favours “{rival}”."
     if factor.value is None:

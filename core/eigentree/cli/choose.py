@@ -35,6 +35,7 @@ def choose(
 
     with running(as_json) as output:
         options.refuse_together(tolerance=tolerance, quantile=quantile, forest=forest)
+        options.refuse_together(null=null, weighted=weighted)
         loss = options.make_loss(trim, end, weighted, spectrum, forest)
         acceptance = options.make_acceptance(tolerance, quantile, prior)
         graph = eigentree.read_graph(observed)
@@ -95,4 +96,4 @@ def _forest_values(choice: ForestChoice, table: ReferenceTable) -> dict[str, Any
 def _importance_text(choice: ForestChoice) -> str:
     ranks = (-choice.importance).argsort(kind="stable")[:5]
     listed = ", ".join(f"{rank + 1} ({choice.importance[rank]:.0%})" for rank in ranks)
-    return f"Eigenvalues that matter most, by rank from the largest: {listed}"
+    return f"Ranks in the spectrum that matter most, from the largest: {listed}"

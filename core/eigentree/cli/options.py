@@ -40,7 +40,7 @@ TableOption = Annotated[
 ]
 NullFlag = Annotated[
     bool,
-    typer.Option("--null", help="Add random trees of the observed size.", rich_help_panel=_MODELS),
+    typer.Option("--null", help="Add unweighted random trees as models.", rich_help_panel=_MODELS),
 ]
 ToleranceOption = Annotated[
     float | None, typer.Option(help="Accept losses up to this.", rich_help_panel=_ACCEPT)
@@ -100,6 +100,8 @@ def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[Path | N
     for output in filter(None, outputs):
         if output.resolve() in taken:
             raise InputError(f"{output}: this command already uses it, and will not overwrite it.")
+        if not taken.isdisjoint(output.resolve().parents):
+            raise InputError(f"{output}: it would lie in a folder that this command reads.")
         taken.add(output.resolve())
 
 

@@ -49,6 +49,7 @@ def report(
 
     with running(as_json) as output:
         options.refuse_together(tolerance=tolerance, quantile=quantile)
+        options.refuse_together(null=null, weighted=weighted)
         given = {"method": method, "confidence": confidence, "threshold": threshold}
         seriation = {name: value for name, value in given.items() if value is not None}
         if counts is None and (seriation or sheet):

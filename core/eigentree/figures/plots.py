@@ -116,7 +116,7 @@ def calibration_plot(figure: Figure, validation: Validation) -> None:
 
 @as_svg(5, 2)
 def importance_plot(figure: Figure, forest: ForestChoice) -> None:
-    axes = figure.add_subplot(xlabel="Eigenvalue, by rank from the largest", ylabel="Importance")
+    axes = figure.add_subplot(xlabel="Rank in the spectrum, from the largest", ylabel="Importance")
     ranks = np.arange(1, len(forest.importance) + 1)
     axes.vlines(ranks, 0, forest.importance, NEUTRAL, linewidth=min(200 / len(ranks), 12))
     axes.set_ylim(bottom=0)

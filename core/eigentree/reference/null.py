@@ -23,11 +23,8 @@ def null_models(
     """
     if nodes < 1:
         raise InputError(f"Null models need at least one node, not {nodes}.")
-    limits.require_at_most(
-        nodes * (nodes - 1) // 2, limits.CHAIN_EDGES, "node pairs for null models"
-    )
-    bounds = {max(2, round(factor * math.sqrt(nodes))) for factor in (0.6, 1.1)}
-    families = {"uniform": nodes} | {f"depth-{k}": k for k in sorted(bounds)[::-1] if k < nodes - 1}
+    limits.require_at_most(nodes, limits.NULL_NODES, "nodes for random trees as null models")
+    families = null_families(nodes)
     graph = nx.complete_graph(nodes)
     random = np.random.default_rng(seed)
     tables = []
@@ -38,9 +35,16 @@ def null_models(
             DepthBound(bound),
             beta=math.inf,
             root=0,
+            kernel="reparent",  # On a complete graph it mixes as well as swap, and far sooner.
             draws=runs,
             seed=random,
             progress=overall,
         )
         tables.append(draws.to_table(name))
     return ReferenceTable.concat(tables)
+
+
+def null_families(nodes: int) -> dict[str, int]:
+    """Each family's name and depth bound."""
+    bounds = {max(2, round(factor * math.sqrt(nodes))) for factor in (0.6, 1.1)}
+    return {"uniform": nodes} | {f"depth-{k}": k for k in sorted(bounds)[::-1] if k < nodes - 1}

@@ -116,7 +116,8 @@ def _with_standard_columns(rows: pa.Table) -> pa.Table:
         if field.name in rows.column_names:
             column = rows[field.name].cast(field.type)
             rows = rows.set_column(rows.column_names.index(field.name), field, column)
-    return rows.replace_schema_metadata(None)
+    unnamed_index = [name for name in rows.column_names if name.startswith("__index_level_")]
+    return rows.drop_columns(unnamed_index).replace_schema_metadata(None)
 
 
 def _check_graphs(rows: pa.Table, start: int) -> None:

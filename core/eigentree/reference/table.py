@@ -64,7 +64,10 @@ class ReferenceTable:
             raise InputError("A reference table needs at least one model.")
         if len(parts) == 1:
             return parts[0]
-        rows = pa.concat_tables([part._rows for part in parts], promote_options="permissive")
+        try:
+            rows = pa.concat_tables([part._rows for part in parts], promote_options="permissive")
+        except pa.ArrowException as error:
+            raise InputError(f"The tables cannot be joined. {error}") from error
         described = [
             about
             for part in parts
