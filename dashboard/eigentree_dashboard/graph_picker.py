@@ -14,7 +14,8 @@ from eigentree.spectra.spectrum import spectrum_of
 from eigentree.uploads import Upload
 from eigentree_dashboard.drawing import graph_card
 from eigentree_dashboard.question import SAMPLES, sample_graph
-from eigentree_dashboard.widgets import Html, upload_button
+from eigentree_dashboard.uploader import Uploader
+from eigentree_dashboard.widgets import Html
 from eigentree_dashboard.workspace import Workspace
 
 _OBSERVED, _NEAREST, _NEAREST_OF = "The observed graph", "The nearest simulation", "The nearest of "
@@ -136,6 +137,6 @@ class GraphPicker(pn.viewable.Viewer):
         self._workspace.jobs.start(name, lambda _: read_graph(uploads[0]), self._uploaded)
 
     def __panel__(self) -> pn.viewable.Viewable:
-        upload = upload_button("Upload", self._upload, align="center", width=105)
+        upload = Uploader(self._workspace, "Upload", self._upload, align="center", width=90)
         row = pn.Row(self._select, upload, sizing_mode="stretch_width", margin=(8, 0, 0, 0))
         return pn.Column(row, self._card, sizing_mode="stretch_width")

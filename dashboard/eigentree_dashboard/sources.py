@@ -6,6 +6,7 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from eigentree import limits
 from eigentree.aliases import Graph
 from eigentree.figures.parts import templates
 from eigentree.files import read_graph
@@ -16,7 +17,8 @@ from eigentree.uploads import Upload
 from eigentree_dashboard.jobs import with_warnings
 from eigentree_dashboard.question import SAMPLES, example, sample_graph
 from eigentree_dashboard.sliders import WIDE
-from eigentree_dashboard.widgets import Html, heading, progress_bar, upload_button
+from eigentree_dashboard.uploader import Uploader
+from eigentree_dashboard.widgets import Html, heading, progress_bar
 from eigentree_dashboard.workspace import Workspace
 
 _PARTS: Any = templates.from_string(asset("sidebar.html").read_text("utf-8")).module
@@ -31,6 +33,7 @@ class Sources(pn.viewable.Viewer):
         self._credit = Html(margin=(0, 14))
         self._models = Html(on_click=self._toggle, margin=(0, 14))
         self._name = pmui.TextInput(label="Name of a new model", size="small", **WIDE)
+        self._arriving = ""
         self._loading = Html(on_click=lambda _: workspace.go_back(), margin=(0, 14))
         self._draw()
         self._observed.param.watch(self._pick, "value")
@@ -80,15 +83,20 @@ class Sources(pn.viewable.Viewer):
         work = with_warnings(lambda: read_graph(uploads[0]))
         self._workspace.jobs.start("observed", work, observe)
 
+    def _take_name(self) -> None:
+        """The next name may be typed while these files are still on their way."""
+        self._arriving = (self._name.value_input or "").strip()
+
     def _upload_model(self, uploads: list[Upload]) -> None:
-        name = (self._name.value_input or "").strip() or PurePath(uploads[0].name).stem
+        name = self._arriving or PurePath(uploads[0].name).stem
         work = with_warnings(lambda: read_uploads(name, uploads))
         self._workspace.jobs.start(f"model {name}", work, lambda read: self._add(*read))
 
     def _add(self, added: ReferenceTable, warnings: list[str]) -> None:
         question = self._workspace.question
         repairs = {**question.model_repairs, **dict.fromkeys(added.models, warnings)}
-        self._name.param.update(value="", value_input="")
+        if (self._name.value_input or "").strip() in added.models:
+            self._name.param.update(value="", value_input="")
         if question.pool is example().pool:
             # The example's simulations match its own counts, and would mislead beside other data.
             self._workspace.change(pool=added, chosen=added.models, model_repairs=repairs)
@@ -111,17 +119,24 @@ class Sources(pn.viewable.Viewer):
             heading("Observed graph", margin=(10, 14, 0, 14)),
             self._observed,
             self._credit,
-            upload_button(
-                "Upload a graph", self._upload_observed, css_classes=["upload-observed"], **WIDE
+            Uploader(
+                self._workspace,
+                "Upload a graph",
+                self._upload_observed,
+                css_classes=["upload-observed"],
+                **WIDE,
             ),
             heading("Models", margin=(10, 14, 0, 14)),
             self._models,
             self._loading,
             self._name,
-            upload_button(
+            Uploader(
+                self._workspace,
                 "Upload its graphs, zip or table",
                 self._upload_model,
+                self._take_name,
                 multiple=True,
+                limit=limits.ARCHIVE_BYTES,
                 css_classes=["upload-model"],
                 **WIDE,
             ),

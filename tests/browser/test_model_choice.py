@@ -160,3 +160,24 @@ def test_a_browser_too_slow_for_its_first_session_still_asks_no_outside_host(ope
     expect(page.locator("#trim")).to_have_text("0.5")
     press(page, "trim", "End")
     expect(page.locator("#trim")).to_have_text("1")
+
+
+def test_an_empty_file_among_the_uploads_is_named(open_page, tmp_path):
+    nx.write_gml(nx.path_graph(20), tmp_path / "path.gml")
+    (tmp_path / "empty.gml").touch()
+    with (tmp_path / "huge.gml").open("wb") as file:
+        file.truncate(50_000_001)
+    page = open_page()
+    upload(page, "upload-model", tmp_path / "empty.gml", tmp_path / "path.gml")
+    expect(page.get_by_role("alert")).to_contain_text("empty.gml")
+    upload(page, "upload-observed", tmp_path / "huge.gml")
+    expect(page.get_by_role("alert")).to_contain_text("Too many bytes in huge.gml")
+
+
+def test_an_upload_bigger_than_one_websocket_message(open_page, tmp_path):
+    lines = nx.generate_gml(nx.path_graph(7))
+    (tmp_path / "padded.gml").write_text(("\n" + " " * 600_000).join(lines))
+    assert (tmp_path / "padded.gml").stat().st_size > 30_000_000
+    page = open_page()
+    upload(page, "upload-observed", tmp_path / "padded.gml")
+    expect(page.locator(".headline")).to_contain_text("7 nodes against")
