@@ -137,6 +137,6 @@ class GraphPicker(pn.viewable.Viewer):
         self._workspace.jobs.start(name, lambda _: read_graph(uploads[0]), self._uploaded)
 
     def __panel__(self) -> pn.viewable.Viewable:
-        upload = Uploader(self._workspace, "Upload", self._upload, align="center", width=90)
+        upload = Uploader(self._workspace, "Upload", self._upload, margin=(6, 10, 0, 0), width=90)
         row = pn.Row(self._select, upload, sizing_mode="stretch_width", margin=(8, 0, 0, 0))
         return pn.Column(row, self._card, sizing_mode="stretch_width")
