@@ -27,7 +27,8 @@ class Painter {
     this.scene = scene
     this.ramps = [scene.colours.within, scene.colours.beyond].map((ramp) => ramp.map(channels))
     // What is on the canvas trails the tree a little, so that change reads as flow, not flicker.
-    // Depth fades, and not colour, as blue mixed with orange is mud.
+    // Depth and breaking the bound fade, and not colour, as blue mixed with orange is mud.
+    this.breaking = new Float32Array(nodes)
     this.depth = new Float32Array(nodes)
     this.deepest = 0
     this.colour = new Float32Array(3 * nodes)
@@ -74,9 +75,8 @@ class Painter {
 
   tint(tree, share, still) {
     const {bound, energy} = this.scene
-    const {colour, depth} = this
+    const {colour, depth, breaking} = this
     const faded = (from, to) => to * share + from * (1 - share)
-    for (let node = 0; node < depth.length; node++) depth[node] = faded(depth[node], tree.depth[node])
     this.deepest = faded(this.deepest, tree.deepest)
     const deepest = Math.round(this.deepest)
     const byDepth = energy === "depth"
@@ -84,7 +84,7 @@ class Painter {
     const pick = (ramp, place) => ramp[Math.round(Math.min(place, 1) * (ramp.length - 1))]
     const wavelength = Math.max(reach * 0.9, 8)
     const tones = []
-    for (let d = 0; d <= deepest; d++) {
+    for (let d = 0; d <= deepest + 1; d++) {
       const tone = byDepth && d > bound
         ? pick(this.ramps[1], (d - bound - 1) / Math.max(deepest - bound - 1, reach))
         : pick(this.ramps[0], d / reach)
@@ -92,9 +92,15 @@ class Painter {
       const light = still ? 0 : 0.2 * Math.cos(Math.PI * (d / wavelength - this.phase / 3.5)) ** 10
       tones.push(tone.map((value) => value + (255 - value) * light))
     }
+    const measured = byDepth ? tree.depth : tree.degree
     const crowded = pick(this.ramps[1], 0.25)
     for (let node = 0; node < depth.length; node++) {
-      const tone = !byDepth && tree.degree[node] > bound ? crowded : tones[Math.min(Math.round(depth[node]), deepest)]
+      depth[node] = faded(depth[node], tree.depth[node])
+      breaking[node] = faded(breaking[node], measured[node] > bound ? 1 : 0)
+      const broken = breaking[node] > 0.5
+      let level = Math.round(depth[node])
+      if (byDepth) level = broken ? Math.max(level, bound + 1) : Math.min(level, bound)
+      const tone = broken && !byDepth ? crowded : tones[Math.min(level, deepest + 1)]
       for (let c = 0; c < 3; c++) colour[3 * node + c] = tone[c]
     }
   }

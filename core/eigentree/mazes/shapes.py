@@ -59,7 +59,7 @@ class Drawing:
         for group in self.strokes:
             radius = max(round(group.width * scale) // 2, 1)
             lines = (group.lines * scale).round()
-            if radius < _ROUND_FROM * factor and self.cells:
+            if radius < _ROUND_FROM * factor and self.cells and group.name != "root":
                 # Round ends would not show, and a rectangle is several times as quick to draw.
                 upright = (lines[:, :2] == lines[:, 2:]).any(axis=1)
                 corners = np.sort(lines[upright].reshape(-1, 2, 2), axis=1).reshape(-1, 4)
