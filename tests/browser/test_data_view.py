@@ -81,6 +81,8 @@ def test_an_upload_is_seriated_and_a_bad_one_changes_nothing(open_page):
 
     upload(page, "counts", "bad.csv", COUNTS.replace("35", "many"))
     expect(page.locator(".notice.error")).to_contain_text(re.compile(r"bad\.csv.*many"))
+    upload(page, "counts", "empty.csv", "")
+    expect(page.locator(".notice.error")).to_contain_text("empty.csv")
     upload(page, "coordinates", "places.csv", "site,x,y\n007,1,2\nNA,3,4\n")
     expect(page.locator(".notice.error")).to_contain_text(
         re.compile(r"places\.csv.*no position for")

@@ -10,7 +10,8 @@ from eigentree.simulation import Study, read_study
 from eigentree.simulation.settings import SETTINGS, ends
 from eigentree.uploads import Upload
 from eigentree_dashboard.data.parts import STYLE, number_field, number_in
-from eigentree_dashboard.widgets import Html, note, upload_button
+from eigentree_dashboard.uploader import Uploader
+from eigentree_dashboard.widgets import Html, note
 from eigentree_dashboard.workspace import Workspace
 
 _MODELS = {
@@ -62,10 +63,12 @@ class StudyForm(pn.viewable.Viewer):
             for key, about in _PRIORS.items()
         }
         self._title = note("Uniform priors, drawn afresh for every run", margin=(10, 14, 4, 14))
-        self.upload = upload_button(
+        self.upload = Uploader(
+            workspace,
             "Upload a study",
             self._arrived,
-            variant="text",
+            look="text",
+            width=130,
             css_classes=["upload-study"],
             align="center",
         )

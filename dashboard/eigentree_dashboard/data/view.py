@@ -14,7 +14,8 @@ from eigentree_dashboard.data.dataset import Dataset, example_upload
 from eigentree_dashboard.data.explorer import Explorer
 from eigentree_dashboard.data.parts import SMALL
 from eigentree_dashboard.data.simulator import Simulator
-from eigentree_dashboard.widgets import Html, download_button, heading, progress_bar, upload_button
+from eigentree_dashboard.uploader import Uploader
+from eigentree_dashboard.widgets import Html, download_button, heading, progress_bar
 from eigentree_dashboard.workspace import Workspace
 
 _ABOUT = (
@@ -22,12 +23,6 @@ _ABOUT = (
     "observed graph. Click two assemblages to read the counts along the path between them."
 )
 _JOB = "seriate"
-_DROP_ZONE = {
-    "border": "1.5px dashed",
-    "backgroundColor": "color-mix(in srgb, currentColor 7%, transparent)",
-    "fontSize": "0.9rem",
-    "height": 48,
-}
 
 
 class DataView(pn.viewable.Viewer):
@@ -138,19 +133,22 @@ class DataView(pn.viewable.Viewer):
         return graph_bytes(self._dataset.placed, ".gml") if self._dataset else b""
 
     def __panel__(self) -> pn.viewable.Viewable:
-        counts = upload_button(
+        counts = Uploader(
+            self._workspace,
             "Drop a counts file here, or browse",
             lambda uploads: self._read(uploads[0]),
-            sx=_DROP_ZONE,
-            width=290,
+            look="zone",
+            width=270,
             css_classes=["upload-counts"],
-            **SMALL,
+            align="center",
         )
-        places = upload_button(
+        places = Uploader(
+            self._workspace,
             "Add map coordinates",
             lambda uploads: self._place(uploads[0]),
+            width=165,
             css_classes=["upload-coordinates"],
-            **SMALL,
+            align="center",
         )
         save = download_button("Graph", "seriation.gml", self._graph_file, **SMALL)
         return pn.Column(
