@@ -30,6 +30,7 @@ class Painter {
     // Depth and breaking the bound fade, and not colour, as blue mixed with orange is mud.
     this.breaking = new Float32Array(nodes)
     this.depth = new Float32Array(nodes)
+    this.cappedDepth = new Float32Array(nodes)  // So that a deep moment does not darken a shallow node.
     this.deepest = 0
     this.colour = new Float32Array(3 * nodes)
     this.passages = scene.shape ? new Passages(scene.shape, channels(scene.colours.ground)) : null
@@ -75,7 +76,7 @@ class Painter {
 
   tint(tree, share, still) {
     const {bound, energy} = this.scene
-    const {colour, depth, breaking} = this
+    const {colour, depth, cappedDepth, breaking} = this
     const faded = (from, to) => to * share + from * (1 - share)
     this.deepest = faded(this.deepest, tree.deepest)
     const deepest = Math.round(this.deepest)
@@ -96,10 +97,11 @@ class Painter {
     const crowded = pick(this.ramps[1], 0.25)
     for (let node = 0; node < depth.length; node++) {
       depth[node] = faded(depth[node], tree.depth[node])
+      cappedDepth[node] = faded(cappedDepth[node], Math.min(tree.depth[node], bound))
       breaking[node] = faded(breaking[node], measured[node] > bound ? 1 : 0)
       const broken = breaking[node] > 0.5
       let level = Math.round(depth[node])
-      if (byDepth) level = broken ? Math.max(level, bound + 1) : Math.min(level, bound)
+      if (byDepth) level = broken ? Math.max(level, bound + 1) : Math.round(cappedDepth[node])
       const tone = broken && !byDepth ? crowded : tones[Math.min(level, deepest + 1)]
       for (let c = 0; c < 3; c++) colour[3 * node + c] = tone[c]
     }

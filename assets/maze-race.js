@@ -25,11 +25,11 @@ class RaceTrack {
     if (message.ticket === this.ticket) this.next = message
   }
 
-  // Show the round that has arrived, if one has. True if so.
+  // Show the round that has arrived, if one has.
   showNext(scene) {
     const message = this.next
     this.next = null
-    if (message?.ticket !== this.ticket) return false
+    if (message?.ticket !== this.ticket) return
     Object.assign(this, {waiting: false, finished: message.finished, summary: message.summary})
     this.round++
     const best = Math.max(...message.lanes.map((lane) => (lane.doubt ? 0 : lane.rate)))
@@ -43,7 +43,6 @@ class RaceTrack {
       part("i").style.width = percent(best ? Math.min(rate / best, 1) : 0)
       part(".detail").textContent = `${whole(+steps_per_second.toPrecision(3))} steps/s${doubt ? ` · ${doubt}` : ""}`
     })
-    return true
   }
 
   addLane(scene) {

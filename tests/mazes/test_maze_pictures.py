@@ -104,6 +104,10 @@ def test_bad_input_is_refused_and_writes_nothing(tmp_path):
         write_gif([], tmp_path / "run.gif")
     with pytest.raises(InputError, match="Too many pixels"):
         write_gif([maze], tmp_path / "run.gif", pixels=10**6)
+    with pytest.raises(InputError, match="one shape"):
+        write_gif([maze, Maze.of(grid_graph(1, 9))], tmp_path / "run.gif")
+    with pytest.raises(InputError, match="must be a DepthBound"):
+        Maze.of(nx.path_graph(3), 2)
     with pytest.raises(InputError, match="not a spanning tree"):
         Maze.of(nx.cycle_graph(4))
     assert not list(tmp_path.iterdir())

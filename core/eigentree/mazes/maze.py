@@ -56,6 +56,8 @@ class Maze:
         Give the `graph` that it spans to draw its other edges too, and to keep the nodes in place
         from one tree to the next.
         """
+        if not isinstance(bound, DepthBound | DegreeBound | None):
+            raise InputError(f"The bound must be a DepthBound or a DegreeBound, not {bound!r}.")
         root = tree.graph.get("root") if root is None else root
         rooted = RootedGraph(tree if graph is None else graph, root)
         return cls(Board.of(rooted.graph), looped(rooted.parents(tree)), bound, caption)
@@ -157,10 +159,13 @@ def gif_bytes(mazes: list[Maze], pixels: int | None, progress: Progress = silent
         pixels = mazes[0]._pixels(480)
     limits.require_at_most(whole(pixels, "The size in pixels", 16), limits.PICTURE_PIXELS, "pixels")
     limits.require_at_most(len(mazes) * pixels**2, limits.GIF_PIXELS, "pixels in the animation")
-    palette, frames = _gif_palette(), []
+    palette = _gif_palette()
+    frames: list[Image.Image] = []
     for done, maze in enumerate(mazes):
         progress(done, len(mazes))
         image = maze._drawing(solution=False).captioned_image(pixels)
+        if frames and image.size != frames[0].size:
+            raise InputError("The mazes of an animation need one shape, and all a caption or none.")
         frames.append(image.quantize(palette=palette, dither=Image.Dither.NONE))
     content = io.BytesIO()
     times = [_GIF_MILLISECONDS] * (len(frames) - 1) + [_LAST_MILLISECONDS]
