@@ -39,11 +39,26 @@ def collect_warnings() -> Iterator[list[str]]:
         _collected.reset(token)
 
 
+@contextmanager
+def blaming(where: str) -> Iterator[None]:
+    """Put `where`, such as a file's name, before the message of any refusal."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from error
+
+
+def listed(names: Iterable[object], most: int = 12) -> str:
+    """Names for a message, cut short if there are many."""
+    words = [str(name) for name in names]
+    rest = f" and {len(words) - most:,} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + rest
+
+
 def unknown(what: str, given: object, known: Iterable[object]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one as a hint."""
     names = [str(name) for name in known]
     folded = {name.casefold(): name for name in names}
     if nearest := get_close_matches(str(given).casefold(), folded, n=1):
         return InputError(f"Unknown {what} {given!r}. Did you mean {folded[nearest[0]]!r}?")
-    listed = ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
-    return InputError(f"Unknown {what} {given!r}. Choose from: {listed}.")
+    return InputError(f"Unknown {what} {given!r}. Choose from: {listed(names)}.")

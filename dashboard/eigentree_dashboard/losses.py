@@ -48,7 +48,7 @@ class LossesView(ChoiceView):
         choice = self.workspace.choice
         found = loss_distributions(choice)
         scale = 0.88 / (found.shares.max() or 1)
-        left = found.edges[0] * (found.edges[0] / found.edges[-1]) ** 0.15  # Room for the labels.
+        left = found.edges[0] * (found.edges[0] / found.edges[-1]) ** 0.2  # Room for the labels.
         data: dict[str, Any] = {name: [] for name in _COLUMNS}
         for index, (name, result) in enumerate(choice.models.items()):
             x, y = found.outline(index, accepted=False)

@@ -7,6 +7,7 @@ import typer
 
 from eigentree.cli.options import refuse_overwriting
 from eigentree.cli.output import JsonFlag, running
+from eigentree.errors import blaming
 
 _PICTURES = (".svg", ".png", ".pdf")
 _ORDERS_UNASKED = 300
@@ -44,7 +45,6 @@ def seriate(
 ) -> None:
     """Link the most similar assemblages of a table of counts into a seriation graph."""
     from eigentree import files, seriation
-    from eigentree.seriation.assemblages import blaming
     from eigentree.seriation.method import Method
     from eigentree.seriation.places import on_map
 

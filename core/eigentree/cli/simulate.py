@@ -10,7 +10,7 @@ import typer
 
 from eigentree.cli.options import refuse_overwriting
 from eigentree.cli.output import JsonFlag, Output, progress_bar, running
-from eigentree.errors import InputError
+from eigentree.errors import InputError, blaming
 from eigentree.progress import Progress
 
 _INTERRUPTED = 130
@@ -41,7 +41,6 @@ def simulate(
     After an interruption, the same command carries on where it stopped.
     """
     from eigentree.files import read_counts
-    from eigentree.seriation.assemblages import blaming
     from eigentree.simulation import read_study
     from eigentree.simulation.tables import make_plan, save_table
 

@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import shortest_path
 from eigentree.aliases import Floats, Graph
 
 _RELAX_UP_TO = 400
+_HORSESHOE = 1.5 * math.pi
 
 
 def layout(graph: Graph) -> Floats:
@@ -25,8 +26,17 @@ def layout(graph: Graph) -> Floats:
         # A power below 1 curls long paths, which leaves room for names beside them.
         positions = _relax(positions, hops**0.85)
     positions -= positions.mean(axis=0)
-    turned: Floats = positions @ np.linalg.eigh(positions.T @ positions)[1][:, ::-1]
-    return turned
+    return _bent(positions @ np.linalg.eigh(positions.T @ positions)[1][:, ::-1])
+
+
+def _bent(points: Floats) -> Floats:
+    """A good seriation is nearly a line, with no room for names. Bend it into a horseshoe."""
+    along, across = points.T
+    if np.ptp(along) <= 5 * np.ptp(across):
+        return points
+    radius = np.ptp(along) / _HORSESHOE
+    angle = (along - (along.min() + along.max()) / 2) / radius
+    return np.column_stack([(radius + across) * np.sin(angle), (radius + across) * np.cos(angle)])
 
 
 def _equal_angle(graph: Graph) -> Floats:

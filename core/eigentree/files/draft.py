@@ -99,6 +99,10 @@ def finish(draft: Draft, repairs: Repairs) -> Graph:
     # IDSS and NetworkX put every node at the origin when they know no positions.
     placed = any(any(position.values()) for position in positions)
     graph.add_nodes_from(zip(names.values(), positions, strict=True) if placed else names.values())
+    for identifier, given in draft.nodes.items():
+        # The slices of a study's own network name each community's parent.
+        if parent := tidy(given.get("parent", "")):
+            graph.nodes[names[identifier]]["parent"] = parent
     if draft.directed and draft.edges:
         repairs.note("The directions of edges were ignored")
     for (source, target, _), weight in zip(draft.edges, _weights(draft, repairs), strict=True):

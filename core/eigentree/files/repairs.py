@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from eigentree.errors import InputError, warn
+from eigentree.errors import blaming, listed, warn
 
 _SHOWN = 3
 _LONGEST = 60
@@ -25,29 +25,21 @@ class Repairs:
         for repair, files in self._found.items():
             first, places = next(iter(files.items()))
             where = f"in {first}: " if len(files) > 1 else ""
-            detail = f" ({where}{some(places)})" if places else ""
-            warn(f"{some(list(files))}: {repair}{detail}.")
+            detail = f" ({where}{listed(places, _SHOWN)})" if places else ""
+            warn(f"{listed(files, _SHOWN)}: {repair}{detail}.")
 
     @contextmanager
     def reading(self, file: str) -> Iterator[None]:
         """Put the name `file` on the repairs and the refusals of the block."""
         self._file = file
-        try:
+        with blaming(file):
             yield
-        except InputError as error:
-            raise InputError(f"{file}: {error}") from error
 
     def note(self, repair: str, place: str | None = None) -> None:
         """Record a repair. Its wording is what groups it, so particulars belong in `place`."""
         places = self._found.setdefault(repair, {}).setdefault(self._file, [])
         if place is not None:
             places.append(place)
-
-
-def some(items: list[str]) -> str:
-    """The first few of `items`, and how many more there are."""
-    rest = f" and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else ""
-    return ", ".join(items[:_SHOWN]) + rest
 
 
 def quoted(value: object) -> str:

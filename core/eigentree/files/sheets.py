@@ -15,10 +15,10 @@ from python_calamine import (
 )
 
 from eigentree import limits
-from eigentree.errors import InputError, unknown
+from eigentree.errors import InputError, listed, unknown
 from eigentree.files.excel import vetted_xls, vetted_xlsx, xls_errors
 from eigentree.files.numbers import Exact
-from eigentree.files.repairs import Repairs, quoted, some
+from eigentree.files.repairs import Repairs, quoted
 from eigentree.files.rows import Table, split_text
 from eigentree.files.text import text_of
 from eigentree.uploads import Source, Upload, load
@@ -58,7 +58,7 @@ def read_sheet(upload: Upload, sheet: str | None, repairs: Repairs) -> Table:
         filled = (found for name in names if (found := workbook.get_sheet_by_name(name)).width > 1)
         if (chosen := next(filled, None)) is None:
             raise InputError(
-                f"No table of two or more columns in {some(list(map(quoted, names)))}."
+                f"No table of two or more columns in {listed(list(map(quoted, names)))}."
             )
         if next(filled, None) is not None:
             repairs.note("Only the first of several sheets was read", quoted(chosen.name))

@@ -16,7 +16,7 @@ import networkx as nx
 
 from eigentree.aliases import Graph, PathLike
 from eigentree.atomic import replacing
-from eigentree.errors import InputError, unknown
+from eigentree.errors import InputError, blaming, unknown
 from eigentree.files.rows import FORMULA_STARTS
 
 if TYPE_CHECKING:
@@ -33,10 +33,8 @@ def write_graph(graph: Graph, path: PathLike) -> None:
     Nodes are saved as text, with their attributes that are numbers or text. The file is written
     whole or not at all.
     """
-    try:
+    with blaming(str(path)):
         content = graph_bytes(graph, Path(path).suffix)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
     with replacing(path) as scratch:
         scratch.write_bytes(content)
 

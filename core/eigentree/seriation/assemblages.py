@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +9,7 @@ import numpy as np
 
 from eigentree import limits
 from eigentree.aliases import Floats
-from eigentree.errors import InputError, warn
+from eigentree.errors import InputError, listed, warn
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,22 +37,6 @@ class Assemblages:
             raise InputError("Seriation needs at least two assemblages and two types with sherds.")
         order = sorted(np.flatnonzero(filled).tolist(), key=lambda row: str(frame.index[row]))
         return cls(frame.index[order].tolist(), np.ascontiguousarray(values[order]))
-
-
-@contextmanager
-def blaming(where: str) -> Iterator[None]:
-    """Put `where`, such as a file's name, before the message of any refusal."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from error
-
-
-def listed(names: Iterable[object], most: int = 12) -> str:
-    """Names for a message, cut short if there are many."""
-    words = [str(name) for name in names]
-    rest = f" and {len(words) - most:,} more" if len(words) > most else ""
-    return ", ".join(words[:most]) + rest
 
 
 def _numbers(frame: pd.DataFrame) -> Floats:

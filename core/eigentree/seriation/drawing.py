@@ -16,7 +16,6 @@ from eigentree.figures.palette import NEUTRAL
 _AREA_PER_NAME, _AREA_PER_LETTER = 3_500, 350
 """In square pixels. Names in less room would hide the graph, so they are left to tooltips."""
 _EDGES_UP_TO = 20_000
-_HORSESHOE = 1.5 * math.pi
 _RAMP = ((104, 100, 200), (52, 132, 190), (33, 160, 148), (122, 176, 84), (226, 170, 48))
 """From violet to ochre, all of middling lightness, so that it reads on light and dark."""
 
@@ -41,7 +40,7 @@ def sketch(graph: Graph, size: tuple[int, int]) -> Sketch:
         middle = (places.min(axis=0) + places.max(axis=0)) / 2
         points = (places - middle) * scale + np.array(size) / 2
     else:
-        points = fit_frame(_bent(layout(graph)), size, margin)
+        points = fit_frame(layout(graph), size, margin)
     at = dict(zip(graph, points, strict=True))
     edges = list(graph.edges())[:_EDGES_UP_TO]
     names = shorten([str(node) for node in graph])
@@ -51,16 +50,6 @@ def sketch(graph: Graph, size: tuple[int, int]) -> Sketch:
     return Sketch(
         at, edges, list(zip(names, place_labels(names, points, ink, size), strict=True)), scale
     )
-
-
-def _bent(points: Floats) -> Floats:
-    """A good seriation is nearly a line, with no room for names. Bend it into a horseshoe."""
-    along, across = points.T
-    if np.ptp(along) <= 5 * np.ptp(across):
-        return points
-    radius = np.ptp(along) / _HORSESHOE
-    angle = (along - (along.min() + along.max()) / 2) / radius
-    return np.column_stack([(radius + across) * np.sin(angle), (radius + across) * np.cos(angle)])
 
 
 def path_colours(length: int) -> list[str]:

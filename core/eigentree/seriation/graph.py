@@ -9,8 +9,8 @@ import numpy as np
 
 from eigentree.aliases import Graph, Seed
 from eigentree.edges import EdgeList
-from eigentree.errors import warn
-from eigentree.seriation.assemblages import Assemblages, listed
+from eigentree.errors import listed, warn
+from eigentree.seriation.assemblages import Assemblages
 from eigentree.seriation.distances import proportions
 from eigentree.seriation.method import Method
 from eigentree.seriation.minmax import minmax_edges

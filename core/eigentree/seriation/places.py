@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from eigentree.aliases import Graph
-from eigentree.errors import InputError
-from eigentree.seriation.assemblages import listed
+from eigentree.errors import InputError, listed
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -17,9 +17,8 @@ import pyarrow.parquet as pq
 
 from eigentree import __version__
 from eigentree.atomic import replacing
-from eigentree.errors import InputError
+from eigentree.errors import InputError, listed
 from eigentree.reference.parquet import read_metadata, write_rows
-from eigentree.seriation.assemblages import listed
 from eigentree.simulation.run import Plan
 
 _SAVE_SECONDS = 2.0

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eigentree import limits
-from eigentree.errors import InputError, warn
-from eigentree.seriation.assemblages import Assemblages, blaming
+from eigentree.errors import InputError, blaming, warn
+from eigentree.seriation.assemblages import Assemblages
 from eigentree.simulation.model import KEYS, METHOD_KEYS, Model, parse_keys
 from eigentree.simulation.settings import MOST_MODELS
 from eigentree.simulation.supplied import SuppliedNetwork

@@ -11,10 +11,10 @@ from typing import Any
 import pandas as pd
 
 from eigentree.aliases import Graph
-from eigentree.errors import InputError, collect_warnings, warn
+from eigentree.errors import InputError, blaming, collect_warnings, warn
 from eigentree.files import read_coordinates, read_counts, sheet_names
 from eigentree.seriation import seriate
-from eigentree.seriation.assemblages import Assemblages, blaming
+from eigentree.seriation.assemblages import Assemblages
 from eigentree.seriation.drawing import Sketch, sketch
 from eigentree.seriation.places import on_map
 from eigentree.shipped import sample_file
