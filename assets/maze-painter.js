@@ -4,6 +4,7 @@ const DETAILED_UP_TO = 700  // Nodes. A bigger tree is drawn without dots, in th
 const NAMED_UP_TO = 40
 const NAME_LETTERS = 14
 const FADE_SECONDS = 0.09
+const POSE_SECONDS = 0.5
 const MOVE_COLOURS = {added: "#ffffff", removed: "#ff4fa3"}
 
 const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16))
@@ -48,6 +49,8 @@ class Painter {
     const share = 1 - Math.exp(-passed / FADE_SECONDS)
     this.fresh = false
     this.phase += still ? 0 : seconds
+    if (radial && !still) tree = this.posed(tree)
+    else this.pose = null
     this.pen = pen
     this.cells = this.scene.shape && !radial
     pen.fillStyle = this.scene.colours.ground
@@ -61,7 +64,7 @@ class Painter {
     } else {
       const wanted = radial ? tree.radialPoints() : this.scene.points
       // Nodes glide to their places, except in a big tree, where that would be a blur.
-      const glide = share === 1 || tree.parent.length > DETAILED_UP_TO ? 1 : 0.7 * share
+      const glide = share === 1 || tree.parent.length > DETAILED_UP_TO ? 1 : share
       this.points.forEach((at, i) => { this.points[i] = at + (wanted[i] - at) * glide })
       if (radial && glide < 1) this.keepRadii()
       this.place(width, height, ratio, radial)
@@ -105,6 +108,14 @@ class Painter {
       const tone = broken && !byDepth ? crowded : tones[Math.min(level, deepest + 1)]
       for (let c = 0; c < 3; c++) colour[3 * node + c] = tone[c]
     }
+  }
+
+  // One move can shift every branch of the radial tree, so it holds each pose until it has settled.
+  posed(tree) {
+    if (this.pose?.of !== tree || this.phase > this.pose.until) {
+      this.pose = {of: tree, tree: new Tree(tree.parent, tree.root), until: this.phase + POSE_SECONDS}
+    }
+    return this.pose.tree
   }
 
   // A node that glides in a straight line would cut inside the circle of its depth.
