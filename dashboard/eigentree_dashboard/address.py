@@ -27,7 +27,11 @@ def follow_address(workspace: Workspace) -> None:
             settings["theme"] = "dark"
         location.search = f"?{urlencode(settings)}"
 
-    workspace.param.watch(write, ["question", "view", "dark"])
+    def write_when_still(*_: object) -> None:
+        """Otherwise every position of a dragged slider would enter the browser's history."""
+        workspace.jobs.start("address", lambda _: None, write, delay=0.25)
+
+    workspace.param.watch(write_when_still, ["question", "view", "dark"])
 
 
 def write_settings(question: Question, opening: Question) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from panel_material_ui.template.base import Page
 
 from eigentree.reference import ReferenceTable
 from eigentree.shipped import asset
+from eigentree_dashboard import latency
 from eigentree_dashboard.address import follow_address
 from eigentree_dashboard.banners import headline, notices
 from eigentree_dashboard.question import Question, example
@@ -71,12 +72,14 @@ def make_page(question: Question | None = None, table: ReferenceTable | None = N
             )
         ],
     )
+    latency.unlink_busy_flag(page)
     workspace.dark = bool(page.dark_theme)
     page.param.watch(lambda event: setattr(workspace, "dark", event.new), "dark_theme")
     tabs.param.watch(lambda event: setattr(workspace, "view", VIEWS[event.new]), "active")
     workspace.param.watch(show_view, "view")
     show_view()
     if pn.state.curdoc and pn.state.curdoc.session_context:
+        pn.state.onload(latency.send_at_once)
         pn.state.on_session_destroyed(lambda _: workspace.jobs.close())
         # A browser that is slow to connect gets a second session, which was never sent as a page.
         # Panel would fetch that one's style sheets from an outside host.

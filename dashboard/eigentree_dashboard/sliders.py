@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from eigentree.choice.acceptance import DEFAULT_QUANTILE
 from eigentree.spectra.settings import SPECTRUM_NAMES
+from eigentree_dashboard.latency import answer_at_once
 from eigentree_dashboard.widgets import Html, note, typed_number
 from eigentree_dashboard.workspace import Workspace
 
@@ -32,10 +33,10 @@ class Sliders(pn.viewable.Viewer):
             start=0.05, end=1, step=0.01, value=0.9, css_classes=["trim"], **bare
         )
         self._quantile = pmui.IntSlider(end=len(QUANTILES) - 1, css_classes=["tolerance"], **bare)
-        self._trim_label, self._quantile_label = (
-            Html(margin=(12, 14, 0, 14)),
-            Html(margin=(2, 14, 0, 14)),
-        )
+        answer_at_once(self._trim)
+        answer_at_once(self._quantile)
+        self._trim_label = Html(margin=(12, 14, 0, 14))
+        self._quantile_label = Html(margin=(2, 14, 0, 14))
         self._fixed = pmui.TextInput(label="Or a fixed tolerance", size="small", **WIDE)
         spectra = {name[0].upper() + name[1:]: key for key, name in SPECTRUM_NAMES.items()}
         self._spectrum = pmui.Select(label="Spectrum", options=spectra, size="small", **WIDE)

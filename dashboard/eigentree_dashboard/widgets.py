@@ -10,10 +10,8 @@ import param
 from markupsafe import Markup, escape
 from panel.custom import JSComponent
 
-from eigentree import limits
 from eigentree.errors import InputError
 from eigentree.shipped import asset
-from eigentree.uploads import Upload
 
 
 class Html(JSComponent):
@@ -70,30 +68,6 @@ def typed_number(text: str, what: str) -> float:
         return float(above) / float(below or 1)
     except (ValueError, ZeroDivisionError):
         raise InputError(f"The {what} {text!r} is not a number like 0.25 or 1/4.") from None
-
-
-def upload_button(
-    label: str, receive: Callable[[list[Upload]], None], *, multiple: bool = False, **params: Any
-) -> pmui.FileInput:
-    """A button that also takes dropped files. It sends them in chunks and keeps none."""
-    button = pmui.FileInput(
-        label=label,
-        uploaded_label=label,
-        multiple=multiple,
-        chunk_size=4_000_000,
-        max_total_file_size=limits.ARCHIVE_BYTES,
-        **{"variant": "outlined", "size": "small"} | params,
-    )
-
-    def arrived(_: object) -> None:
-        names, contents = button.filename, button.value
-        if contents is not None:
-            button.clear()
-            pairs = zip(names, contents, strict=True) if multiple else [(names, contents)]
-            receive([Upload(name, content) for name, content in pairs])
-
-    button.param.watch(arrived, "value")
-    return button
 
 
 def download_button(

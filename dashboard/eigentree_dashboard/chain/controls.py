@@ -12,8 +12,8 @@ import panel_material_ui as pmui
 from eigentree.aliases import Graph
 from eigentree.chains import KERNELS
 from eigentree.mazes.setup import Form
-from eigentree.uploads import Upload
-from eigentree_dashboard.widgets import Html, upload_button
+from eigentree_dashboard.uploader import Uploader
+from eigentree_dashboard.widgets import Html
 
 _SUITED: dict[str, Any] = {"root": "", "bound": "", "steps": ""}
 _HAND_BETAS = (0, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, math.inf)
@@ -46,9 +46,7 @@ def _field(kind: Any, label: str, share: int, **params: Any) -> Any:
 class Controls:
     """`changed(afresh)` is called once `form` is new. `afresh` asks for a start from the seed."""
 
-    def __init__(
-        self, changed: Callable[[bool], None], upload: Callable[[list[Upload]], None]
-    ) -> None:
+    def __init__(self, changed: Callable[[bool], None], upload: Uploader) -> None:
         self.form = Form()
         self._changed, self._showing, self._racing = changed, False, False
         # Numbers are typed as text too: an IntInput drops what it cannot read, without a word.
@@ -69,8 +67,8 @@ class Controls:
         self._hand = _field(pmui.IntSlider, "", 18, end=len(_HAND_BETAS) - 1, show_value=False)
         self._hand.param.update(css_classes=["beta"], margin=(6, 10), align="center")
         self._hand_label = Html(width=64, margin=(0, 4), align="center")
-        self._upload = upload_button("Upload", upload, width=100, margin=(6, 4), align="center")
-        self._upload.css_classes = ["upload-chain"]
+        self._upload = upload
+        upload.param.update(width=90, margin=(6, 4), align="center", css_classes=["upload-chain"])
         examples = pmui.MenuButton(
             label="Examples",
             items=[{"label": name} for name in _EXAMPLES],

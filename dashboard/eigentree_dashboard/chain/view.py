@@ -22,6 +22,7 @@ from eigentree_dashboard.chain.stage import (
     race_message,
     scene_message,
 )
+from eigentree_dashboard.uploader import Uploader
 from eigentree_dashboard.widgets import Html
 from eigentree_dashboard.workspace import Workspace
 
@@ -42,7 +43,7 @@ class ChainView(pn.viewable.Viewer):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._workspace, self._jobs = workspace, workspace.jobs
-        self._controls = Controls(self._ask_where, self._upload)
+        self._controls = Controls(self._ask_where, Uploader(workspace, "Upload", self._upload))
         self._stage = Stage(self._receive, controls=self._controls.beta, dark=workspace.dark)
         self._about = Html(_ABOUT, margin=(10, 10, 2, 10))
         self._exports = Exports(workspace, self._stage)
