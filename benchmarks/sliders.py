@@ -3,6 +3,7 @@
 import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import psutil
@@ -48,6 +49,24 @@ def repaint_ms(page: Page, slider: str, moves: int = 7) -> float:
     return statistics.median(times)
 
 
+def catch_up_ms(browser: Browser, url: str) -> float:
+    """From the end of a quick drag to and fro until the page shows where the slider stopped."""
+    page = opened(browser, url, "Acceptance")
+    box = page.locator(".trim .MuiSlider-thumb").bounding_box()
+    assert box
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    for shift in (-150, 0, -180):
+        page.mouse.move(x + shift, y, steps=60)
+    page.mouse.up()
+    start = time.perf_counter()
+    page.locator("#trim", has_text=page.locator(".trim input").input_value()).wait_for()
+    seconds = time.perf_counter() - start
+    page.close()
+    return 1000 * seconds
+
+
 def opened(browser: Browser, url: str, view: str) -> Page:
     page = new_page(browser)
     page.add_init_script(_STOPWATCH)
@@ -87,6 +106,7 @@ def main(browser: Browser, folder: Path) -> None:
         few = all_views(browser, server.url)
     with serving(*DASHBOARD, observed, "--table", big, "--no-show") as server:
         many = all_views(browser, server.url)
+        dragged = catch_up_ms(browser, server.url)
         busy = during_checks(browser, server.url)
         peak = peak_bytes(server.pid)
     with serving() as server:
@@ -95,6 +115,7 @@ def main(browser: Browser, folder: Path) -> None:
         report(f"{view}, {slider}: slider to repaint with 1,000 runs", milliseconds, "ms")
         report("  speed-up over pn.bind", rebuilt[view, slider] / milliseconds, at_least=5)
         report("  1,000,000 runs against 1,000", many[view, slider] / milliseconds, at_most=1.5)
+    report("Catching up after a long drag, 1,000,000 runs", dragged, "ms")
     report("Tolerance to repaint while checks run, shipped example", example, "ms")
     report("  against Acceptance with no checks", example / few["Acceptance", "tolerance"])
     report("Tolerance to repaint while checks run, 1,000,000 runs", busy, "ms")

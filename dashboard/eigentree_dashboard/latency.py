@@ -4,16 +4,26 @@ They have no public switch, so they depend on the pinned minor version of Panel.
 `benchmarks/sliders.py` shows whether they still work.
 """
 
+import time
 from typing import Any
 
 import panel as pn
-from panel.util import edit_readonly
+import panel_material_ui as pmui
+from panel.util.parameters import edit_readonly
 from panel_material_ui.template.base import Page
 
 
-def answer_at_once(widget: pn.widgets.WidgetBase) -> None:
-    """Panel waits 50 ms for more changes. Those that come during an answer are merged anyway."""
-    vars(widget)["_debounce"] = 1
+class PromptSlider(pmui.FloatSlider):
+    """Panel waits 50 ms for more changes. Only a drag needs a wait, so that no backlog builds."""
+
+    def __init__(self, **params: Any) -> None:
+        self._last_change = 0.0
+        super().__init__(**params)  # type: ignore[no-untyped-call]
+
+    @property
+    def _debounce(self) -> int:  # type: ignore[override]
+        before, self._last_change = self._last_change, time.monotonic()
+        return 25 if self._last_change - before < 0.5 else 1
 
 
 def unlink_busy_flag(page: Page) -> None:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from eigentree.choice.acceptance import DEFAULT_QUANTILE
 from eigentree.spectra.settings import SPECTRUM_NAMES
-from eigentree_dashboard.latency import answer_at_once
+from eigentree_dashboard.latency import PromptSlider
 from eigentree_dashboard.widgets import Html, note, typed_number
 from eigentree_dashboard.workspace import Workspace
 
@@ -29,12 +29,12 @@ class Sliders(pn.viewable.Viewer):
         self._workspace = workspace
         self._following = False
         bare = {"label": "", "show_value": False, "sizing_mode": "stretch_width", "margin": (0, 14)}
-        self._trim = pmui.FloatSlider(
+        self._trim = PromptSlider(
             start=0.05, end=1, step=0.01, value=0.9, css_classes=["trim"], **bare
         )
-        self._quantile = pmui.IntSlider(end=len(QUANTILES) - 1, css_classes=["tolerance"], **bare)
-        answer_at_once(self._trim)
-        answer_at_once(self._quantile)
+        self._quantile = PromptSlider(
+            end=len(QUANTILES) - 1, step=1, css_classes=["tolerance"], **bare
+        )
         self._trim_label = Html(margin=(12, 14, 0, 14))
         self._quantile_label = Html(margin=(2, 14, 0, 14))
         self._fixed = pmui.TextInput(label="Or a fixed tolerance", size="small", **WIDE)
@@ -50,7 +50,7 @@ class Sliders(pn.viewable.Viewer):
             (self._spectrum, lambda value: workspace.set_loss(spectrum=value)),
             (self._end, lambda value: workspace.set_loss(end=value)),
             (self._weighted, lambda value: workspace.set_loss(weighted=value)),
-            (self._quantile, lambda index: self._set_tolerance(quantile=QUANTILES[index])),
+            (self._quantile, lambda index: self._set_tolerance(quantile=QUANTILES[round(index)])),
             (self._fixed, self._set_fixed),
         ):
             widget.param.watch(lambda e, act=action: self._following or act(e.new), "value")
@@ -67,7 +67,7 @@ class Sliders(pn.viewable.Viewer):
     def _set_fixed(self, text: str) -> None:
         with self._workspace.attempt():
             tolerance = typed_number(text, "tolerance") if text.strip() else None
-            quantile = QUANTILES[self._quantile.value] if tolerance is None else None
+            quantile = QUANTILES[round(self._quantile.value)] if tolerance is None else None
             self._set_tolerance(quantile, tolerance)
         self._follow()
 

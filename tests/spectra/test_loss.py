@@ -131,6 +131,15 @@ def test_a_table_scores_as_its_pairs_do(graph, others, loss):
     assert choice.losses()["loss"].tolist() == pytest.approx(expected, abs=1e-12)
 
 
+@pytest.mark.parametrize("end", ["largest", "smallest"])
+def test_so_does_a_table_of_several_blocks_even_and_ragged(end):
+    others = [nx.random_labeled_tree(9 if n < 300 else 3 + n % 11, seed=n) for n in range(600)]
+    graph, loss = nx.path_graph(10), Loss(end=end)
+    choice = choose_model(graph, ReferenceTable.from_graphs({"m": others}), loss)
+    expected = [spectral_loss(graph, other, loss).loss for other in others]
+    assert choice.losses()["loss"].tolist() == pytest.approx(expected, abs=1e-12)
+
+
 @pytest.mark.parametrize("data", [{}, {"weight": -1}, {"weight": math.inf}, {"weight": math.nan}])
 def test_a_bad_weight_is_named_only_when_weights_are_used(data):
     good = nx.Graph([("a", "b", {"weight": 1}), ("b", "c", {"weight": 2})])

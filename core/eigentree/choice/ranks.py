@@ -5,7 +5,7 @@ import numpy as np
 from eigentree.aliases import Floats, Ints
 from eigentree.compiler import compiled
 
-_LOSSES_PER_BUCKET = 128
+_LOSSES_PER_BUCKET = 1024
 
 
 class RankedLosses:

@@ -10,11 +10,11 @@ from eigentree.compiler import compiled
 from eigentree.spectra.loss import from_smallest, highest_tie, share_to_reach, trimmed_count
 from eigentree.spectra.settings import Loss
 
-_LANES = 64
+_LANES = 256
 
 
 class PackedSpectra:
-    """Rows stand side by side in blocks of 64, with a line of `values` for each rank.
+    """Rows stand side by side in blocks of 256, with a line of `values` for each rank.
 
     A block is as tall as its longest spectrum, so one big graph does not pad the whole table.
     """
@@ -91,20 +91,22 @@ def _score(
             total[lane] = reached[lane] = k[lane] = 0
             needed[lane] = share * totals[lane] if totals[lane] > 0 else np.inf
             ragged |= lengths[lane] != height
-        # Reading every line in order is faster than skipping some: the processor fetches ahead.
-        for rank in range(height):
-            line = values[top + rank]
-            for lane in range(_LANES):
-                k[lane] += (reached[lane] < needed[lane]) & (rank < lengths[lane])
-                reached[lane] += abs(line[lane])
+        # No k exceeds that of `own`, so the lines below it are never read.
         for rank in range(min(len(own), height)):
-            mine = own[rank]
-            if smallest and ragged:
+            line, mine = values[top + rank], own[rank]
+            for lane in range(_LANES):
+                counts = (reached[lane] < needed[lane]) & (rank < lengths[lane])
+                k[lane] += counts
+                square = (mine - line[lane]) ** 2
+                total[lane] += square if counts & (not smallest) else 0.0
+                reached[lane] += abs(line[lane])
+        for rank in range(min(len(own), height) if smallest else 0):
+            line, mine = values[top + height - 1 - rank], own[rank]
+            if ragged:
                 for lane in range(_LANES):
                     if rank < k[lane]:
                         total[lane] += (mine - values[top + lengths[lane] - 1 - rank, lane]) ** 2
             else:
-                line = values[top + height - 1 - rank if smallest else top + rank]
                 for lane in range(_LANES):
                     square = (mine - line[lane]) ** 2
                     total[lane] += square if rank < k[lane] else 0.0
