@@ -15,9 +15,9 @@ DEFAULT = Study({"complete": {"network": "complete"}})
 CONFORMIST = Study({"conformist": {"network": "complete", "conformity": (0.0005, 0.002)}})
 
 
-def seconds_per_run(study: Study, runs: int, workers: int = 1) -> float:
+def seconds_per_run(study: Study, runs: int, workers: int = 1, repeats: int = 3) -> float:
     """Through the public function, so seriation and building the table are included."""
-    return best_seconds(lambda: simulate(study, runs, workers=workers), repeats=3) / runs
+    return best_seconds(lambda: simulate(study, runs, workers=workers), repeats) / runs
 
 
 def against_numpy(name: str, study: Study, runs: int, baseline: Baseline, target: float) -> None:
@@ -27,8 +27,10 @@ def against_numpy(name: str, study: Study, runs: int, baseline: Baseline, target
     report(f"{name}: NumPy baseline", slow * 1e3, "ms/run")
     report(f"{name}: Eigentree on one core", fast * 1e3, "ms/run")
     report(f"{name}: speed against the baseline", slow / fast, at_least=target)
-    gain = fast / seconds_per_run(study, runs, workers=2)
-    report(f"{name}: two workers against one", gain, at_least=1.7)
+    # Taking turns, so that a slow spell of the machine hits both alike.
+    turns = [[seconds_per_run(study, runs, workers, 1) for workers in (1, 2)] for _ in range(5)]
+    one, two = np.min(turns, axis=0)
+    report(f"{name}: two workers against one", one / two, at_least=1.7)
 
 
 def seriation(assemblages: int) -> None:
@@ -46,8 +48,8 @@ def seriation(assemblages: int) -> None:
 
 def main() -> None:
     warm_up()
-    against_numpy("complete", DEFAULT, 200, Baseline(), target=100)
-    against_numpy("conformist", CONFORMIST, 16, Baseline(conformity=0.00125), target=10)
+    against_numpy("complete", DEFAULT, 400, Baseline(), target=100)
+    against_numpy("conformist", CONFORMIST, 24, Baseline(conformity=0.00125), target=10)
     seriation(30)
     seriation(300)
 
