@@ -38,7 +38,7 @@ window.follow = (label) => new MutationObserver(() => {
 _SETTLED = "watch.labelled && watch.end && performance.now() - watch.end > 900"
 
 
-def repaint_ms(page: Page, slider: str, moves: int = 7) -> float:
+def repaint_ms(page: Page, slider: str, moves: int = 11) -> float:
     """The median over single steps of the slider, each to a position that is new."""
     page.locator(f"#{slider}").evaluate("label => follow(label)")
     times = []
@@ -115,6 +115,9 @@ def main(browser: Browser, folder: Path) -> None:
         report(f"{view}, {slider}: slider to repaint with 1,000 runs", milliseconds, "ms")
         report("  speed-up over pn.bind", rebuilt[view, slider] / milliseconds, at_least=5)
         report("  1,000,000 runs against 1,000", many[view, slider] / milliseconds, at_most=1.5)
+    total = sum(few.values())
+    report("All five moves: speed-up over pn.bind", sum(rebuilt.values()) / total, at_least=5)
+    report("  1,000,000 runs against 1,000", sum(many.values()) / total, at_most=1.5)
     report("Catching up after a long drag, 1,000,000 runs", dragged, "ms")
     report("Tolerance to repaint while checks run, shipped example", example, "ms")
     report("  against Acceptance with no checks", example / few["Acceptance", "tolerance"])

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 import panel as pn
@@ -130,4 +131,5 @@ class Jobs:
                 with set_curdoc(document), pn.io.hold(document):
                     callback()
 
-        document.add_next_tick_callback(run)
+        with suppress(AttributeError):  # Bokeh takes a document apart just before `close`.
+            document.add_next_tick_callback(run)
