@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
 import pyarrow.parquet as pq
@@ -71,7 +72,8 @@ def test_a_notebooks_running_event_loop_is_no_obstacle():
     async def cell():
         return simulate(STUDY, 3, workers=2)
 
-    assert asyncio.run(cell()).runs == {"plain": 3, "biased": 3}
+    with ThreadPoolExecutor() as thread:  # The browser tests keep a loop running on this one.
+        assert thread.submit(asyncio.run, cell()).result().runs == {"plain": 3, "biased": 3}
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
