@@ -52,10 +52,11 @@ def simulating(study: Study, runs: int) -> float:
 def more_runs() -> None:
     """Short runs that give rows of the usual size."""
     quick = study_of(generations=2, burn_in=0, communities=4, population=20, sherds=40)
-    few, many = simulating(quick, 10_000), simulating(quick, 100_000)
-    report("simulate, 10,000 runs: peak memory", few, "MB")
-    report("simulate, 100,000 runs: peak memory", many, "MB")
-    report("memory for ten times the runs", many / few, at_most=1.1)
+    peaks = {runs: simulating(quick, runs) for runs in (10_000, 30_000, 100_000, 300_000)}
+    for runs, peak in peaks.items():
+        report(f"simulate, {runs:,} runs: peak memory", peak, "MB")
+        if tenth := peaks.get(runs // 10):
+            report("  against a tenth of the runs", peak / tenth, at_most=1.1)
 
 
 def bigger_runs(name: str, runs: int, **keys: Any) -> None:
