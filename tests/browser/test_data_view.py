@@ -74,6 +74,7 @@ def test_an_upload_is_seriated_and_a_bad_one_changes_nothing(open_page):
     expect(page.locator(".observed")).to_contain_text("mine.csv, continuity")
     expect(page.locator(".battleships")).to_contain_text("5 on the marked path")
     expect(page.locator(".battleships")).to_contain_text("<i>painted</i>")
+    expect(page.locator(".path-to")).not_to_contain_text("T10-2")
     page.locator(".path-to").get_by_role("combobox").click()
     page.get_by_role("menuitem", name="Çatal").click()
     expect(page.locator(".battleships")).to_contain_text("3 on the marked path")

@@ -35,15 +35,16 @@ class Explorer(pn.viewable.Viewer):
         self._dataset: Dataset | None = None
         self._ends: tuple[Any, Any] | None = None
         self._cards = Html(on_click=self._clicked, stylesheets=STYLE, min_height=360)
-        self._start, self._end = (
-            pmui.Select(label=label, width=160, css_classes=[f"path-{label.lower()}"], **SMALL)
-            for label in ("From", "To")
-        )
+        self._start, self._end = self._menu("From", []), self._menu("To", [])
         longest = pmui.Button(label="Longest path", variant="text", **SMALL)
         longest.on_click(lambda _: self.explore(self._dataset) if self._dataset else None)
-        for end in (self._start, self._end):
-            end.param.watch(self._picked, "value")
         self.controls = pn.Row(self._start, self._end, longest, margin=0)
+
+    def _menu(self, label: str, names: list[Any], **params: Any) -> pmui.Select:
+        css = [f"path-{label.lower()}"]
+        menu = pmui.Select(label=label, options=names, width=160, css_classes=css, **SMALL | params)
+        menu.param.watch(self._picked, "value")
+        return menu
 
     def explore(self, dataset: Dataset) -> None:
         self._dataset = dataset
@@ -81,8 +82,12 @@ class Explorer(pn.viewable.Viewer):
         )
         self._ends = None  # Meanwhile the two menus do not call back.
         with pn.io.hold():
-            self._start.param.update(options=list(graph), value=start)
-            self._end.param.update(options=list(graph), value=end)
+            if self._start.options != (names := list(graph)):
+                # New menus, because the browser may still echo a name of the table before.
+                self._start = self._menu("From", names, value=start)
+                self._end = self._menu("To", names, value=end)
+                self.controls.objects = [self._start, self._end, self.controls.objects[-1]]
+            self._start.value, self._end.value = start, end
             self._ends = start, end
             self._cards.display(cards)
 
