@@ -1,15 +1,14 @@
 """The rows of a reference table in Arrow form: the same in memory as on disk."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike
 
-from eigentree.support.edges import EdgeList
+from eigentree.support.edges import EdgeList, FlatEdges
 from eigentree.support.errors import InputError
-from eigentree.support.types import Floats, Ints
+from eigentree.support.types import Ints
 
 GRAPH_COLUMNS = pa.schema(
     [
@@ -40,20 +39,20 @@ def make_rows(
     model: str, graphs: Sequence[EdgeList], parameters: Mapping[str, ArrayLike] | None = None
 ) -> pa.Table:
     """One row per graph. A parameter holds one number per graph, NaN where it does not apply."""
-    offsets = np.cumsum([0, *(len(graph.source) for graph in graphs)], dtype=np.int32)
+    nodes = np.array([graph.nodes for graph in graphs], int)
+    return flat_rows(pa.repeat(model, len(graphs)), nodes, FlatEdges.of(graphs), parameters)
 
-    def lists(parts: list[Ints] | list[Floats], dtype: type[np.generic]) -> pa.Array:
-        flat = np.concatenate([np.empty(0, dtype), *parts], dtype=dtype)
+
+def flat_rows(
+    models: pa.Array, nodes: Ints, edges: FlatEdges, parameters: Mapping[str, ArrayLike] | None
+) -> pa.Table:
+    """`make_rows`, for graphs whose edges are end to end already."""
+    offsets = edges.row.searchsorted(np.arange(len(nodes) + 1)).astype(np.int32)
+    columns = {"model": models, "nodes": pa.array(nodes, pa.int32())}
+    for name in FlatEdges._fields[1:]:
         # An empty cell, unlike NaN, is equal to itself when two tables are compared.
-        return pa.ListArray.from_arrays(offsets, pa.array(flat, from_pandas=True))
-
-    columns = {
-        "model": pa.repeat(model, len(graphs)),
-        "nodes": pa.array([graph.nodes for graph in graphs], pa.int32()),
-        "source": lists([graph.source for graph in graphs], np.int32),
-        "target": lists([graph.target for graph in graphs], np.int32),
-        "weight": lists([graph.weight for graph in graphs], np.float64),
-    }
+        flat = pa.array(getattr(edges, name), from_pandas=True)
+        columns[name] = pa.ListArray.from_arrays(offsets, flat)
     for name, values in (parameters or {}).items():
         columns[name] = pa.array(np.asarray(values, dtype=float), from_pandas=True)
     return pa.table(columns)
@@ -69,15 +68,6 @@ def edge_list(rows: pa.Table, row: int) -> EdgeList:
     lists = (rows[name][row].values for name in EdgeList._fields[1:])
     arrays = (values.to_numpy(zero_copy_only=False, writable=True) for values in lists)
     return EdgeList(rows["nodes"][row].as_py(), *arrays)
-
-
-class FlatEdges(NamedTuple):
-    """The edges of many rows end to end. `row` tells whose each one is."""
-
-    row: Ints
-    source: Ints
-    target: Ints
-    weight: Floats
 
 
 def flat_edges(rows: pa.Table) -> FlatEdges:

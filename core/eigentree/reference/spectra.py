@@ -5,20 +5,17 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from eigentree.reference.rows import FlatEdges, flat_edges
+from eigentree.reference.rows import flat_edges
 from eigentree.reference.table import ReferenceTable, rows_of
 from eigentree.summaries.kinds import Spectrum
-from eigentree.summaries.matrices import Stack
+from eigentree.summaries.matrices import CELLS_AT_ONCE, Stack, portions
 from eigentree.summaries.packed import PackedSpectra
 from eigentree.summaries.settings import Loss, kind_of
 from eigentree.summaries.spectrum import check_weights, edge_name
 from eigentree.support import limits
+from eigentree.support.edges import FlatEdges
 from eigentree.support.progress import Progress, silent
 from eigentree.support.threads import in_threads
-from eigentree.support.types import Ints
-
-_CELLS_AT_ONCE = 2_000_000
-"""Matrix entries per batch, which bounds the wait for a cancel."""
 
 _CELLS_IN_ALL_THREADS = 25_000_000
 """This bounds the memory, however many cores there are."""
@@ -51,32 +48,35 @@ def known_spectra(table: ReferenceTable, kind: Spectrum, weighted: bool) -> Pack
     return _cache.get(table, {}).get((kind, weighted))
 
 
+def require_measurable(table: ReferenceTable) -> None:
+    """Refuse a table with a graph that is too large to have its spectrum computed."""
+    largest = f"nodes for a spectrum in model {table.model(int(table.nodes.argmax()))!r}"
+    limits.require_at_most(int(table.nodes.max()), limits.SPECTRUM_NODES, largest)
+
+
 def _compute(table: ReferenceTable, loss: Loss, progress: Progress) -> PackedSpectra:
+    require_measurable(table)
     nodes = table.nodes.astype(np.int64)
-    largest = f"nodes for a spectrum in model {table.model(int(nodes.argmax()))!r}"
-    limits.require_at_most(int(nodes.max()), limits.SPECTRUM_NODES, largest)
     kind = kind_of(loss)
     packed = PackedSpectra(np.where(nodes > 0, kind.length or nodes, 0))
     basis = kind.derived and known_spectra(table, kind.derived[0], loss.weighted)
 
-    def fill(rows: Ints) -> None:
-        edges = flat_edges(rows_of(table).slice(rows[0], len(rows)))
-        weights = edges.weight if loss.weighted else np.ones(len(edges.row))
-        check_weights(weights, edges.row, loss, partial(_name_edge, table, int(rows[0]), edges))
+    def fill(portion: slice) -> None:
+        rows = np.arange(portion.start, portion.stop)
+        edges = flat_edges(rows_of(table)[portion])
+        if not loss.weighted:
+            edges = edges._replace(weight=np.ones(len(edges.row)))
+        name_edge = partial(_name_edge, table, portion.start, edges)
+        check_weights(edges.weight, edges.row, loss, name_edge)
         for size in np.setdiff1d(nodes[rows], [0]):
             alike = nodes[rows] == size
             if basis and kind.derived:
                 packed.fill(rows[alike], kind.derived[1](basis.padded(rows[alike], size)))
-                continue
-            own = alike[edges.row]
-            place = (alike.cumsum() - 1)[edges.row[own]]
-            own_edges = edges.source[own], edges.target[own], weights[own]
-            packed.fill(rows[alike], kind.compute(Stack(alike.sum(), size, place, *own_edges)))
+            else:
+                packed.fill(rows[alike], kind.compute(Stack.among(edges, alike, size)))
 
-    batch = np.cumsum(nodes**2) // _CELLS_AT_ONCE
-    batches = np.split(np.arange(len(table)), np.flatnonzero(np.diff(batch)) + 1)
-    threads = max(_CELLS_IN_ALL_THREADS // max(int(nodes.max()) ** 2, _CELLS_AT_ONCE), 1)
-    for _ in in_threads(fill, batches, progress, threads):
+    threads = max(_CELLS_IN_ALL_THREADS // max(int(nodes.max()) ** 2, CELLS_AT_ONCE), 1)
+    for _ in in_threads(fill, portions(nodes), progress, threads):
         pass
     return packed
 

@@ -5,19 +5,23 @@ mixed, even in a table that was joined, or rewritten without its metadata.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from types import MappingProxyType
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
 
-from eigentree.reference.rows import SUMMARIES_PREFIX, SUMMARIES_TYPE, edge_list
-from eigentree.reference.spectra import known_spectra
+from eigentree.reference.rows import SUMMARIES_PREFIX, SUMMARIES_TYPE, flat_edges
+from eigentree.reference.spectra import known_spectra, require_measurable
 from eigentree.reference.table import ReferenceTable, rows_of
-from eigentree.summaries import GROUPS, SUMMARIES_VERSION, Observation, summarise, summary_names
-from eigentree.support.errors import InputError, listed, prefix_errors
+from eigentree.summaries import GROUPS, SUMMARIES_VERSION, summary_names
+from eigentree.summaries.groups import summarise_graphs
+from eigentree.summaries.matrices import portions
+from eigentree.summaries.packed import PackedSpectra
+from eigentree.support.errors import InputError, listed
 from eigentree.support.progress import Progress, silent
-from eigentree.support.types import Bools, Floats
+from eigentree.support.types import Bools, Floats, Ints
 
 _cache: WeakKeyDictionary[ReferenceTable, Mapping[str, Floats]] = WeakKeyDictionary()
 
@@ -39,14 +43,11 @@ def table_summaries(table: ReferenceTable, progress: Progress = silent) -> Mappi
     if (known := _cache.get(table)) is not None:
         return known
     matrices = {group: _stored(table, group) for group in summary_groups(table)}
-    missing = np.flatnonzero(_lacking(table, "graph")).tolist()
-    spectra = {weighted: known_spectra(table, "laplacian", weighted) for weighted in (False, True)}
-    for done, row in enumerate(missing):
-        progress(done, len(missing))
-        with prefix_errors(f"Row {row} (model {table.model(row)!r})"):
-            laplacians = {weighted: kept[row] for weighted, kept in spectra.items() if kept}
-            graph = Observation(edge_list(rows_of(table), row), laplacians=laplacians)
-            matrices["graph"][row] = summarise(graph)["graph"]
+    if (missing := np.flatnonzero(_lacking(table, "graph"))).size:
+        require_measurable(table)
+    for portion in portions(table.nodes[missing]):
+        progress(portion.start, len(missing))
+        matrices["graph"][missing[portion]] = _afresh(table, missing[portion])
     for matrix in matrices.values():
         matrix.flags.writeable = False
     return _cache.setdefault(table, MappingProxyType(matrices))
@@ -80,6 +81,18 @@ def missing_summaries_note(table: ReferenceTable, wanted: Iterable[str] = GROUPS
         "table, would add them, and they often tell models apart better."
         + (" So would leaving out the models that lack them." if some else "")
     )
+
+
+def _afresh(table: ReferenceTable, rows: Ints) -> Floats:
+    """The summaries of some graphs, from any spectra that the table has kept."""
+
+    def looked_up(spectra: PackedSpectra, some: Ints, nodes: int) -> Floats:
+        return spectra.padded(rows[some], nodes)
+
+    kept = {weighted: known_spectra(table, "laplacian", weighted) for weighted in (False, True)}
+    known = {key: partial(looked_up, spectra) for key, spectra in kept.items() if spectra}
+    stretch = rows_of(table)[rows[0] : rows[-1] + 1]
+    return summarise_graphs(table.nodes[rows], flat_edges(stretch.take(rows - rows[0])), known)
 
 
 def _lacking(table: ReferenceTable, group: str) -> Bools:

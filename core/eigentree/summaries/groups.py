@@ -1,10 +1,11 @@
 """The list of summaries, and an observation's values of them, group by group."""
 
 import zlib
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 
+from eigentree.summaries.graphs import KnownLaplacians, alike
 from eigentree.summaries.observation import Observation
 from eigentree.summaries.statistics import (
     differentiation,
@@ -14,9 +15,10 @@ from eigentree.summaries.statistics import (
     structure,
 )
 from eigentree.summaries.summary import Group, Summary
-from eigentree.support.types import Floats
+from eigentree.support.edges import FlatEdges
+from eigentree.support.types import Floats, Ints
 
-SUMMARIES = (
+SUMMARIES: tuple[Summary[Any], ...] = (
     eigenvalues.LAPLACIAN,
     eigenvalues.WEIGHTED_LAPLACIAN,
     structure.WEIGHTS,
@@ -44,14 +46,29 @@ SUMMARIES_VERSION = zlib.crc32(
 
 def summarise(observation: Observation) -> dict[str, Floats]:
     """The values of each group that `observation` allows. A run too poor to seriate has none."""
-    needs = (observation.edges.nodes or None, observation.counts, observation.map_distances)
+    if not observation.edges.nodes:
+        return {}
+    lines = summarise_graphs(np.array([observation.edges.nodes]), FlatEdges.of([observation.edges]))
+    return {"graph": lines[0], **summarise_counts(observation)}
+
+
+def summarise_graphs(nodes: Ints, edges: FlatEdges, known: KnownLaplacians | None = None) -> Floats:
+    """The group `graph`, with a line for each graph of a portion. A poor run's is NaN."""
+    members = _members("graph")
+    lines = np.full((len(nodes), sum(len(summary.parts) for summary in members)), np.nan)
+    for rows, graphs in alike(nodes, edges, known or {}):
+        lines[rows] = _as_stored(np.column_stack([summary.compute(graphs) for summary in members]))
+    return lines
+
+
+def summarise_counts(observation: Observation) -> dict[str, Floats]:
+    """The other groups that `observation` allows."""
     values = {}
-    for group, needed in zip(GROUPS, needs, strict=True):
-        if needed is None:
+    for group, needed in ("counts", observation.counts), ("map", observation.map_distances):
+        if needed is None or not observation.edges.nodes:
             break
         parts = [summary.compute(observation) for summary in _members(group)]
-        # Tables store single precision, and an observed value must tie with an equal stored one.
-        values[group] = np.concatenate(parts, axis=None, dtype=np.float32).astype(float)
+        values[group] = _as_stored(np.concatenate(parts, axis=None))
     return values
 
 
@@ -69,5 +86,10 @@ def summary_families(group: str) -> tuple[str, ...]:
     return tuple(summary.name for summary in _members(group) for _ in summary.parts)
 
 
-def _members(group: str) -> list[Summary]:
+def _as_stored(values: Floats) -> Floats:
+    """Tables store single precision, and an observed value must tie with an equal stored one."""
+    return values.astype(np.float32).astype(float)
+
+
+def _members(group: str) -> list[Summary[Any]]:
     return [summary for summary in SUMMARIES if summary.group == group]

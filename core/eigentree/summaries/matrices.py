@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from eigentree.support.edges import EdgeList
-from eigentree.support.types import Floats, Ints
+from eigentree.support.edges import EdgeList, FlatEdges
+from eigentree.support.types import Bools, Floats, Ints
 
 _SPARSE_FROM = 60
 """Nodes. For a smaller tree, LAPACK on the full matrix is as fast."""
+
+CELLS_AT_ONCE = 2_000_000
+"""Matrix entries in a portion, which bounds the memory and the wait for a cancel."""
+
+
+def portions(nodes: Ints) -> list[slice]:
+    """Stretches of graphs whose matrices can be held at once."""
+    portion = np.cumsum(nodes.astype(np.int64) ** 2) // CELLS_AT_ONCE
+    starts = np.flatnonzero(np.diff(portion, prepend=-1)).tolist()
+    return [slice(*ends) for ends in pairwise([*starts, len(nodes)])]
 
 
 class Stack(NamedTuple):
@@ -29,6 +40,13 @@ class Stack(NamedTuple):
         size = len(edges.source)
         weight = edges.weight if weighted else np.ones(size)
         return cls(1, edges.nodes, np.zeros(size, int), edges.source, edges.target, weight)
+
+    @classmethod
+    def among(cls, edges: FlatEdges, chosen: Bools, nodes: int) -> Stack:
+        """That of the `chosen` rows, which all have this many nodes."""
+        own = chosen[edges.row]
+        graph, count = (chosen.cumsum() - 1)[edges.row[own]], int(chosen.sum())
+        return cls(count, nodes, graph, edges.source[own], edges.target[own], edges.weight[own])
 
     def degrees(self) -> Floats:
         """A line for each graph, with the weight that meets at each node."""

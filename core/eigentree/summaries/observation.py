@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,7 +12,7 @@ from eigentree.seriation.assemblages import Assemblages
 from eigentree.seriation.distances import distance_matrix, proportions
 from eigentree.seriation.places import map_distances
 from eigentree.seriation.ranks import rank_shares
-from eigentree.summaries.spectrum import measurable, usable_weights
+from eigentree.summaries.spectrum import measurable
 from eigentree.support.edges import EdgeList
 from eigentree.support.errors import InputError
 from eigentree.support.types import Bools, Floats, Graph, Ints
@@ -31,19 +30,8 @@ class Observation:
     """Assemblages by types. Every assemblage has sherds."""
     map_distances: Floats | None = None
     """Between the rows of `counts`."""
-    laplacians: Mapping[bool, Floats] = field(default_factory=dict)
-    """Any Laplacian spectrum that is known already, by whether it is weighted."""
     distances: Floats | None = None
     """Between the rows' proportions, if seriation has worked them out already."""
-
-    @cached_property
-    def weighted(self) -> bool:
-        return bool(self.edges.weight.size and usable_weights(self.edges.weight).all())
-
-    @cached_property
-    def degrees(self) -> Ints:
-        ends = np.concatenate([self.edges.source, self.edges.target])
-        return np.bincount(ends, minlength=self.edges.nodes)
 
     @cached_property
     def sherds(self) -> Floats:

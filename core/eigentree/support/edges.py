@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from numbers import Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,3 +47,22 @@ class EdgeList(NamedTuple):
             )
         ends = np.array(list(weights), dtype=np.int32).reshape(-1, 2)
         return cls(len(number), ends[:, 0], ends[:, 1], np.array(list(weights.values()), float))
+
+
+class FlatEdges(NamedTuple):
+    """The edges of many graphs end to end. `row` tells whose each one is."""
+
+    row: Ints
+    source: Ints
+    target: Ints
+    weight: Floats
+
+    @classmethod
+    def of(cls, graphs: Sequence[EdgeList]) -> FlatEdges:
+        def joined(field: str, dtype: type[np.generic]) -> Any:
+            parts = (getattr(graph, field) for graph in graphs)
+            return np.concatenate([np.empty(0, dtype), *parts], dtype=dtype)
+
+        row = np.repeat(np.arange(len(graphs)), [len(graph.source) for graph in graphs])
+        ends = joined("source", np.int32), joined("target", np.int32)
+        return cls(row, *ends, joined("weight", np.float64))

@@ -1,69 +1,66 @@
-"""What a worker does: a stretch of runs, each with its summaries."""
+"""What a worker does: a stretch of runs, each with its summaries. It needs no Arrow."""
 
 import time
 import traceback
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from eigentree.reference.rows import make_rows
 from eigentree.reference.runner.protocol import Runnable, SimulationError, naming_run
-from eigentree.reference.stored_summaries import with_summaries
-from eigentree.summaries import summarise
-from eigentree.support.edges import EdgeList
+from eigentree.summaries.groups import summarise_counts, summarise_graphs
+from eigentree.summaries.matrices import portions
+from eigentree.support.edges import EdgeList, FlatEdges
 from eigentree.support.errors import collect_warnings
-from eigentree.support.types import Floats
+from eigentree.support.types import Floats, Ints
 
 
-class _Row(NamedTuple):
-    model: str
-    edges: EdgeList
-    parameters: Mapping[str, Any]
-    summaries: Mapping[str, Floats]
+class Columns(NamedTuple):
+    """Runs as a few long arrays, which pass quickly from one process to another."""
+
+    models: list[str]
+    nodes: Ints
+    edges: FlatEdges
+    parameters: dict[str, list[float]]
+    graph_summaries: list[Floats]
+    """Matrices that, one below the other, have a line for each run."""
+    count_summaries: list[dict[str, Floats]]
 
 
 class Batch(NamedTuple):
     """A failure is carried rather than raised, so that the runs before it are not lost."""
 
-    made: list[_Row]
+    made: Columns
     seconds: float
     warnings: list[str]
     failure: SimulationError | None
     trace: str
     """The failure's traceback as text, which alone survives the way from another process."""
 
-    def rows(self, plan: Runnable) -> pa.Table:
-        """Left to the caller: Arrow imports pandas for it, which is a third of a worker's start."""
-        columns = {
-            key: [row.parameters.get(key, np.nan) for row in self.made] for key in plan.parameters
-        }
-        rows = make_rows("", [row.edges for row in self.made], columns)
-        rows = rows.set_column(0, "model", pa.array([row.model for row in self.made], pa.string()))
-        return with_summaries(rows, [row.summaries for row in self.made])
-
 
 def simulate_batch(plan: Runnable, start: int, stop: int) -> Batch:
     """The runs from row `start` up to `stop`, or up to the first that fails."""
-    began, made = time.perf_counter(), []
+    began, names = time.perf_counter(), plan.models
+    models, graphs, of_counts = [], [], []
+    parameters: dict[str, list[float]] = {key: [] for key in plan.parameters}
     failure, trace = None, ""
     with collect_warnings() as warnings:
         try:
             for row in range(start, stop):
-                number, position = divmod(row, len(plan.models))
-                model = plan.models[position]
-                drawn, observation = plan.run(model, number)
-                with naming_run(model, number, drawn):
-                    made.append(_Row(model, observation.edges, drawn, summarise(observation)))
+                number, position = divmod(row, len(names))
+                drawn, observation = plan.run(names[position], number)
+                with naming_run(names[position], number, drawn):
+                    of_counts.append(summarise_counts(observation))
+                models.append(names[position])
+                graphs.append(observation.edges)
+                for key, column in parameters.items():
+                    column.append(drawn.get(key, np.nan))
         except SimulationError as error:
             failure, trace = error, "".join(traceback.format_exception(error.__cause__ or error))
+    nodes = np.array([graph.nodes for graph in graphs], int)
+    of_graphs = _graph_summaries(nodes, graphs)
+    made = Columns(models, nodes, FlatEdges.of(graphs), parameters, of_graphs, of_counts)
     return Batch(made, time.perf_counter() - began, warnings, failure, trace)
 
 
-def simulate_rows(plan: Runnable, start: int, stop: int) -> pa.Table:
-    """The rows from `start` up to `stop`, made in this thread."""
-    batch = simulate_batch(plan, start, stop)
-    if batch.failure:
-        raise batch.failure
-    return batch.rows(plan)
+def _graph_summaries(nodes: Ints, graphs: list[EdgeList]) -> list[Floats]:
+    return [summarise_graphs(nodes[some], FlatEdges.of(graphs[some])) for some in portions(nodes)]

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from eigentree.reference.rows import summary_columns
-from eigentree.reference.runner.batch import simulate_rows
+from eigentree.reference.runner.batch_rows import simulate_rows
 from eigentree.reference.runner.protocol import Runnable
 from eigentree.reference.stored_summaries import column_name
 from eigentree.reference.table import ReferenceTable, rows_of

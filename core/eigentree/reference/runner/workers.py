@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from eigentree.reference.runner.batch import Batch
+from eigentree.reference.runner.batch_rows import as_rows
 from eigentree.reference.runner.protocol import Runnable, SimulationError, total_rows
 from eigentree.support import limits
 from eigentree.support.errors import warn
@@ -82,8 +83,8 @@ def stretches(
             pending[0] = rows, workers.submit(rows.start, rows.stop)
             continue
         pending.popleft()
-        made, seconds, losses = made + len(batch.made), seconds + batch.seconds, 0
-        edges += sum(len(row.edges.source) for row in batch.made)
+        made, seconds, losses = made + len(batch.made.models), seconds + batch.seconds, 0
+        edges += len(batch.made.edges.row)
         if made >= _ROUNDS_TO_JUDGE * len(plan.models):
             expected = "edges in all runs, judging by the first"
             limits.require_at_most(edges * total // made, limits.TABLE_EDGES, expected)
@@ -91,8 +92,8 @@ def stretches(
             if message not in warned:
                 warned.add(message)
                 warn(message)
-        if batch.made:
-            yield Stretch(rows.start, batch.rows(plan))
+        if batch.made.models:
+            yield Stretch(rows.start, as_rows(batch.made))
         if batch.failure:
             if batch.failure.__cause__ is None:
                 batch.failure.add_note(f"In the worker:\n{batch.trace}")

@@ -2,10 +2,9 @@
 
 import numpy as np
 
+from eigentree.summaries.graphs import Graphs
 from eigentree.summaries.kinds import SPECTRA
-from eigentree.summaries.matrices import Stack
-from eigentree.summaries.observation import Observation
-from eigentree.summaries.summary import Summary, logs, quantiles
+from eigentree.summaries.summary import Summary, line_quantiles, logs
 from eigentree.support.types import Floats
 
 _LEVELS = np.linspace(0, 1, 19)
@@ -14,24 +13,22 @@ _LEVELS = np.linspace(0, 1, 19)
 _PARTS = ("least", *(f"{level:.0%}" for level in _LEVELS[1:-1]), "greatest")
 
 
-def _eigenvalues(observation: Observation, weighted: bool) -> Floats:
+def _eigenvalues(graphs: Graphs, weighted: bool) -> Floats:
     """All but the smallest, which is always 0."""
-    if weighted in observation.laplacians:
-        return observation.laplacians[weighted][:-1]
-    values: Floats = SPECTRA["laplacian"].compute(Stack.of(observation.edges, weighted))[0, :-1]
-    return values
+    if weighted in graphs.laplacians:
+        return graphs.laplacians[weighted][:, :-1]
+    return SPECTRA["laplacian"].compute(graphs.stack if weighted else graphs.unweighted)[:, :-1]
 
 
-def _unweighted(observation: Observation) -> Floats:
+def _unweighted(graphs: Graphs) -> Floats:
     # Without the rounding, an eigenvalue that is 1 in every run would seem to vary.
-    return quantiles(_eigenvalues(observation, False), _LEVELS).round(9)
+    return line_quantiles(_eigenvalues(graphs, False), _LEVELS).round(9)
 
 
-def _weighted(observation: Observation) -> Floats:
-    if not observation.weighted:
-        return np.full(len(_LEVELS), np.nan)
-    weights = observation.edges.weight
-    return quantiles(logs(_eigenvalues(observation, True), weights.max()), _LEVELS)
+def _weighted(graphs: Graphs) -> Floats:
+    if not graphs.weighted:
+        return np.full((len(graphs), len(_LEVELS)), np.nan)
+    return line_quantiles(logs(_eigenvalues(graphs, True), graphs.heaviest), _LEVELS)
 
 
 LAPLACIAN = Summary("Laplacian spectrum", "graph", _unweighted, _PARTS)

@@ -2,35 +2,39 @@
 
 import numpy as np
 
-from eigentree.summaries.observation import Observation
-from eigentree.summaries.summary import QUANTILES, Summary, logs, quantiles
+from eigentree.summaries.graphs import Graphs
+from eigentree.summaries.summary import QUANTILES, Summary, line_quantiles, logs
 from eigentree.support.types import Floats
 
 
-def _weights(observation: Observation) -> Floats:
-    if not observation.weighted:
-        return np.full(len(QUANTILES), np.nan)
-    weights = observation.edges.weight
-    return quantiles(logs(weights, weights.max()))
+def _weights(graphs: Graphs) -> Floats:
+    if not graphs.weighted:
+        return np.full((len(graphs), len(QUANTILES)), np.nan)
+    return line_quantiles(logs(graphs.weights, graphs.heaviest))
 
 
-def _density(observation: Observation) -> float:
-    nodes = observation.edges.nodes
-    return 2 * len(observation.edges.source) / max(nodes * (nodes - 1), 1)
+def _degrees(graphs: Graphs) -> Floats:
+    return line_quantiles(graphs.degrees)
 
 
-def _clustering(observation: Observation) -> float:
+def _density(graphs: Graphs) -> Floats:
+    nodes = graphs.stack.nodes
+    return 2 * graphs.sizes / max(nodes * (nodes - 1), 1)
+
+
+def _clustering(graphs: Graphs) -> Floats:
     """The share of paths of two edges that a third edge closes."""
-    nodes, source, target, _ = observation.edges
-    linked = np.zeros((nodes, nodes), bool)
-    linked[source, target] = linked[target, source] = True
-    neighbours = np.packbits(linked, axis=1)
-    shared = neighbours[source] & neighbours[target]
-    paths = observation.degrees @ (observation.degrees - 1) / 2
-    return float(np.bitwise_count(shared).sum() / max(paths, 1))
+    count, nodes, graph, source, target, _ = graphs.stack
+    linked = np.zeros((count, nodes, nodes), bool)
+    linked[graph, source, target] = linked[graph, target, source] = True
+    neighbours = np.packbits(linked, axis=2)
+    shared = np.bitwise_count(neighbours[graph, source] & neighbours[graph, target]).sum(axis=1)
+    paths = np.vecdot(graphs.degrees, graphs.degrees - 1) / 2
+    closed: Floats = np.bincount(graph, shared, count) / np.maximum(paths, 1)
+    return closed
 
 
 WEIGHTS = Summary("log edge weight", "graph", _weights, QUANTILES)
-DEGREES = Summary("degree", "graph", lambda observation: quantiles(observation.degrees), QUANTILES)
+DEGREES = Summary("degree", "graph", _degrees, QUANTILES)
 DENSITY = Summary("density", "graph", _density)
 CLUSTERING = Summary("clustering", "graph", _clustering)

@@ -1,0 +1,70 @@
+"""Graphs that are summarised together. One by one, NumPy's overhead would dwarf a small graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from eigentree.summaries.matrices import Stack
+from eigentree.summaries.spectrum import usable_weights
+from eigentree.support.edges import FlatEdges
+from eigentree.support.types import Floats, Ints
+
+KnownLaplacians = Mapping[bool, Callable[[Ints, int], Floats]]
+"""By whether they are weighted: from some rows and their number of nodes, to their spectra."""
+
+
+@dataclass(frozen=True, eq=False)
+class Graphs:
+    """They have one number of nodes, and are all `weighted` or all not."""
+
+    stack: Stack
+    weighted: bool
+    """Whether each has edges, and a usable weight on every one."""
+    laplacians: Mapping[bool, Floats]
+    """Any Laplacian spectra that are known already, by whether they are weighted."""
+
+    def __len__(self) -> int:
+        return self.stack.graphs
+
+    @cached_property
+    def unweighted(self) -> Stack:
+        return self.stack._replace(weight=np.ones(len(self.stack.weight)))
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """The number of edges of each."""
+        return np.bincount(self.stack.graph, minlength=len(self))
+
+    @cached_property
+    def degrees(self) -> Floats:
+        return self.unweighted.degrees()
+
+    @cached_property
+    def weights(self) -> Floats:
+        """A line for each, filled up with NaN."""
+        lines = np.full((len(self), self.sizes.max()), np.nan)
+        lines[np.arange(lines.shape[1]) < self.sizes[:, None]] = self.stack.weight
+        return lines
+
+    @cached_property
+    def heaviest(self) -> Floats:
+        """A column with the greatest weight of each."""
+        column: Floats = np.fmax.reduce(self.weights, axis=1, keepdims=True)
+        return column
+
+
+def alike(nodes: Ints, edges: FlatEdges, known: KnownLaplacians) -> Iterator[tuple[Ints, Graphs]]:
+    """The rows that can go together, and their graphs. Rows without nodes are left out."""
+    weighted = np.zeros(len(nodes), bool)
+    weighted[edges.row] = True
+    weighted[edges.row[~usable_weights(edges.weight)]] = False
+    for size, has_weights in set(zip(nodes.tolist(), weighted.tolist(), strict=True)):
+        if size:
+            chosen = (nodes == size) & (weighted == has_weights)
+            rows = np.flatnonzero(chosen)
+            laplacians = {key: spectra(rows, size) for key, spectra in known.items()}
+            yield rows, Graphs(Stack.among(edges, chosen, size), has_weights, laplacians)
