@@ -18,7 +18,7 @@ def outer(x):
 """
 CALL = """
 from toy.outer import outer
-print(outer(10), sum(outer.stats.cache_hits.values()))
+print(outer(10), sum(outer.jitted.stats.cache_hits.values()))
 """
 
 pytestmark = pytest.mark.slow

@@ -19,7 +19,6 @@ from eigentree.models.priors import Prior, Value, recorded
 from eigentree.models.seriating import METHOD_KEYS, describe_method, method_from, parse_method_key
 from eigentree.models.settings import Setting, prior_or_none
 from eigentree.reference import NO_GRAPH
-from eigentree.reference.rows import check_parameter_name
 from eigentree.seriation.assemblages import checked_numbers
 from eigentree.seriation.method import Method
 from eigentree.summaries.spectrum import measurable
@@ -54,6 +53,8 @@ class FunctionModel(Model):
 
     @classmethod
     def from_keys(cls, own: Mapping[str, Any], shared: Mapping[str, Any]) -> Self:
+        from eigentree.reference.rows import check_parameter_name  # A worker is spared Arrow.
+
         given = {**shared, **own}
         function = given.pop(cls.key)
         named, _ = _keywords(function)

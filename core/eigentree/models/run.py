@@ -13,7 +13,8 @@ from eigentree import __version__
 from eigentree.models.kind import Model, Outcome
 from eigentree.models.priors import Prior
 from eigentree.models.study import Study, describe, models_of, require_study
-from eigentree.reference import NO_GRAPH, Run, naming_run, simulate_rows
+from eigentree.reference import NO_GRAPH, Run, naming_run
+from eigentree.reference.runner.batch import simulate_batch
 from eigentree.seriation.distances import distance_matrix
 from eigentree.seriation.method import Method
 from eigentree.seriation.minmax import minmax_edges
@@ -55,7 +56,8 @@ def warm_up() -> None:
     """Compile the kernels, or load them from disk, so that the first real run starts at once."""
     models = {"unbiased": {}, "conformist": {"conformity": 0.01, "method": "frequency"}}
     study = Study(models, network="complete", generations=2, burn_in=0, population=20)
-    simulate_rows(Plan(study, runs=1, seed=0), 0, len(models))
+    if failure := simulate_batch(Plan(study, runs=1, seed=0), 0, len(models)).failure:
+        raise failure
 
 
 @dataclass(frozen=True)

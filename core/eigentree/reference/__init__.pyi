@@ -2,7 +2,6 @@ from .loading import read_uploads as read_uploads
 from .parquet import read_table as read_table
 from .parquet import table_bytes as table_bytes
 from .parquet import write_table as write_table
-from .runner.batch_rows import simulate_rows as simulate_rows
 from .runner.carrying_on import why_not_carry_on as why_not_carry_on
 from .runner.filling import fill_table as fill_table
 from .runner.filling import growing_tables as growing_tables

@@ -77,6 +77,7 @@ class _Store:
 
 def _ingredients(value: Any, seen: set[int]) -> Iterator[object]:
     """The source and options of a kernel and of those that it calls, and their constants."""
+    value = getattr(value, "jitted", value) if callable(value) else value
     if is_jitted(value):
         if id(value) not in seen:
             seen.add(id(value))

@@ -1,8 +1,6 @@
 """Workers on this machine: threads where the simulator lets them run at once, else processes."""
 
 import os
-import signal
-import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
@@ -11,6 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from eigentree.reference.runner.batch import Batch, simulate_batch
 from eigentree.reference.runner.packing import pack, run_packed
 from eigentree.reference.runner.protocol import Runnable
+from eigentree.reference.runner.serving import serve
 from eigentree.reference.runner.workers import Workers
 from eigentree.support.arguments import whole
 from eigentree.support.errors import InputError, warn
@@ -57,7 +56,7 @@ def _processes(packed: bytes, count: int) -> Iterator[Workers]:
     from joblib.externals.loky import ProcessPoolExecutor
 
     # Not loky's reusable pool, whose workers would hold on to a module that was since edited.
-    pool = ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
+    pool = ProcessPoolExecutor(count, initializer=serve, initargs=(os.getpid(),), env=_ONE_THREAD)
     latest: Future[Batch] = Future()
     latest.cancel()
 
@@ -77,17 +76,3 @@ def _processes(packed: bytes, count: int) -> Iterator[Workers]:
         while not (latest.running() or latest.done()):
             time.sleep(0.001)
         pool.shutdown(kill_workers=True)
-
-
-def _serve(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and do not outlive one that is killed."""
-
-    def follow() -> None:
-        while os.getppid() == first_parent:
-            time.sleep(1)
-        os._exit(1)
-
-    # On Windows a launcher may stand between the two.
-    first_parent = parent if os.name == "posix" else os.getppid()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow, daemon=True).start()
