@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from eigentree.choice.losses.order_statistics import RankedLosses
 
 
-@given(st.lists(st.floats(min_value=0.0), max_size=8), st.integers(1, 9000), st.integers(0, 99))
+@given(st.lists(st.floats(min_value=0.0), max_size=8), st.integers(1, 9000) | st.integers(20_001, 30_000), st.integers(0, 99))
 def test_ranks_and_counts_are_those_of_a_sort(special, size, seed):
     random = np.random.default_rng(seed)
     losses = random.lognormal(0, 3, size).round(seed % 4)

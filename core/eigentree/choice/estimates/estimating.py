@@ -105,7 +105,7 @@ def _estimates(
 ) -> Iterator[Estimate]:
     sample = estimator.posterior(observed)
     points, kept = estimator.in_units(interval(sample)), estimator.in_units(sample)
-    lows, _, highs = interval(np.array([estimator.held_out_posterior(run) for run in held_out])).T
+    lows, _, highs = estimator.held_out_intervals(held_out).T
     true = drawn[:, held_out]
     covered = (estimator.in_units(lows) <= true) & (true <= estimator.in_units(highs))
     widths = (highs.clip(0, 1) - lows.clip(0, 1)).mean(axis=1)

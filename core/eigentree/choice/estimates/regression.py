@@ -19,6 +19,7 @@ from eigentree.support.types import Floats, Ints
 FEWEST_KEPT = 40
 """It takes 39 values for their range to hold a new one 95 times in 100."""
 _HIDDEN = 24
+_GAPS_AT_ONCE = 200_000
 _LEVELS = (0.025, 0.5, 0.975)
 _UNIFORM_SD = 12**-0.5
 
@@ -64,10 +65,16 @@ class Estimator:
         by_fold = np.hstack([_places(network, observed[None]) for network in self._networks])
         return self._nearest(self.predicted - by_fold[:, self._fold])
 
-    def held_out_posterior(self, run: int) -> Floats:
-        gaps = self.predicted - self.predicted[:, [run]]
-        gaps[:, run] = np.inf
-        return self._nearest(gaps)
+    def held_out_intervals(self, runs: Ints) -> Floats:
+        """For each of `runs`, taken for an observation, the `interval` of each parameter."""
+
+        def intervals(some: Ints) -> Floats:
+            gaps = self.predicted - self.predicted.T[some, :, None]
+            gaps[np.arange(len(some)), :, some] = np.inf
+            return interval(self._nearest(gaps))
+
+        parts = min(len(runs) * self.predicted.size // _GAPS_AT_ONCE + 1, len(runs))
+        return np.concatenate(list(in_threads(intervals, np.array_split(runs, parts), silent)))
 
     def in_units(self, places: Floats) -> Floats:
         runs = self.ordered.shape[1]
@@ -81,15 +88,16 @@ class Estimator:
 
     def _nearest(self, gaps: Floats) -> Floats:
         """The places of the runs whose predictions are nearest, moved to where the gap is 0."""
-        runs = gaps.shape[1]
+        runs = gaps.shape[-1]
         keep = min(max(round(runs ** (2 / 3)), FEWEST_KEPT), runs - 1)
-        near = np.argpartition(np.abs(gaps) + self._lots, keep - 1)[:, :keep]
-        gaps, sample = (np.take_along_axis(x, near, 1) for x in (gaps, self.places))
-        centred = gaps - gaps.mean(axis=1, keepdims=True)
+        near = np.argpartition(np.abs(gaps) + self._lots, keep - 1)[..., :keep]
+        sample = self.places[np.arange(len(self.places))[:, None], near]
+        gaps = np.take_along_axis(gaps, near, -1)
+        centred = gaps - gaps.mean(axis=-1, keepdims=True)
         slope = np.vecdot(centred, sample) / (np.vecdot(centred, centred) + 1e-20)
         # An observation beyond all the runs is not followed past them.
-        target = np.clip(0, gaps.min(axis=1), gaps.max(axis=1))
-        moved: Floats = sample - slope.clip(0, 1)[:, None] * (gaps - target[:, None])
+        target = np.clip(0, gaps.min(axis=-1), gaps.max(axis=-1))
+        moved: Floats = sample - slope.clip(0, 1)[..., None] * (gaps - target[..., None])
         return moved
 
 

@@ -39,16 +39,19 @@ class Network:
         inputs = _inputs(scale, values).astype(np.float32)
         shapes = (outputs, len(inputs)), (hidden, len(inputs)), (outputs, hidden)
         ends = np.cumsum([rows * columns for rows, columns in shapes])
+        # Every step works in these, which is quicker than taking fresh memory.
+        sums, passed_back = np.empty((2, hidden, len(values)), np.float32)
 
         def unpack(flat: Any) -> list[Any]:
-            parts = np.split(flat, ends[:-1])
+            parts = flat[: ends[0]], flat[ends[0] : ends[1]], flat[ends[1] :]
             return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
 
         def cost(flat: Floats) -> tuple[float, Floats]:
             weights = unpack(flat.astype(np.float32))
-            units, found = _forward(weights, inputs)
+            units, found = _forward(weights, inputs, sums)
             total, errors = misfit(found)
-            passed_back = (weights[2].T @ errors) * (units > 0)
+            np.dot(weights[2].T, errors, out=passed_back)
+            np.multiply(passed_back, units > 0, out=passed_back)
             slopes = errors @ inputs.T, passed_back @ inputs.T, errors @ units.T
             slope = np.concatenate(slopes, None) + PENALTY * flat
             reading = flat[: ends[1]].reshape(-1, len(inputs))
@@ -73,8 +76,9 @@ def _inputs(scale: Scale, values: Floats) -> Floats:
     return np.ascontiguousarray(np.vstack([scores, np.full(len(values), _FARTHEST)]))
 
 
-def _forward(weights: list[Any], inputs: Any) -> tuple[Any, Any]:
+def _forward(weights: list[Any], inputs: Any, memory: Any = None) -> tuple[Any, Any]:
     """The hidden units, and the outputs."""
     direct, first, second = weights
-    units = np.maximum(first @ inputs, 0)
+    units = np.matmul(first, inputs, out=memory)
+    np.maximum(units, np.zeros(units.shape[1], units.dtype), out=units)  # A bare 0 is slower.
     return units, direct @ inputs + second @ units

@@ -6,6 +6,8 @@ from eigentree.support.compiler import compiled
 from eigentree.support.types import Floats, Ints
 
 _LOSSES_PER_BUCKET = 1024
+_FEW = 20_000
+"""So many share one bucket, which spares a command the wait for the compiler."""
 
 
 class RankedLosses:
@@ -15,8 +17,14 @@ class RankedLosses:
     """
 
     def __init__(self, losses: Floats, model_index: Ints, models: int) -> None:
-        bits = losses.view(np.int64)
-        self._low, high = _positive_span(bits)
+        if len(losses) <= _FEW:
+            finite = np.isfinite(losses)
+            self._losses, self._models = losses[finite], model_index[finite]
+            self._low = self._shift = self._last = 0
+            self._below = np.zeros((1, models), dtype=np.int64)
+            self._starts = np.array([0, len(self._losses)])
+            return
+        self._low, high = _positive_span(losses.view(np.int64))
         self._shift = ((high - self._low) // (len(losses) // _LOSSES_PER_BUCKET + 1)).bit_length()
         self._last = (high - self._low) >> self._shift
         self._below = np.zeros((self._last + 2, models), dtype=np.int64)
