@@ -17,6 +17,7 @@ import pyabc
 
 from coin_flips import LEARNED, LEVELS, NODES, PRIORS, STUDY, coin_flips, errors, inferred
 from eigentree import choose_model, simulate
+from eigentree.support.threads import cores
 from eigentree.support.types import Floats
 from timing import best_seconds, report
 
@@ -84,6 +85,9 @@ def main(runs: int = 5_000) -> None:
     ratio = (baseline / simulations) / (seconds / len(table))
     report("speed against pyABC, per simulation", ratio, at_least=5)
     report("  with the verdict too", ratio * seconds / (seconds + checking))
+    rng, densities = np.random.default_rng(0), np.linspace(0.1, 0.35, len(table)).tolist()
+    alone = best_seconds(lambda: [len(coin_flips(rng, one)) for one in densities], 1) / cores()
+    report("  with nothing but the simulator, on all cores", ratio * seconds / alone)
     _spread(runs)
 
 

@@ -4,24 +4,40 @@ import time
 
 from eigentree import Study, read_study, sample_file
 from eigentree.models import Plan, warm_up
-from eigentree.summaries import summarise
+from eigentree.reference import Run
+from eigentree.reference.runner.batch import simulate_batch
 from timing import report
 
-RUNS, REPEATS = 100, 3
+RUNS, REPEATS, BATCH_SECONDS = 100, 3, 0.1
+
+
+class _Timed:
+    """One model of a study, which adds up the time of its runs."""
+
+    runs, parameters, pure_python = RUNS, (), False
+
+    def __init__(self, study: Study, model: str) -> None:
+        self._plan = Plan(study, RUNS, seed=0)
+        self.models, self.metadata, self.running = (model,), self._plan.metadata, 0.0
+
+    def run(self, model: str, number: int) -> Run:
+        began = time.thread_time()
+        made = self._plan.run(model, number)
+        self.running += time.thread_time() - began
+        return made
 
 
 def added_share(study: Study, model: str) -> float:
-    """Each run is summarised as soon as it is made, as the runner does it."""
-    plan, shares = Plan(study, RUNS, seed=0), []
+    """In batches of the length that the runner hands to a worker."""
+    plan = _Timed(study, model)
+    shares = []
     for _ in range(REPEATS):
-        running = summarising = 0.0
-        for number in range(RUNS):
-            began = time.thread_time()
-            observation = plan.run(model, number).observation
-            made = time.thread_time()
-            summarise(observation)
-            running, summarising = running + made - began, summarising + time.thread_time() - made
-        shares.append(summarising / running)
+        plan.running, began, done = 0.0, time.thread_time(), 0
+        while done < RUNS:
+            size = max(int(BATCH_SECONDS * done / (time.thread_time() - began)), 1) if done else 1
+            simulate_batch(plan, done, done + size)
+            done += size
+        shares.append((time.thread_time() - began) / plan.running - 1)
     return sorted(shares)[REPEATS // 2]
 
 

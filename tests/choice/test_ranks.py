@@ -1,17 +1,19 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eigentree.choice.losses.order_statistics import RankedLosses
+from eigentree.choice.losses.order_statistics import RankedLosses, SortedLosses
 
 
-@given(st.lists(st.floats(min_value=0.0), max_size=8), st.integers(1, 9000) | st.integers(20_001, 30_000), st.integers(0, 99))
-def test_ranks_and_counts_are_those_of_a_sort(special, size, seed):
+@pytest.mark.parametrize("kind", [RankedLosses, SortedLosses])
+@given(st.lists(st.floats(min_value=0.0), max_size=8), st.integers(1, 9000), st.integers(0, 99))
+def test_ranks_and_counts_are_those_of_a_sort(kind, special, size, seed):
     random = np.random.default_rng(seed)
     losses = random.lognormal(0, 3, size).round(seed % 4)
     losses = np.concatenate([losses, np.repeat(special, 50)])
     models = random.integers(3, size=len(losses), dtype=np.int32)
-    ranked, ordered = RankedLosses(losses, models, 3), np.sort(losses[np.isfinite(losses)])
+    ranked, ordered = kind(losses, models, 3), np.sort(losses[np.isfinite(losses)])
     assert len(ranked) == len(ordered)
     for rank in (1, len(ordered), *random.integers(1, len(ordered) + 1, 10)):
         assert ranked.smallest(rank) == ordered[rank - 1]

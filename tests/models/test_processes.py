@@ -273,3 +273,12 @@ def test_an_absent_scheduler_is_refused(tmp_path, monkeypatch):
         with pytest.raises(InputError, match="not both"):
             simulate(STUDY, 1, workers=2, scheduler=address)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_worker_of_graphs_starts_without_the_heavy_libraries():
+    def model(rng):
+        heavy = {"numba", "pandas", "pyarrow", "scipy"} & set(sys.modules)
+        return nx.path_graph(2 + len(heavy))
+
+    table = simulate(Study({"m": {"simulator": model}}), 20, workers=2)
+    assert set(table.nodes) == {2}

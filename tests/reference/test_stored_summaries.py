@@ -5,10 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigentree import InputError, ReferenceTable, read_table
+from eigentree import InputError, Loss, ReferenceTable, read_table
 from eigentree.reference import fill_table, missing_summaries_note, summary_groups, table_summaries
+from eigentree.reference.spectra import table_spectra
 from eigentree.reference.stored_summaries import column_name
-from eigentree.summaries import observe, summarise
+from eigentree.summaries import matrices, observe, summarise
 from toy_plan import Toy
 
 PATHS = {"path": [nx.path_graph(6), nx.path_graph(7)]}
@@ -43,6 +44,36 @@ def test_joined_graphs_leave_only_the_group_that_all_have():
     np.testing.assert_array_equal(matrix[-1], summarise(observe(nx.path_graph(7)))["graph"])
     assert missing_summaries_note(table, ["counts"]).startswith("The runs of path hold no")
     assert summary_groups(table.select(["a", "b"])) == ("graph", "counts")
+
+
+def motley(seed):
+    """Of few sizes, so that several go together, and with weights good, bad or missing."""
+    random = np.random.default_rng(seed)
+    nodes = int(random.choice([1, 2, 9, 61]))
+    graph = nx.gnp_random_graph(nodes, random.choice([0, 0.02, 0.5]), seed=seed)
+    if (lowest := random.choice([np.nan, -0.1, 0, 0])) <= 0:
+        for *_, attributes in graph.edges(data=True):
+            attributes["weight"] = random.uniform(lowest, 2)
+    return graph
+
+
+@pytest.mark.parametrize("spectra_known", [False, True])
+@pytest.mark.parametrize("cells", [5_000, 10**7])
+def test_a_graphs_summaries_do_not_depend_on_its_company(monkeypatch, spectra_known, cells):
+    monkeypatch.setattr(matrices, "CELLS_AT_ONCE", cells)
+    graphs = [motley(seed) for seed in range(80)]
+    parts = [fill_table(Toy(5)), ReferenceTable.from_graphs({"motley": graphs})]
+    table = ReferenceTable.concat(parts)
+    if spectra_known:
+        table_spectra(table, Loss())
+    alone = [summarise(observe(graph))["graph"] for graph in graphs]
+    np.testing.assert_array_equal(table_summaries(table)["graph"][10:], alone)
+
+
+def test_a_graph_too_large_to_summarise_is_refused():
+    table = ReferenceTable.from_graphs(PATHS | {"huge": [nx.empty_graph(5_001)]})
+    with pytest.raises(InputError, match="nodes for a spectrum in model 'huge'"):
+        table_summaries(table)
 
 
 def test_another_definition_is_never_used(rewritten):

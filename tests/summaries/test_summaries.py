@@ -35,6 +35,8 @@ def test_graph_summaries_agree_with_networkx():
     assert values[:19] == pytest.approx(nx.laplacian_spectrum(graph, weight=None)[1:])
     assert values[19:38] == pytest.approx(np.log(nx.laplacian_spectrum(graph)[1:]))
     found = named(graph)
+    weights = np.log([weight for *_, weight in graph.edges(data="weight")])
+    assert found["log edge weight, 10%"] == pytest.approx(np.quantile(weights, 0.1))
     assert found["density"] == pytest.approx(nx.density(graph))
     assert found["clustering"] == pytest.approx(nx.transitivity(graph))
     assert found["degree, 90%"] == pytest.approx(np.quantile([d for _, d in graph.degree], 0.9))

@@ -1,4 +1,4 @@
-"""Order statistics of many losses, without a sort, which takes longer than scoring them."""
+"""Order statistics of losses. Many are not sorted, which would take longer than scoring them."""
 
 import numpy as np
 
@@ -7,7 +7,33 @@ from eigentree.support.types import Floats, Ints
 
 _LOSSES_PER_BUCKET = 1024
 _FEW = 20_000
-"""So many share one bucket, which spares a command the wait for the compiler."""
+"""So many take no time to sort, and a command need not wait for the compiler."""
+
+
+def rank_losses(losses: Floats, model_index: Ints, models: int) -> "SortedLosses | RankedLosses":
+    return (SortedLosses if len(losses) <= _FEW else RankedLosses)(losses, model_index, models)
+
+
+class SortedLosses:
+    """The finite losses in order. It answers as `RankedLosses` does."""
+
+    def __init__(self, losses: Floats, model_index: Ints, models: int) -> None:
+        order = np.argsort(losses)[: np.isfinite(losses).sum()]
+        self._losses, self._firsts = losses[order], np.arange(models) * len(order)
+        self._ranks = np.sort(self._firsts[model_index[order]] + np.arange(len(order)))
+        """Those of each model's losses in turn, counted from that model's entry in `_firsts`."""
+        self._starts = self._ranks.searchsorted(self._firsts)
+
+    def __len__(self) -> int:
+        return len(self._losses)
+
+    def smallest(self, rank: int) -> float:
+        return float(self._losses[min(rank, len(self)) - 1])
+
+    def count_up_to(self, loss: float) -> Ints:
+        within = self._losses.searchsorted(loss, "right")
+        counts: Ints = self._ranks.searchsorted(self._firsts + within) - self._starts
+        return counts
 
 
 class RankedLosses:
@@ -17,14 +43,8 @@ class RankedLosses:
     """
 
     def __init__(self, losses: Floats, model_index: Ints, models: int) -> None:
-        if len(losses) <= _FEW:
-            finite = np.isfinite(losses)
-            self._losses, self._models = losses[finite], model_index[finite]
-            self._low = self._shift = self._last = 0
-            self._below = np.zeros((1, models), dtype=np.int64)
-            self._starts = np.array([0, len(self._losses)])
-            return
-        self._low, high = _positive_span(losses.view(np.int64))
+        bits = losses.view(np.int64)
+        self._low, high = _positive_span(bits)
         self._shift = ((high - self._low) // (len(losses) // _LOSSES_PER_BUCKET + 1)).bit_length()
         self._last = (high - self._low) >> self._shift
         self._below = np.zeros((self._last + 2, models), dtype=np.int64)

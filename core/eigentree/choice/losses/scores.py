@@ -20,7 +20,7 @@ from eigentree.choice.data import (
     resolve,
 )
 from eigentree.choice.losses.learned import LearnedSpace, learned_space
-from eigentree.choice.losses.order_statistics import RankedLosses
+from eigentree.choice.losses.order_statistics import RankedLosses, SortedLosses, rank_losses
 from eigentree.choice.losses.spaces import FunctionSpace, Space, SpectralSpace
 from eigentree.choice.table_warnings import require_graphs, table_warnings
 from eigentree.reference.by_model import by_model
@@ -98,8 +98,8 @@ class Scores:
         return self.space.losses(self.point, self.loss)
 
     @cached_property
-    def ranked(self) -> RankedLosses:
-        return RankedLosses(self.losses, self.table.model_index, len(self.table.models))
+    def ranked(self) -> SortedLosses | RankedLosses:
+        return rank_losses(self.losses, self.table.model_index, len(self.table.models))
 
     def tolerance(self, acceptance: Acceptance) -> float:
         if acceptance.tolerance is not None:
