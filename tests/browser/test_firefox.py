@@ -33,7 +33,13 @@ return new Set(new Uint32Array(copy.getImageData(0, 0, 64, 64).data.buffer)).siz
 class Firefox:
     def __init__(self, driver, downloads):
         self.driver, self.downloads, self.errors = driver, downloads, []
-        driver.script.add_javascript_error_handler(lambda entry: self.errors.append(entry.text))
+        driver.script.add_javascript_error_handler(self._record)
+
+    def _record(self, entry):
+        """With the place, since the message alone names only a variable of minified code."""
+        frames = (entry.stacktrace or {}).get("callFrames", [])
+        places = ["{functionName} {url}:{lineNumber}:{columnNumber}".format(**f) for f in frames]
+        self.errors.append("\n    ".join([entry.text, *places]))
 
     def until(self, condition, what=""):
         passing = (JavascriptException, StaleElementReferenceException)
@@ -81,7 +87,7 @@ def firefox(server, tmp_path_factory, missing):
 def _no_script_errors(firefox):
     yield
     errors, firefox.errors[:] = [e for e in firefox.errors if "ResizeObserver" not in e], []
-    assert not errors
+    assert not errors, "\n".join(errors)
 
 
 def test_acceptance_leads_to_spectra_and_back(firefox):
