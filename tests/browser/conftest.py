@@ -48,10 +48,10 @@ def open_page(chromium, server):
         page = new_page(chromium)
         pages.append(page)
         page.on("request", watch)
-        page.on("pageerror", lambda error: problems.append(f"script error: {error}"))
+        page.on("pageerror", lambda error: problems.append(f"script error: {error.stack}"))
         return visit(page, f"{url or server.url}{query}")
 
     yield open_
     for page in pages:
         page.close()
-    assert not problems
+    assert not problems, "\n".join(problems)
