@@ -63,13 +63,6 @@ def summary_columns(rows: pa.Table) -> list[str]:
     return [name for name in rows.column_names if name.startswith(SUMMARIES_PREFIX)]
 
 
-def edge_list(rows: pa.Table, row: int) -> EdgeList:
-    """The graph in one row."""
-    lists = (rows[name][row].values for name in EdgeList._fields[1:])
-    arrays = (values.to_numpy(zero_copy_only=False, writable=True) for values in lists)
-    return EdgeList(rows["nodes"][row].as_py(), *arrays)
-
-
 def flat_edges(rows: pa.Table) -> FlatEdges:
     """All edges in `rows`. A missing weight comes out as NaN."""
     source, target, weight = (rows[name].combine_chunks() for name in FlatEdges._fields[1:])
