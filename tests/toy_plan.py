@@ -6,7 +6,7 @@ import numpy as np
 
 from eigentree.reference import NO_GRAPH, Run, naming_run
 from eigentree.reference.table import rows_of
-from eigentree.summaries import Observation
+from eigentree.summaries import Data
 from eigentree.support.edges import EdgeList
 
 
@@ -34,10 +34,10 @@ class Toy:
             if (model, number) == ("b", self.fails):
                 raise TimeoutError("too slow")
         if (model, number) == ("b", 3):
-            return Run(drawn, Observation(NO_GRAPH))
+            return Run(drawn, Data.of_run(NO_GRAPH))
         children = np.arange(1, 6)
         tree = EdgeList(6, rng.integers(children), children, rng.random(5))
-        return Run(drawn, Observation(tree, rng.integers(1, 30, (6, 4))))
+        return Run(drawn, Data.of_run(tree, rng.integers(1, 30, (6, 4))))
 
 
 def same(a, b):

@@ -9,7 +9,7 @@ from eigentree import InputError, Loss, ReferenceTable, read_table
 from eigentree.reference import fill_table, missing_summaries_note, summary_groups, table_summaries
 from eigentree.reference.spectra import table_spectra
 from eigentree.reference.stored_summaries import column_name
-from eigentree.summaries import matrices, observe, summarise
+from eigentree.summaries import Data, matrices, summarise
 from toy_plan import Toy
 
 PATHS = {"path": [nx.path_graph(6), nx.path_graph(7)]}
@@ -41,7 +41,7 @@ def test_joined_graphs_leave_only_the_group_that_all_have():
     table = ReferenceTable.concat([fill_table(Toy(2)), ReferenceTable.from_graphs(PATHS)])
     (group, matrix), *others = table_summaries(table).items()
     assert (group, others) == ("graph", [])
-    np.testing.assert_array_equal(matrix[-1], summarise(observe(nx.path_graph(7)))["graph"])
+    np.testing.assert_array_equal(matrix[-1], summarise(Data(nx.path_graph(7)))["graph"])
     assert missing_summaries_note(table, ["counts"]).startswith("The runs of path hold no")
     assert summary_groups(table.select(["a", "b"])) == ("graph", "counts")
 
@@ -66,7 +66,7 @@ def test_a_graphs_summaries_do_not_depend_on_its_company(monkeypatch, spectra_kn
     table = ReferenceTable.concat(parts)
     if spectra_known:
         table_spectra(table, Loss())
-    alone = [summarise(observe(graph))["graph"] for graph in graphs]
+    alone = [summarise(Data(graph))["graph"] for graph in graphs]
     np.testing.assert_array_equal(table_summaries(table)["graph"][10:], alone)
 
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeAlias
 
 import networkx as nx
 import pandas as pd
@@ -12,42 +12,11 @@ import pandas as pd
 from eigentree.models import seriation_of
 from eigentree.reference.table import ReferenceTable
 from eigentree.seriation import seriate
+from eigentree.summaries.observation import Data as Data
 from eigentree.summaries.settings import Loss
 from eigentree.support.arguments import require_type
-from eigentree.support.errors import InputError, unknown
+from eigentree.support.errors import InputError
 from eigentree.support.types import Graph
-
-_SERIATION_OPTIONS = ("method", "confidence", "threshold", "coordinates")
-
-
-@dataclass(frozen=True, eq=False)
-class Data:
-    """What was observed: a graph, counts, or both, and the assemblages' coordinates if known.
-
-    Counts without a graph are seriated as the reference table's runs were, or by `seriation`,
-    which holds keyword arguments for `seriate`.
-    """
-
-    graph: Graph | None = None
-    counts: pd.DataFrame | None = None
-    coordinates: pd.DataFrame | None = None
-    seriation: Mapping[str, Any] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        if self.graph is not None:
-            require_type(self.graph, nx.Graph, "The observed graph", "Give counts as counts=.")
-        for frame, what in ((self.counts, "The counts"), (self.coordinates, "The coordinates")):
-            if frame is not None:
-                require_type(frame, pd.DataFrame, what)
-        require_type(self.seriation, Mapping, "The options of the seriation")
-        for option in self.seriation:
-            if option not in _SERIATION_OPTIONS:
-                raise unknown("option of the seriation", option, _SERIATION_OPTIONS)
-        if self.graph is None and self.counts is None:
-            raise InputError("Give an observed graph, or counts.")
-        if self.counts is None and self.coordinates is not None:
-            raise InputError("Coordinates are compared with the counts, so give the counts too.")
-
 
 Observed: TypeAlias = "Graph | pd.DataFrame | Data"
 LossLike: TypeAlias = "Loss | Callable[[Graph, Graph], float]"

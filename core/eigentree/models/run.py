@@ -18,7 +18,7 @@ from eigentree.reference.runner.batch import simulate_batch
 from eigentree.seriation.distances import distance_matrix
 from eigentree.seriation.method import Method
 from eigentree.seriation.minmax import minmax_edges
-from eigentree.summaries import Observation
+from eigentree.summaries import Data
 from eigentree.support.arguments import whole
 from eigentree.support.errors import InputError, prefix_errors, unknown
 
@@ -116,16 +116,16 @@ def stream(seed: int, model: str, run: int) -> np.random.Generator:
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(name, run)))
 
 
-def observation_of(model: Model, outcome: Outcome) -> Observation:
+def observation_of(model: Model, outcome: Outcome) -> Data:
     """What a run made, with its counts seriated."""
     if outcome.edges is not None:
-        return Observation(outcome.edges)
+        return Data.of_run(outcome.edges)
     counts = np.ascontiguousarray(outcome.counts, dtype=float)
     # Leaving an empty assemblage out would change the graph's size, and so its loss.
     if counts.any(axis=0).sum() < 2 or not counts.any(axis=1).all():
-        return Observation(NO_GRAPH)
+        return Data.of_run(NO_GRAPH)
     method = model.method or Method()
     distance = method.rule.distances(counts)
     known = distance if method.rule.distances is distance_matrix else None
     edges = minmax_edges(counts, method, distance)
-    return Observation(edges, counts, outcome.map_distances, distances=known)
+    return Data.of_run(edges, counts, outcome.map_distances, distances=known)

@@ -8,8 +8,7 @@ from .loss import Comparison as Comparison
 from .loss import compare_spectra as compare_spectra
 from .loss import from_smallest as from_smallest
 from .loss import spectral_loss as spectral_loss
-from .observation import Observation as Observation
-from .observation import observe as observe
+from .observation import Data as Data
 from .settings import DEFAULT_LOSS as DEFAULT_LOSS
 from .settings import SPECTRUM_NAMES as SPECTRUM_NAMES
 from .settings import Loss as Loss

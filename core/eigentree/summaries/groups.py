@@ -6,7 +6,7 @@ from typing import Any, get_args
 import numpy as np
 
 from eigentree.summaries.graphs import KnownLaplacians, alike
-from eigentree.summaries.observation import Observation
+from eigentree.summaries.observation import Data
 from eigentree.summaries.statistics import (
     differentiation,
     diversity,
@@ -44,7 +44,7 @@ SUMMARIES_VERSION = zlib.crc32(
 """Follows the list, so that no change to it can be mistaken for what a table has stored."""
 
 
-def summarise(observation: Observation) -> dict[str, Floats]:
+def summarise(observation: Data) -> dict[str, Floats]:
     """The values of each group that `observation` allows. A run too poor to seriate has none."""
     if not observation.edges.nodes:
         return {}
@@ -61,10 +61,10 @@ def summarise_graphs(nodes: Ints, edges: FlatEdges, known: KnownLaplacians | Non
     return lines
 
 
-def summarise_counts(observation: Observation) -> dict[str, Floats]:
+def summarise_counts(observation: Data) -> dict[str, Floats]:
     """The other groups that `observation` allows."""
     values = {}
-    for group, needed in ("counts", observation.counts), ("map", observation.map_distances):
+    for group, needed in ("counts", observation.cells), ("map", observation.map_distances):
         if needed is None or not observation.edges.nodes:
             break
         parts = [summary.compute(observation) for summary in _members(group)]

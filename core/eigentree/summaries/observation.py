@@ -1,10 +1,11 @@
-"""What there is to summarise, be it observed or simulated: a graph, its counts and their map."""
+"""The observation: a graph, counts, their places and their dates. A simulated run is one too."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,30 +14,117 @@ from eigentree.seriation.distances import distance_matrix, proportions
 from eigentree.seriation.places import map_distances
 from eigentree.seriation.ranks import rank_shares
 from eigentree.summaries.spectrum import measurable
+from eigentree.support.arguments import require_type
 from eigentree.support.edges import EdgeList
-from eigentree.support.errors import InputError
+from eigentree.support.errors import InputError, unknown
 from eigentree.support.types import Bools, Floats, Graph, Ints
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_SERIATION_OPTIONS = ("method", "confidence", "threshold", "coordinates")
+
 
 @dataclass(frozen=True, eq=False)
-class Observation:
-    """The properties are what several summaries share."""
+class Data:
+    """What was observed: a graph, counts, or both, and the assemblages' places and dates if known.
 
-    edges: EdgeList
-    counts: Floats | Ints | None = None
-    """Assemblages by types. Every assemblage has sherds."""
-    map_distances: Floats | None = None
-    """Between the rows of `counts`."""
-    distances: Floats | None = None
-    """Between the rows' proportions, if seriation has worked them out already."""
+    Counts without a graph are seriated as the reference table's runs were, or by `seriation`,
+    which holds keyword arguments for `seriate`. With `one_site`, the rows are successive phases of
+    one community, in order of time unless `dates` say otherwise.
+
+    The properties are the arrays that summaries read.
+    """
+
+    graph: Graph | None = None
+    counts: pd.DataFrame | None = None
+    coordinates: pd.DataFrame | None = None
+    seriation: Mapping[str, Any] = field(default_factory=dict)
+    dates: pd.DataFrame | pd.Series[Any] | None = None
+    one_site: bool = False
+
+    def __post_init__(self) -> None:
+        import networkx as nx
+        import pandas as pd
+
+        if self.graph is not None:
+            require_type(self.graph, nx.Graph, "The observed graph", "Give counts as counts=.")
+        for frame, what in ((self.counts, "The counts"), (self.coordinates, "The coordinates")):
+            if frame is not None:
+                require_type(frame, pd.DataFrame, what)
+        require_type(self.seriation, Mapping, "The options of the seriation")
+        for option in self.seriation:
+            if option not in _SERIATION_OPTIONS:
+                raise unknown("option of the seriation", option, _SERIATION_OPTIONS)
+        if self.graph is None and self.counts is None:
+            raise InputError("Give an observed graph, or counts.")
+        if self.counts is None and self.coordinates is not None:
+            raise InputError("Coordinates are compared with the counts, so give the counts too.")
+        if self.counts is None and (self.dates is not None or self.one_site):
+            raise InputError("Dates belong to the rows of the counts, so give the counts too.")
+
+    @staticmethod
+    def of_run(
+        edges: EdgeList,
+        counts: Floats | Ints | None = None,
+        map_distances: Floats | None = None,
+        times: Floats | None = None,
+        distances: Floats | None = None,
+    ) -> Data:
+        """What a run made. Give the `distances` between its rows' proportions if they are known."""
+        arrays = {"edges": edges, "cells": counts, "map_distances": map_distances, "times": times}
+        run = object.__new__(_Run)
+        vars(run).update(arrays, seriation={})
+        if distances is not None:
+            vars(run)["distances"] = distances
+        return run
+
+    @cached_property
+    def edges(self) -> EdgeList:
+        from eigentree.seriation.graph import seriate
+
+        if self.graph is not None:
+            return measurable(self.graph)
+        assert self.counts is not None
+        return measurable(seriate(self.counts, **self.seriation))
+
+    @cached_property
+    def _assemblages(self) -> Assemblages:
+        assert self.counts is not None
+        return Assemblages.from_frame(self.counts)
+
+    @cached_property
+    def cells(self) -> Floats | Ints | None:
+        """Assemblages by types, if there are counts. Every assemblage has sherds."""
+        return None if self.counts is None else self._assemblages.counts
+
+    @cached_property
+    def map_distances(self) -> Floats | None:
+        """Between the rows of `cells`."""
+        if self.coordinates is None or self.one_site:
+            return None
+        return map_distances(self.coordinates, self._assemblages.names)
+
+    @cached_property
+    def times(self) -> Floats | None:
+        """The middle of each row's dates, from 0 for the earliest to 1. NaN where it has none."""
+        if self.counts is None or (self.dates is None and not self.one_site):
+            return None
+        names = self._assemblages.names
+        if self.dates is None:
+            middles = self.counts.index.get_indexer(names).astype(float)
+        else:
+            from eigentree.seriation.dates import as_dates
+
+            middles = as_dates(self.dates, names)[["first", "last"]].to_numpy(float).mean(axis=1)
+        middles -= np.nanmin(middles)
+        scaled: Floats = middles / (np.nanmax(middles) or 1)
+        return scaled
 
     @cached_property
     def sherds(self) -> Floats:
         """The counts of the types that occur at all."""
-        counts = np.asarray(self.counts, dtype=float)
+        counts = np.asarray(self.cells, dtype=float)
         return np.ascontiguousarray(counts[:, counts.any(axis=0)])
 
     @cached_property
@@ -55,10 +143,14 @@ class Observation:
         return np.tri(len(self.sherds), k=-1, dtype=bool)
 
     @cached_property
+    def distances(self) -> Floats:
+        """Between the rows' proportions."""
+        return distance_matrix(self.sherds)
+
+    @cached_property
     def type_distances(self) -> Floats:
         """One for each of `pairs`."""
-        matrix = distance_matrix(self.sherds) if self.distances is None else self.distances
-        distances: Floats = matrix[self.pairs]
+        distances: Floats = self.distances[self.pairs]
         return distances
 
     @cached_property
@@ -67,15 +159,20 @@ class Observation:
         return rank_shares(np.asarray(self.map_distances)[self.pairs])
 
 
-def observe(
-    graph: Graph, counts: pd.DataFrame | None = None, coordinates: pd.DataFrame | None = None
-) -> Observation:
-    """Check a user's graph, with the counts behind it and their places if they are known."""
-    edges = measurable(graph)
-    if counts is None:
-        if coordinates is not None:
-            raise InputError("Coordinates are compared with the counts, so give the counts too.")
-        return Observation(edges)
-    table = Assemblages.from_frame(counts)
-    apart = None if coordinates is None else map_distances(coordinates, table.names)
-    return Observation(edges, table.counts, apart)
+class _Run(Data):
+    """It starts from the arrays. A graph and a frame would cost more than many a run does."""
+
+    @cached_property
+    def graph(self) -> Graph:  # type: ignore[override]
+        import networkx as nx
+
+        graph: Graph = nx.empty_graph(self.edges.nodes)
+        for u, v, weight in zip(*(column.tolist() for column in self.edges[1:]), strict=True):
+            graph.add_edge(u, v, **({} if np.isnan(weight) else {"weight": weight}))
+        return graph
+
+    @cached_property
+    def counts(self) -> pd.DataFrame | None:  # type: ignore[override]
+        import pandas as pd
+
+        return None if self.cells is None else pd.DataFrame(self.cells)

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigentree.summaries.graphs import Graphs
-from eigentree.summaries.observation import Observation
+from eigentree.summaries.observation import Data
 from eigentree.support.types import Floats, Ints
 
 Group = Literal["graph", "counts", "map"]
-_Seen = TypeVar("_Seen", Observation, Graphs)
+_Seen = TypeVar("_Seen", Data, Graphs)
 
 
 @dataclass(frozen=True)

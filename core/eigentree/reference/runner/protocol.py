@@ -14,7 +14,7 @@ from eigentree.support.errors import InputError
 
 if TYPE_CHECKING:
     from eigentree.reference.table import ReferenceTable
-    from eigentree.summaries import Observation
+    from eigentree.summaries import Data
 
 NO_GRAPH = EdgeList(0, np.empty(0, int), np.empty(0, int), np.empty(0))
 """The graph of a run that was too poor to give one."""
@@ -24,7 +24,7 @@ class Run(NamedTuple):
     """What one simulation drew, and what it made."""
 
     parameters: Mapping[str, Any]
-    observation: Observation
+    observation: Data
 
 
 class Runnable(Protocol):
