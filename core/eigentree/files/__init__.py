@@ -2,7 +2,7 @@
 
 `docs/formats.md` says what is accepted. The way from bytes to a result is
 
-    sheets -> header, names, columns -> layout -> values -> tally -> counts -> sites, grid
+    sheets -> header, names, columns -> layout -> values -> counting -> counts -> sites, grid
           |-> coordinates ------------------------------------------------------^
           '-> tabular, matrices ---------.
     text ---> a parser for each format -> raw -> finishing -> reading -> collections

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from eigentree.support import limits
 from eigentree.support.errors import InputError
-from eigentree.support.uploads import Source, Upload, load
+from eigentree.support.uploads import PathOrUpload, Upload, load
 
 _CLUTTER = re.compile(
     r"\..*|~\$.*|__macosx|thumbs\.db|desktop\.ini|icon\r|read[-_ ]?me.*|licen[cs]e(\..*)?", re.I
@@ -32,22 +32,22 @@ class Member:
     read: Callable[[], bytes]
 
 
-def name_of(source: Source) -> str:
+def name_of(source: PathOrUpload) -> str:
     if not isinstance(source, Upload | str | os.PathLike):
         raise InputError(f"A file must be given by its path, not as a {type(source).__name__}.")
     return source.name if isinstance(source, Upload) else str(source)
 
 
-def _is_folder(source: Source) -> bool:
+def _is_folder(source: PathOrUpload) -> bool:
     # Unlike Path.is_dir, this never raises.
     return not isinstance(source, Upload) and os.path.isdir(name_of(source))  # noqa: PTH112
 
 
-def is_collection(source: Source) -> bool:
+def is_collection(source: PathOrUpload) -> bool:
     return _is_folder(source) or name_of(source).lower().endswith(".zip")
 
 
-def members(source: Source) -> list[Member]:
+def members(source: PathOrUpload) -> list[Member]:
     """What a folder or zip holds at any depth, but for hidden files and READMEs."""
     name = name_of(source)
     found: list[Member] = []
@@ -63,7 +63,7 @@ def members(source: Source) -> list[Member]:
     return sorted(found, key=lambda member: member.parts)
 
 
-def content_hash(source: Source) -> str:
+def content_hash(source: PathOrUpload) -> str:
     """The SHA-256 of a file or, for a folder, of a listing of its files' hashes and paths."""
     if not _is_folder(source):
         return hashlib.sha256(load(source, limits.ARCHIVE_BYTES).content).hexdigest()
@@ -94,7 +94,7 @@ def _read(path: Path) -> bytes:
     return load(path, limits.FILE_BYTES).content
 
 
-def _unzip(source: Source) -> Iterator[Member]:
+def _unzip(source: PathOrUpload) -> Iterator[Member]:
     upload = load(source, limits.ARCHIVE_BYTES)
     archive = open_zip(upload)
     for entry in archive.infolist():
@@ -109,7 +109,7 @@ def _unzip(source: Source) -> Iterator[Member]:
             yield Member(name, parts, entry.file_size, read)
 
 
-def load_file(source: Source) -> Upload:
+def load_file(source: PathOrUpload) -> Upload:
     """One file's content, unpacked if it is gzipped. No more than the limit is read or inflated."""
     upload = load(source if isinstance(source, Upload) else name_of(source), limits.FILE_BYTES)
     if not upload.content.startswith(b"\x1f\x8b"):

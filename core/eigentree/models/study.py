@@ -15,7 +15,7 @@ from eigentree.models.writing import as_toml, in_brief
 from eigentree.support.arguments import require_type
 from eigentree.support.errors import InputError, prefix_errors, warn
 from eigentree.support.types import Graph
-from eigentree.support.uploads import Source, Upload, load
+from eigentree.support.uploads import PathOrUpload, Upload, load
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -124,7 +124,7 @@ class Study:
         return "\n".join(lines)
 
 
-def read_study(source: Source) -> Study:
+def read_study(source: PathOrUpload) -> Study:
     """Open a TOML study file. Network files that it names are relative to its own folder."""
     from eigentree.files import decode
 

@@ -28,7 +28,7 @@ from eigentree.support.arguments import require_type
 from eigentree.support.atomic import replacing
 from eigentree.support.errors import InputError
 from eigentree.support.types import PathLike
-from eigentree.support.uploads import Source, load
+from eigentree.support.uploads import PathOrUpload, load
 
 _METADATA_KEY = b"eigentree"
 _ROWS_CHECKED_AT_ONCE = 20_000
@@ -77,7 +77,7 @@ def _write(batches: Iterable[pa.Table], file: BinaryIO, metadata: Mapping[str, A
     add_seal(file)
 
 
-def read_table(source: Source) -> ReferenceTable:
+def read_table(source: PathOrUpload) -> ReferenceTable:
     """Open a Parquet reference table, whether Eigentree, pandas or R wrote it."""
     upload = load(source, limits.ARCHIVE_BYTES)
     try:

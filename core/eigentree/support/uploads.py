@@ -17,10 +17,10 @@ class Upload:
     content: bytes = field(repr=False)
 
 
-Source: TypeAlias = PathLike | Upload
+PathOrUpload: TypeAlias = PathLike | Upload
 
 
-def load(source: Source, limit: int) -> Upload:
+def load(source: PathOrUpload, limit: int) -> Upload:
     """The content of `source`, refused unread if it has more than `limit` bytes."""
     if isinstance(source, Upload):
         require_at_most(len(source.content), limit, f"bytes in {source.name}")

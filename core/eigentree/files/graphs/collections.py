@@ -13,12 +13,12 @@ from eigentree.support import limits
 from eigentree.support.arguments import require_type
 from eigentree.support.errors import InputError
 from eigentree.support.types import Graph
-from eigentree.support.uploads import Source, Upload
+from eigentree.support.uploads import PathOrUpload, Upload
 
 _Folder = tuple[str, ...]
 
 
-def read_graphs(sources: Source | Iterable[Source]) -> list[Graph]:
+def read_graphs(sources: PathOrUpload | Iterable[PathOrUpload]) -> list[Graph]:
     """Open graph files, folders and zips: in the order given, and by path within each.
 
     Hidden files and READMEs are passed over. A graph file that cannot be read is an error.
@@ -39,7 +39,7 @@ def read_graphs(sources: Source | Iterable[Source]) -> list[Graph]:
 
 
 def read_models(
-    sources: Source | Iterable[Source], *, loose: str = "uploaded"
+    sources: PathOrUpload | Iterable[PathOrUpload], *, loose: str = "uploaded"
 ) -> dict[str, list[Graph]]:
     """A model for each folder or zip, or for each of its subfolders if several hold graphs.
 
@@ -62,7 +62,7 @@ def read_models(
     return dict(zip(numbered(names), models.values(), strict=True))
 
 
-def _stem(source: Source) -> str:
+def _stem(source: PathOrUpload) -> str:
     path = path_of(source.name if isinstance(source, Upload) else str(Path(source).resolve()))
     return tidy(path.stem if path.suffix.lower() == ".zip" else path.name) or "model"
 
@@ -76,8 +76,8 @@ def _branches(folders: list[_Folder]) -> list[str]:
 
 
 def _read_all(
-    sources: Source | Iterable[Source], repairs: Repairs
-) -> Iterator[tuple[Source, list[tuple[_Folder, Graph]]]]:
+    sources: PathOrUpload | Iterable[PathOrUpload], repairs: Repairs
+) -> Iterator[tuple[PathOrUpload, list[tuple[_Folder, Graph]]]]:
     if isinstance(sources, str | os.PathLike | Upload):
         sources = [sources]
     if not isinstance(sources, Iterable):
@@ -93,7 +93,7 @@ def _read_all(
         yield source, found
 
 
-def _graph_files(source: Source, repairs: Repairs) -> Iterator[tuple[_Folder, Upload]]:
+def _graph_files(source: PathOrUpload, repairs: Repairs) -> Iterator[tuple[_Folder, Upload]]:
     if not is_collection(source):
         yield (), load_file(source)
         return

@@ -22,7 +22,7 @@ from eigentree.files.tables.sheets import is_workbook, read_sheet
 from eigentree.files.text import text_of
 from eigentree.support.errors import InputError
 from eigentree.support.types import Graph
-from eigentree.support.uploads import Source, Upload
+from eigentree.support.uploads import PathOrUpload, Upload
 
 _PARSERS: dict[str | None, Callable[[str, Repairs], RawGraph]] = {
     "gml": parse_gml,
@@ -39,7 +39,7 @@ _PARSERS: dict[str | None, Callable[[str, Repairs], RawGraph]] = {
 }
 
 
-def read_graph(source: Source) -> Graph:
+def read_graph(source: PathOrUpload) -> Graph:
     """Open a graph file, such as GML, GraphML, Pajek, DOT or an edge list. It may be gzipped.
 
     The graph is simple and undirected, its nodes are strings and its `name` is the file's. Edges

@@ -18,7 +18,7 @@ from eigentree.files.tables.sheets import tables_in
 from eigentree.files.tables.totals import names_a_total
 from eigentree.files.tables.vocabulary import words
 from eigentree.support.errors import InputError
-from eigentree.support.uploads import Source, Upload
+from eigentree.support.uploads import PathOrUpload, Upload
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,7 +44,7 @@ class Places:
 
 
 def read_coordinates(
-    source: Source,
+    source: PathOrUpload,
     *,
     sheet: str | None = None,
     no_header: bool = False,

@@ -11,21 +11,21 @@ import numpy as np
 
 from eigentree.files.folders import load_file
 from eigentree.files.repairs import Repairs, excerpt
+from eigentree.files.tables.counting import CountTable, count_table
 from eigentree.files.tables.record import Reading
 from eigentree.files.tables.roles import Roles
 from eigentree.files.tables.rows import Table
 from eigentree.files.tables.selection import Selection
 from eigentree.files.tables.sheets import tables_in
-from eigentree.files.tables.tally import Tally, tally
 from eigentree.support.errors import InputError, listed
-from eigentree.support.uploads import Source, Upload
+from eigentree.support.uploads import PathOrUpload, Upload
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 def read_counts(
-    source: Source,
+    source: PathOrUpload,
     *,
     sheet: str | None = None,
     transpose: bool = False,
@@ -64,7 +64,7 @@ class Attempt:
     others: list[str]
     table: Table | None
     roles: Roles
-    outcome: Tally | InputError
+    outcome: CountTable | InputError
 
     @property
     def like_counts(self) -> bool:
@@ -73,8 +73,8 @@ class Attempt:
         return wide or bool(self.roles.having("count"))
 
     @property
-    def found(self) -> Tally:
-        if isinstance(self.outcome, Tally):
+    def found(self) -> CountTable:
+        if isinstance(self.outcome, CountTable):
             return self.outcome
         message = f"{self.file}: {self.outcome}"
         if self.others:
@@ -133,6 +133,6 @@ def _attempt(
         roles.repairs.note(repair, excerpt(sheet))
     try:
         table = read(roles.repairs)
-        return Attempt(file, sheet, others, table, roles, tally(table, roles))
+        return Attempt(file, sheet, others, table, roles, count_table(table, roles))
     except InputError as error:
         return Attempt(file, sheet, others, table, roles, error)

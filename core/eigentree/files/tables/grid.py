@@ -11,7 +11,7 @@ from eigentree.files.tables.sites import from_columns, insists
 from eigentree.support import limits
 from eigentree.support.arguments import require_type
 from eigentree.support.errors import InputError, unknown
-from eigentree.support.uploads import Source
+from eigentree.support.uploads import PathOrUpload
 
 _UNSETTLED = Part("out", "not yet settled")
 
@@ -133,7 +133,7 @@ class Grid:
         )
 
 
-def read_grid(source: Source, selection: Selection = EVERYTHING) -> Grid:
+def read_grid(source: PathOrUpload, selection: Selection = EVERYTHING) -> Grid:
     """The sheet that `read_counts` would read, even if it would then refuse it."""
     require_type(selection, Selection, "The selection")
     upload = load_file(source)

@@ -23,7 +23,7 @@ from eigentree.files.tables.rows import Table, split_text
 from eigentree.files.text import text_of
 from eigentree.support import limits
 from eigentree.support.errors import InputError, listed, prefix_errors, unknown
-from eigentree.support.uploads import Source, Upload
+from eigentree.support.uploads import PathOrUpload, Upload
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -35,7 +35,7 @@ def is_workbook(upload: Upload) -> bool:
     return upload.content.startswith((_ZIP, _XLS))
 
 
-def sheet_names(source: Source) -> list[str]:
+def sheet_names(source: PathOrUpload) -> list[str]:
     """The visible sheets of a workbook. A text file has none."""
     upload = load_file(source)
     if not is_workbook(upload):

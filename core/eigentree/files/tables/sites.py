@@ -15,14 +15,14 @@ from eigentree.files.tables.selection import EVERYTHING, Selection
 from eigentree.files.tables.sheets import is_workbook
 from eigentree.support.arguments import require_type
 from eigentree.support.errors import InputError, listed, prefix_errors
-from eigentree.support.uploads import Source, Upload
+from eigentree.support.uploads import PathOrUpload, Upload
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 def read_sites(
-    counts: Source, coordinates: Source | None = None, selection: Selection = EVERYTHING
+    counts: PathOrUpload, coordinates: PathOrUpload | None = None, selection: Selection = EVERYTHING
 ) -> tuple[pd.DataFrame, pd.DataFrame | None]:
     """A table of counts, and the coordinates of its assemblages if there are any.
 

@@ -21,7 +21,7 @@ from eigentree.support.types import Floats
 
 
 @dataclass(frozen=True)
-class Tally:
+class CountTable:
     """Each of `names` is made of some `rows` of the file, and each of `types` of some `columns`."""
 
     names: list[str]
@@ -31,7 +31,7 @@ class Tally:
     values: Floats
 
 
-def tally(table: Table, roles: Roles) -> Tally:
+def count_table(table: Table, roles: Roles) -> CountTable:
     layout = lay_out(table, roles)
     found = _wide(layout, values_of(layout, roles), roles)
     totals = {*range(len(found.names))} - {*without_sums(found.names, found.values, "row", roles)}
@@ -53,10 +53,10 @@ def tally(table: Table, roles: Roles) -> Tally:
     return found
 
 
-def _wide(layout: Layout, values: Floats, roles: Roles) -> Tally:
+def _wide(layout: Layout, values: Floats, roles: Roles) -> CountTable:
     if layout.kinds is None:
         rows, columns = [[row] for row in layout.rows], [[column] for column in layout.columns]
-        return Tally(layout.names, rows, layout.types, columns, values)
+        return CountTable(layout.names, rows, layout.types, columns, values)
     names, types = _groups(layout.names), _groups(layout.kinds)
     limits.require_at_most(len(types), limits.TYPES, "types")
     _doubt_spellings(list(names), roles)
@@ -72,7 +72,7 @@ def _wide(layout: Layout, values: Floats, roles: Roles) -> Tally:
             roles.repairs.note("Rows for the same assemblage and type were added", place)
         seen.add((name, kind))
     rows = [[layout.rows[index] for index in group] for group in names.values()]
-    return Tally(list(names), rows, list(types), [[] for _ in types], wide)
+    return CountTable(list(names), rows, list(types), [[] for _ in types], wide)
 
 
 def _doubt_spellings(names: list[str], roles: Roles) -> None:
@@ -91,7 +91,7 @@ def _groups(names: list[str]) -> dict[str, list[int]]:
     return groups
 
 
-def _without_rows(found: Tally, gone: set[int], reason: str, roles: Roles) -> Tally:
+def _without_rows(found: CountTable, gone: set[int], reason: str, roles: Roles) -> CountTable:
     for index in sorted(gone):
         for row in found.rows[index]:
             roles.leave_row(row.line, found.names[index], reason)
@@ -100,7 +100,9 @@ def _without_rows(found: Tally, gone: set[int], reason: str, roles: Roles) -> Ta
     return replace(found, names=names, rows=rows, values=found.values[kept])
 
 
-def _without_columns(found: Tally, gone: dict[int, str], repair: str | None, roles: Roles) -> Tally:
+def _without_columns(
+    found: CountTable, gone: dict[int, str], repair: str | None, roles: Roles
+) -> CountTable:
     for index, reason in gone.items():
         for column in found.columns[index]:
             roles.leave_column(column, reason, repair)
@@ -111,13 +113,13 @@ def _without_columns(found: Tally, gone: dict[int, str], repair: str | None, rol
     return replace(found, types=types, columns=columns, values=found.values[:, kept])
 
 
-def _without_column_sums(found: Tally, roles: Roles) -> Tally:
+def _without_column_sums(found: CountTable, roles: Roles) -> CountTable:
     kept = set(without_sums(found.types, found.values.T, "column", roles))
     totals = {index: TOTAL for index in range(len(found.types)) if index not in kept}
     return _without_columns(found, totals, None, roles)
 
 
-def _each_once(found: Tally, roles: Roles) -> Tally:
+def _each_once(found: CountTable, roles: Roles) -> CountTable:
     lines = [rows[0].line for rows in found.rows]
     places = [sum(columns) + 1 for columns in found.columns]
     down = _settled(found.names, "assemblage", "line", lines, roles)
@@ -129,7 +131,7 @@ def _each_once(found: Tally, roles: Roles) -> Tally:
         values = np.array([values[:, group].sum(axis=1) for group in across.values()]).T
     rows = [[row for index in group for row in found.rows[index]] for group in down.values()]
     columns = [[c for index in group for c in found.columns[index]] for group in across.values()]
-    return Tally(list(down), rows, list(across), columns, values)
+    return CountTable(list(down), rows, list(across), columns, values)
 
 
 def _settled(
@@ -159,7 +161,7 @@ def _settled(
     return _groups(numbered(names)) if repeats == "keep" else groups
 
 
-def _doubt(found: Tally, roles: Roles) -> None:
+def _doubt(found: CountTable, roles: Roles) -> None:
     if roles.site_by_site:
         roles.repairs.note(
             "The rows and columns have the same names, so these may be similarities, not counts"
