@@ -54,6 +54,7 @@ from .choice import choose_by_forest as choose_by_forest
 from .choice import estimate as estimate
 from .choice import goodness_of_fit as goodness_of_fit
 from .files import Selection as Selection
+from .files import read_dates as read_dates
 from .files import read_models as read_models
 from .files import read_sites as read_sites
 from .files import reading_of as reading_of
@@ -62,6 +63,7 @@ from .models.graph_study import family_study as family_study
 from .reference.runner.protocol import SimulationError as SimulationError
 from .report import analyse as analyse
 from .seriation import Order as Order
+from .seriation import layout as layout
 from .seriation import order as order
 from .seriation import spatial_test as spatial_test
 from .support.resources import sample_file as sample_file

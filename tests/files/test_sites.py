@@ -4,6 +4,7 @@ import pytest
 
 from eigentree import InputError, read_coordinates
 from eigentree.files import Grid, Selection, read_grid, read_sites, reading_of
+from eigentree.seriation import in_degrees
 from eigentree.support.uploads import Upload
 
 COUNTS = "Site,Plain,Red\nAsh,9,1\nBirch,6,3\nCedar,3,5\n"
@@ -39,7 +40,8 @@ def test_units(read, titles, options, degrees, doubted):
         assert list(frame.columns) == ["Plain", "Red"] and ("--units" in warned) == doubted
         assert ("in degrees" in reading_of(frame).summary) == degrees
         found.append(places)
-    assert all(p.to_numpy().tolist() == POINTS and p.attrs["degrees"] is degrees for p in found)
+    assert all(p[["x", "y"]].to_numpy().tolist() == POINTS for p in found)
+    assert all(in_degrees(p) is p.attrs["degrees"] is degrees for p in found)
 
 
 def test_numbers_that_cannot_be_degrees(read):

@@ -26,6 +26,12 @@ CoordinatesOption = Annotated[
     Path | None,
     _option("FILE", "Each assemblage's position, unless the counts have it in two columns."),
 ]
+TruePositionsFlag = Annotated[
+    bool,
+    typer.Option(
+        "--true-positions", help="Write the sites' true positions, not just their layout."
+    ),
+]
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,15 @@ class SelectOptions:
     ] = None
     xy: Annotated[_Text, _option("X,Y", "The columns of the coordinates.")] = None
     units: Annotated[_Text, _option("degrees|metres", "Those of the coordinates.")] = None
+    dates: Annotated[
+        _Text, _option("COLUMN|FIRST,LAST", "Years, depths or phases, for all rows or some.")
+    ] = None
+    one_site: Annotated[
+        bool, _option(None, "The rows are one community's phases or levels.", "--one-site")
+    ] = False
+    dates_run: Annotated[
+        _Text, _option("forward|back", "Higher dates, or later rows, are later or earlier.")
+    ] = None
 
     @property
     def selection(self) -> Selection:
@@ -75,18 +90,34 @@ class SelectOptions:
     def read(
         self, counts: Path | None, coordinates: Path | None = None, option: str = "--counts"
     ) -> tuple[pd.DataFrame | None, pd.DataFrame | None]:
-        """The counts and any coordinates, and say what was read. `option` gives `counts`."""
+        """The counts and any coordinates."""
+        return self.read_dated(counts, coordinates, option)[:2]
+
+    @overload
+    def read_dated(
+        self, counts: Path, coordinates: Path | None = ..., option: str = ...
+    ) -> tuple[pd.DataFrame, pd.DataFrame | None, pd.DataFrame | None]: ...
+    @overload
+    def read_dated(
+        self, counts: Path | None, coordinates: Path | None = ..., option: str = ...
+    ) -> tuple[pd.DataFrame | None, pd.DataFrame | None, pd.DataFrame | None]: ...
+    def read_dated(
+        self, counts: Path | None, coordinates: Path | None = None, option: str = "--counts"
+    ) -> tuple[pd.DataFrame | None, pd.DataFrame | None, pd.DataFrame | None]:
+        """The counts, any coordinates and any dates; say what was read. `option` gives `counts`."""
         selection = self.selection
         if counts is None:
             for given in selection.arguments()[:1] + ["--coordinates"] * (coordinates is not None):
                 raise InputError(f"{given} needs {option}.")
-            return None, None
-        from eigentree.files import read_sites, reading_of
+            return None, None, None
+        from eigentree.files import read_dates, read_sites, reading_of
+        from eigentree.files.folders import load_file
 
-        frame, places = read_sites(counts, coordinates, selection)
+        upload = load_file(counts)
+        frame, places = read_sites(upload, coordinates, selection)
         if reading := reading_of(frame):
             typer.echo(reading.summary, err=True)
-        return frame, places
+        return frame, places, read_dates(upload, selection)
 
 
 def read_values(counts: pd.DataFrame | None) -> dict[str, Any]:

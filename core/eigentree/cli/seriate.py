@@ -8,7 +8,7 @@ import typer
 
 from eigentree.cli.options import CountsArgument, refuse_overwriting
 from eigentree.cli.output import JsonFlag, running
-from eigentree.cli.selection import CoordinatesOption, SelectOptions, read_values
+from eigentree.cli.selection import CoordinatesOption, SelectOptions, TruePositionsFlag, read_values
 from eigentree.figures.in_print import PICTURE_SUFFIXES
 from eigentree.support.errors import prefix_errors
 
@@ -37,6 +37,7 @@ def seriate(
     ] = None,
     cap: Annotated[int, typer.Option(help="Steps allowed in the search for orders.")] = 500_000_000,
     coordinates: CoordinatesOption = None,
+    true_positions: TruePositionsFlag = False,
     seed: Annotated[int, typer.Option(min=0, help="For the shuffles of the map.")] = 0,
     outputs: Annotated[
         list[Path] | None,
@@ -64,7 +65,8 @@ def seriate(
             )
         spatial = None
         if places is not None:
-            graph = seriation.on_map(graph, places)
+            shown = places if true_positions else seriation.layout(places, graph)
+            graph = seriation.on_map(graph, shown)
             spatial = seriation.spatial_test(graph, places, seed=seed)
 
         for output in outputs or []:

@@ -25,7 +25,7 @@ def fit_map(
 ) -> tuple[Floats, tuple[float, str]]:
     """The nodes at their `x` and `y` with north up, and a scale bar's length and caption."""
     places = np.array([(place["x"], -place["y"]) for _, place in graph.nodes(data=True)], float)
-    unit = "map units"
+    unit = graph.graph.get("unit", "map units")
     if graph.graph.get("degrees"):
         if np.ptp(places[:, 0] % 360) < np.ptp(places[:, 0]):  # Astride the date line.
             places[:, 0] %= 360

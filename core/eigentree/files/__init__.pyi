@@ -4,6 +4,7 @@ from .graphs.collections import read_models as read_models
 from .graphs.reading import read_graph as read_graph
 from .tables.coordinates import read_coordinates as read_coordinates
 from .tables.counts import read_counts as read_counts
+from .tables.counts import read_dates as read_dates
 from .tables.grid import Grid as Grid
 from .tables.grid import read_grid as read_grid
 from .tables.record import LeftOut as LeftOut

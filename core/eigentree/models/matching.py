@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigentree.seriation import positions
+from eigentree.seriation import in_degrees, positions
 from eigentree.seriation.assemblages import Assemblages
 from eigentree.support.errors import prefix_errors
 
@@ -33,7 +33,7 @@ def matched_keys(counts: pd.DataFrame, coordinates: pd.DataFrame | None = None) 
     if coordinates is not None:
         names = [table.names[row] for row in rising]
         points = map(tuple, positions(coordinates, names).tolist())
-        keys["degrees"] = bool(coordinates.attrs.get("degrees"))
+        keys["degrees"] = in_degrees(coordinates)
         keys["coordinates"] = dict(zip(map(str, names), points, strict=True))
     return keys
 

@@ -12,6 +12,7 @@ import pandas as pd
 from eigentree.checks import Analysis
 from eigentree.files import Selection, content_hash, csv_text, graph_bytes
 from eigentree.reference import table_bytes
+from eigentree.seriation import in_degrees
 
 _PACKAGES = ("eigentree", "numpy", "scipy", "numba", "networkx", "pandas")
 
@@ -83,7 +84,7 @@ def exported_selection(analysis: Analysis) -> Selection:
     types = f"column 2..column {1 + analysis.counts.shape[1]}"
     if analysis.coordinates is None:
         return Selection(header=1, names="column 1", types=(types,))
-    degrees = analysis.coordinates.attrs.get("degrees")
+    degrees = in_degrees(analysis.coordinates)
     return Selection(
         header=1, names="column 1", types=(types,), units="degrees" if degrees else "metres"
     )

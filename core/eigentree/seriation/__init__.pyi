@@ -1,6 +1,7 @@
 from .assemblages import Assemblages as Assemblages
 from .chronology import Order as Order
 from .chronology import order as order
+from .dates import as_dates as as_dates
 from .graph import resamples as resamples
 from .graph import seriate as seriate
 from .longest_orders import FrequencyOrders as FrequencyOrders
@@ -9,6 +10,8 @@ from .method import METHODS as METHODS
 from .method import Method as Method
 from .paths import longest_path as longest_path
 from .paths import path_between as path_between
+from .places import in_degrees as in_degrees
+from .places import layout as layout
 from .places import map_distances as map_distances
 from .places import on_map as on_map
 from .places import positions as positions

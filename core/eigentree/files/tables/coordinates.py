@@ -33,14 +33,17 @@ class Places:
 
     points: list[Point]
     titles: tuple[str, str]
+    units: str | None = None
+    """Those that the table itself gives, as a saved frame does."""
 
     def frame(self, units: str | None, repairs: Repairs) -> pd.DataFrame:
         import pandas as pd
 
         frame = pd.DataFrame(self.points, columns=["assemblage", "x", "y"]).set_index("assemblage")
         positions = [(x, y) for _, x, y in self.points]
-        frame.attrs["degrees"] = in_degrees(self.titles, positions, units, repairs)
-        return frame
+        frame.attrs["degrees"] = in_degrees(self.titles, positions, units or self.units, repairs)
+        # pandas drops `attrs` in a join, and keeps a column.
+        return frame.assign(degrees=True) if frame.attrs["degrees"] else frame
 
 
 def read_coordinates(
@@ -55,8 +58,8 @@ def read_coordinates(
     """Open a table of names and positions, as a frame with the columns `x` and `y`.
 
     The axes are the columns `xy`, or those called x and y, easting and northing, or longitude and
-    latitude. `attrs["degrees"]` says whether they are in degrees: as `units` says, or else as
-    their titles do. A name that has several different positions keeps them all.
+    latitude. If they are in degrees, as `units` or else their titles say, the frame also has a
+    column `degrees`, which is True. A name that has several different positions keeps them all.
     """
     said = dict(locals())
     del said["source"]
@@ -171,4 +174,6 @@ def places_of(
         points[name, values[texts[0]], values[texts[1]]] = None
     if not points:
         raise InputError("The table gives no positions.")
-    return Places(list(points), (str(titles[axes.x]), str(titles[axes.y])))
+    said = {row.cell(titles.index("degrees")).lower() for _, row in named if "degrees" in titles}
+    units = "degrees" if "true" in said else None
+    return Places(list(points), (str(titles[axes.x]), str(titles[axes.y])), units)

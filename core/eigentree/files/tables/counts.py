@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,12 +12,14 @@ import numpy as np
 from eigentree.files.folders import load_file
 from eigentree.files.repairs import Repairs, excerpt
 from eigentree.files.tables.counting import CountTable, count_table
+from eigentree.files.tables.dates import Dates, counts_back, parse_dates
 from eigentree.files.tables.record import Reading
 from eigentree.files.tables.roles import Roles
-from eigentree.files.tables.rows import Table
-from eigentree.files.tables.selection import Selection
+from eigentree.files.tables.rows import Row, Table
+from eigentree.files.tables.selection import Selection, date_columns
 from eigentree.files.tables.sheets import tables_in
-from eigentree.support.errors import InputError, listed
+from eigentree.support.arguments import require_type
+from eigentree.support.errors import InputError, listed, prefix_errors
 from eigentree.support.uploads import PathOrUpload, Upload
 
 if TYPE_CHECKING:
@@ -39,6 +41,9 @@ def read_counts(
     long: str | Sequence[str] | None = None,
     repeats: str | None = None,
     xy: str | Sequence[str] | None = None,
+    dates: str | None = None,
+    one_site: bool = False,
+    dates_run: str | None = None,
 ) -> pd.DataFrame:
     """Open a table of assemblages by types: delimited text, or a sheet of an Excel workbook.
 
@@ -53,6 +58,25 @@ def read_counts(
     frame = attempt.frame()
     attempt.roles.repairs.issue()
     return frame
+
+
+def read_dates(counts: PathOrUpload, selection: Selection) -> pd.DataFrame | None:
+    """The dates that `selection` finds in a table of counts, or None if it asks for none.
+
+    For each assemblage, `first` and `last` rise with time and are NaN where unknown, and `label`
+    is the date as written. Phases are numbered from 0. One site has dates of its own only if its
+    rows run back in time.
+    """
+    require_type(selection, Selection, "The selection")
+    if not selection.dates and selection.dates_run != "back":
+        return None
+    upload = load_file(counts)
+    attempt = best_attempt(upload, selection)
+    if selection.xy and isinstance(attempt.outcome, InputError):
+        # Those columns may be in a file of coordinates.
+        attempt = best_attempt(upload, replace(selection, xy=None))
+    with Repairs(upload.name) as repairs:
+        return attempt.dates(repairs).frame([name for name, _ in attempt.named_rows])
 
 
 @dataclass(frozen=True)
@@ -84,10 +108,36 @@ class Attempt:
             )
         raise InputError(message) from self.outcome
 
+    @property
+    def named_rows(self) -> list[tuple[str, Row]]:
+        parts = zip(self.found.names, self.found.rows, strict=True)
+        return [(name, row) for name, rows in parts for row in rows]
+
+    def dates(self, repairs: Repairs) -> Dates:
+        """One for each of `named_rows`: from the columns of dates, or else by the rows' order."""
+        named, titles, selection = self.named_rows, self.roles.titles, self.roles.selection
+        if columns := date_columns(selection, titles):
+            cells = [[row.cell(column) for column in columns] for _, row in named]
+            title = " ".join(titles[column] for column in columns)
+            with prefix_errors(f"{self.file}: --dates {selection.dates}"):
+                return parse_dates(cells, title, selection.dates_run, repairs)
+        back, side = selection.dates_run == "back", self.roles.side
+        if not selection.dates_run and side is not None and counts_back(titles[side]):
+            doubt = "The first row was taken as the earliest; --dates-run back makes it the latest"
+            repairs.note(doubt, excerpt(titles[side]))
+        names = self.found.names[:: -1 if back else 1]
+        ranks = {name: (float(rank), float(rank)) for rank, name in enumerate(names)}
+        direction = (
+            f"with the rows of one site, from {names[0]} (earliest) to {names[-1]} (latest); "
+            f"--dates-run {'forward' if back else 'back'} turns that round"
+        )
+        return Dates([ranks[name] for name, _ in named], [name for name, _ in named], direction)
+
     def frame(self, coordinates: str | None = None) -> pd.DataFrame:
         import pandas as pd
 
         found, roles = self.found, self.roles
+        timed = roles.selection.dates or roles.selection.one_site
         frame = pd.DataFrame(
             found.values if (found.values % 1).any() else found.values.astype(np.int64),
             index=pd.Index(found.names, name="assemblage"),
@@ -103,6 +153,7 @@ class Attempt:
             sherds=float(found.values.sum()),
             left_out=tuple(roles.left_out),
             coordinates=coordinates,
+            dates=self.dates(roles.repairs).direction if timed else None,
         ).attach(frame)
         return frame
 

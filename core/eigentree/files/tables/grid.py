@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from eigentree.files.folders import load_file
+from eigentree.files.repairs import Repairs
 from eigentree.files.tables.counts import best_attempt
 from eigentree.files.tables.roles import Part
 from eigentree.files.tables.selection import EVERYTHING, Selection, matches, word_for
@@ -44,6 +45,7 @@ class Grid:
                 header=line,
                 min_sherds=old.min_sherds,
                 repeats=old.repeats,
+                one_site=old.one_site,
             )
         if role not in ("assemblage", "out"):
             raise unknown("role for a row", role, ("header", "assemblage", "out"))
@@ -63,8 +65,15 @@ class Grid:
         return replace(old, drop=tuple(drop), keep=tuple(keep))
 
     def with_column(self, column: int, role: str) -> Selection:
-        """Make a column the "names", a "type", "x" or "y", or leave it "out"."""
+        """Make a column the "names", a "type", "x", "y" or "dates", or leave it "out".
+
+        A second column of dates is taken with the first, as FIRST,LAST.
+        """
         new, word = self._freed([column]), self._word(column)
+        if role == "dates":
+            both = sorted([*self._having("dates")[-1:], column])
+            dates = ",".join(dict.fromkeys(map(self._word, both)))
+            return replace(new, dates=dates, dates_run=self.selection.dates_run)
         if role in ("x", "y"):
             x, y = new.xy or self._axes(without=[column])
             return replace(new, xy=(word, y) if role == "x" else (x, word))
@@ -73,7 +82,7 @@ class Grid:
             drop, keep = (self._by_line(words) for words in (new.drop, new.keep))
             return replace(new, names=word, long=None, drop=drop, keep=keep)
         if role not in ("type", "out"):
-            raise unknown("role for a column", role, ("names", "type", "x", "y", "out"))
+            raise unknown("role for a column", role, ("names", "type", "x", "y", "dates", "out"))
         if self.columns[column].role == "names":
             raise InputError("That column holds the names. First choose another for them.")
         if role == "type":
@@ -128,8 +137,16 @@ class Grid:
             return tuple(kept)
 
         axes = tuple(self._axes(without=columns)) if old.xy else ()
+        dates = old.dates
+        if not set(dated := self._having("dates")).isdisjoint(columns):
+            dates = ",".join(self._word(c) for c in dated if c not in columns) or None
         return replace(
-            old, drop=others(old.drop), keep=others(old.keep), xy=axes if any(axes) else None
+            old,
+            drop=others(old.drop),
+            keep=others(old.keep),
+            xy=axes if any(axes) else None,
+            dates=dates,
+            dates_run=old.dates_run if dates or old.one_site else None,
         )
 
 
@@ -141,6 +158,8 @@ def read_grid(source: PathOrUpload, selection: Selection = EVERYTHING) -> Grid:
     roles, problem = attempt.roles, None
     try:
         from_columns(attempt, insists(replace(selection, units=None)))
+        if selection.dates:
+            attempt.dates(Repairs())
     except InputError as error:
         if not roles.shown:
             raise

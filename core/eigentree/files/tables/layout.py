@@ -10,7 +10,7 @@ from eigentree.files.tables.long import chosen_kinds, long_columns, refuse_long
 from eigentree.files.tables.names import name_column
 from eigentree.files.tables.roles import DROPPED, TOTAL, Part, Roles
 from eigentree.files.tables.rows import Row, Table
-from eigentree.files.tables.selection import matches, not_found, position
+from eigentree.files.tables.selection import date_columns, matches, not_found, position
 from eigentree.files.tables.totals import names_a_total
 from eigentree.files.tables.vocabulary import PERCENT
 from eigentree.files.text import tidy
@@ -56,6 +56,9 @@ def lay_out(table: Table, roles: Roles) -> Layout:
     if roles.side is not None:
         roles.columns[roles.side] = Part("names")
     rows = _chosen(rows, kind, roles)
+    for column in date_columns(selection, roles.titles):
+        if column != roles.side and column != kind:
+            roles.columns[column] = Part("dates")
     if not selection.transpose:
         check_widths(table, header, rows, roles)
     rows = [row for row in rows if _is_assemblage(row, roles)]

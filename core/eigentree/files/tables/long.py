@@ -5,7 +5,7 @@ from eigentree.files.tables import vocabulary
 from eigentree.files.tables.axes import titled_axes
 from eigentree.files.tables.roles import TOTAL, Part, Roles
 from eigentree.files.tables.rows import Row
-from eigentree.files.tables.selection import one_column, several_columns, typed
+from eigentree.files.tables.selection import date_columns, one_column, several_columns, typed
 from eigentree.files.tables.totals import names_a_total
 from eigentree.support.errors import InputError
 
@@ -29,6 +29,7 @@ def long_columns(rows: list[Row], roles: Roles) -> int | None:
 def _titled(rows: list[Row], roles: Roles) -> list[int]:
     """The three columns, if their titles and the lack of any others leave no doubt."""
     axes = {column for pair in titled_axes(roles.titles) for column in pair}
+    axes.update(date_columns(roles.selection, roles.titles) if roles.titles[3:] else ())
     titles = {column: title for column, title in enumerate(roles.titles) if column not in axes}
     kinds = [column for column, title in titles.items() if vocabulary.TYPES_WORD.fullmatch(title)]
     counts = [column for column, title in titles.items() if vocabulary.COUNTS_WORD.fullmatch(title)]

@@ -6,7 +6,7 @@ from eigentree.files.numbers import DASHES, is_number
 from eigentree.files.repairs import excerpt
 from eigentree.files.tables.roles import Roles
 from eigentree.files.tables.rows import Row, are_numbered
-from eigentree.files.tables.selection import one_column, typed
+from eigentree.files.tables.selection import date_columns, one_column, typed
 from eigentree.files.tables.totals import mentions_a_total
 from eigentree.files.tables.vocabulary import NAMES_WORD, STEPS, is_names_title
 from eigentree.support.errors import InputError
@@ -45,7 +45,7 @@ def name_column(rows: list[Row], roles: Roles) -> int | None:
         return column
     padded = any(re.fullmatch(r"0\d+", name) for name in firsts)
     named = is_names_title(titles[0]) or padded or (len(rows) > 3 and are_numbered(rows))
-    if numbers and not named:
+    if numbers and not named and 0 not in date_columns(roles.selection, titles):
         raise InputError(
             f"The first column, {excerpt(titles[0])}, holds numbers that could be names or counts. "
             f"If they are names, use --names {typed(roles.word(0))}. If not, give the column "

@@ -25,7 +25,10 @@ class LeftOut(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    """`names` is the column of the assemblages' names, and `coordinates` says where any are."""
+    """`names` is the column of the assemblages' names.
+
+    `coordinates` says where any are, and `dates` which way time was taken to run.
+    """
 
     file: str
     sheet: str | None
@@ -36,6 +39,7 @@ class Reading:
     sherds: float
     left_out: tuple[LeftOut, ...]
     coordinates: str | None = None
+    dates: str | None = None
 
     @property
     def summary(self) -> str:
@@ -54,6 +58,8 @@ class Reading:
         sentences.append(f"Left out: {'; '.join(parts)}." if parts else "Nothing was left out.")
         if self.coordinates:
             sentences.append(f"Coordinates: {self.coordinates}.")
+        if self.dates:
+            sentences.append(f"Time runs {self.dates}.")
         return " ".join(sentences)
 
     def as_dict(self) -> dict[str, Any]:

@@ -9,7 +9,11 @@ from eigentree.files.text import tidy
 from eigentree.support.arguments import require_type, whole
 from eigentree.support.errors import InputError, unknown
 
-_CHOICES = {"repeats": ("add", "keep"), "units": ("degrees", "metres")}
+_CHOICES = {
+    "repeats": ("add", "keep"),
+    "units": ("degrees", "metres"),
+    "dates_run": ("forward", "back"),
+}
 _LISTS = ("types", "drop", "keep")
 _FORMS = {"long": "NAME,TYPE,COUNT", "xy": "X,Y"}
 
@@ -44,17 +48,23 @@ class Selection:
     """The columns of the coordinates: the easting or longitude, then the other."""
     units: str | None = None
     """Those of the coordinates: "degrees", or "metres" for any flat grid."""
+    dates: str | None = None
+    """The column of dates, depths or phases, or two as "FIRST,LAST". The names may serve."""
+    one_site: bool = False
+    """The rows are the phases or levels of one community: in order of time, but for `dates`."""
+    dates_run: str | None = None
+    """Whether higher dates, or without any later rows, go "forward" or "back" in time."""
 
     def __post_init__(self) -> None:
         def settle(field: str, value: object) -> None:
             object.__setattr__(self, field, value)
 
-        for field in ("sheet", "names", *_CHOICES):
+        for field in ("sheet", "names", "dates", *_CHOICES):
             if (value := getattr(self, field)) is not None:
                 require_type(value, str, field)
                 if value not in _CHOICES.get(field, (value,)):
-                    raise unknown(f"value of --{field}", value, _CHOICES[field])
-        for field in ("transpose", "no_header"):
+                    raise unknown(f"value of {_option(field)}", value, _CHOICES[field])
+        for field in ("transpose", "no_header", "one_site"):
             require_type(getattr(self, field), bool, field)
         for field in _LISTS:
             settle(field, _words(getattr(self, field), field))
@@ -68,6 +78,8 @@ class Selection:
             settle("header", whole(self.header, "--header", 1))
         if self.header and self.no_header:
             raise InputError("--header and --no-header cannot be used together.")
+        if self.dates_run and not (self.dates or self.one_site):
+            raise InputError("--dates-run needs --dates or --one-site.")
         if self.long and self.names is not None:
             raise InputError("--long already gives the column of names, so leave out --names.")
 
@@ -84,7 +96,7 @@ class Selection:
         """
         words = []
         for field, value in self.keywords().items():
-            option = f"--{field.replace('_', '-')}"
+            option = _option(field)
             if value is True:
                 words.append(option)
             elif field in _LISTS:
@@ -92,6 +104,10 @@ class Selection:
             else:
                 words += [option, ",".join(value) if field in _FORMS else str(value)]
         return words
+
+
+def _option(field: str) -> str:
+    return f"--{field.replace('_', '-')}"
 
 
 def _words(value: object, field: str) -> tuple[str, ...]:
@@ -140,6 +156,15 @@ def one_column(word: str, titles: Sequence[str], option: str) -> int:
             f'such as "column {found[0] + 1}".'
         )
     return found[0]
+
+
+def date_columns(selection: Selection, titles: Sequence[str]) -> list[int]:
+    if not (word := selection.dates):
+        return []
+    parts = [word] if matches(word, titles) else word.split(",")
+    if len(parts) > 2:
+        raise InputError(f"--dates takes one column, or two as FIRST,LAST, not {word!r}.")
+    return [one_column(part, titles, "--dates") for part in parts]
 
 
 def several_columns(words: Sequence[str], titles: Sequence[str], option: str) -> list[int]:

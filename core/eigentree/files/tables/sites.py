@@ -38,17 +38,16 @@ def read_sites(
     attempt = best_attempt(table, replace(selection, xy=None) if other else selection)
     attempt.roles.selection = selection
     found = _from_file(other, attempt) if other else from_columns(attempt, needed)
-    if found is None:
-        attempt.roles.repairs.issue()
-        return attempt.frame(), None
-    places, repairs = found
-    with repairs.reading((other or table).name):
-        frame = places.frame(selection.units, repairs)
-    attempt.roles.repairs.issue()
-    repairs.issue()
-    source = f" of {other.name}" if other else ""
-    units = "in degrees" if frame.attrs["degrees"] else "on a flat grid"
-    return attempt.frame(f"{' and '.join(places.titles)}{source}, {units}"), frame
+    frame, repairs, described = None, Repairs(), None
+    if found:
+        places, repairs = found
+        with repairs.reading((other or table).name):
+            frame = places.frame(selection.units, repairs)
+        source = f" of {other.name}" if other else ""
+        units = "in degrees" if "degrees" in frame else "on a flat grid"
+        described = f"{' and '.join(places.titles)}{source}, {units}"
+    with repairs, attempt.roles.repairs:
+        return attempt.frame(described), frame
 
 
 def insists(selection: Selection) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from eigentree.files import Grid, Selection, are_counts, read_grid, read_sites
-from eigentree.seriation import METHODS, SpatialTest, on_map, seriate, spatial_test
+from eigentree.seriation import METHODS, SpatialTest, in_degrees, on_map, seriate, spatial_test
 from eigentree.support import (
     Graph,
     InputError,
@@ -149,7 +149,7 @@ def _in_full(options: Mapping[str, Any]) -> dict[str, Any]:
 def _equal(one: pd.DataFrame | None, other: pd.DataFrame | None) -> bool:
     if one is None or other is None:
         return one is other
-    return one.equals(other) and one.attrs.get("degrees") == other.attrs.get("degrees")
+    return one.equals(other)
 
 
 def _attrs(frame: pd.DataFrame | None) -> object:
@@ -157,7 +157,7 @@ def _attrs(frame: pd.DataFrame | None) -> object:
 
 
 def _as_file(coordinates: pd.DataFrame) -> Upload:
-    titles = ["longitude", "latitude"] if coordinates.attrs.get("degrees") else ["x", "y"]
+    titles = ["longitude", "latitude"] if in_degrees(coordinates) else ["x", "y"]
     return Upload("coordinates.csv", coordinates[["x", "y"]].to_csv(header=titles).encode())
 
 
