@@ -1,4 +1,4 @@
-"""The first release, taken from the history, as a baseline to run beside the present code."""
+"""The last release, taken from the history, as a baseline to run beside the present code."""
 
 import io
 import os
@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-COMMIT = "aa2b6fa"
-WARM_UP = "from eigentree import chains, simulation; chains.warm_up(); simulation.warm_up()"
+COMMIT = "6109b63"
+WARM_UP = "from eigentree import chains, models; chains.warm_up(); models.warm_up()"
 
 
 @contextmanager
