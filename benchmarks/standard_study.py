@@ -8,7 +8,7 @@ import numpy as np
 from eigentree import seriate, simulate, standard_study
 from eigentree.files import read_sites
 from eigentree.reference import table_summaries
-from eigentree.summaries import Data, summarise
+from eigentree.summaries import Data, by_group, summarise
 from eigentree.support.errors import collect_warnings
 from timing import report
 
@@ -19,7 +19,7 @@ def judge(name: str, runs: int, file: Path, coordinates: Path | None = None) -> 
     with collect_warnings():
         counts, places = read_sites(file, coordinates)
         table = simulate(standard_study(counts, places), runs, seed=1)
-        real = summarise(Data(seriate(counts), counts, places))
+        real = by_group(summarise(Data(seriate(counts), counts, places)))
     inside = []
     for group, values in real.items():
         known = np.isfinite(values)

@@ -12,7 +12,7 @@ from eigentree.models.transmission import networks
 from eigentree.models.transmission.tally import Tally
 from eigentree.reference import table_summaries
 from eigentree.reference.table import rows_of
-from eigentree.summaries import Data, summarise, summary_names
+from eigentree.summaries import Data, by_group, summarise, summary_names
 from eigentree.support.errors import collect_warnings
 from eigentree.support.uploads import Upload
 
@@ -90,7 +90,7 @@ def test_only_distance_makes_near_sites_alike(conformity):
 def test_a_row_has_the_summaries_of_its_counts():
     study = NEAR.like(COUNTS, MAP)
     counts, stored = simulate_counts(study, run=1), table_summaries(simulate(study, 2))
-    for group, values in summarise(Data(seriate(counts), counts, MAP)).items():
+    for group, values in by_group(summarise(Data(seriate(counts), counts, MAP))).items():
         assert stored[group][1] == pytest.approx(values, rel=1e-5, abs=1e-6, nan_ok=True)
     assert list(stored) == ["graph", "counts", "map"]
 

@@ -14,7 +14,7 @@ from eigentree.models.study import Study, models_of
 from eigentree.models.tables import make_plan
 from eigentree.reference import ReferenceTable, fill_table, table_summaries
 from eigentree.seriation import seriate
-from eigentree.summaries import Data, summarise, summary_families, summary_names
+from eigentree.summaries import Data, by_group, summarise, summary_families, summary_names
 from eigentree.support.errors import InputError, collect_warnings, listed
 from eigentree.support.progress import Progress, silent
 
@@ -109,7 +109,10 @@ def _unlike_the_data(
     table: ReferenceTable, counts: pd.DataFrame, coordinates: pd.DataFrame | None
 ) -> list[str]:
     """Judged without the graph, whose summaries are harder to read and follow from the counts."""
-    real, runs = summarise(Data(seriate(counts), counts, coordinates)), table_summaries(table)
+    real, runs = (
+        by_group(summarise(Data(seriate(counts), counts, coordinates))),
+        table_summaries(table),
+    )
     beyond: list[tuple[float, str, str]] = []
     for group in (real.keys() & runs.keys()) - {"graph"}:
         named = zip(summary_families(group), summary_names(group), strict=True)

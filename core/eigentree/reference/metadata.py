@@ -6,8 +6,8 @@ from typing import Any
 
 from eigentree.support.errors import InputError
 
-FORMATS = (1, 2)
-"""Format 2 adds the columns of summaries."""
+FORMATS = (1, 2, 3)
+"""Format 2 adds summaries, and format 3 the counts and weights. Only the last is written."""
 
 
 def _is_study(study: Any) -> bool:
@@ -26,6 +26,7 @@ _SHAPES: dict[str, Callable[[Any], bool]] = {
     "checksum": lambda value: isinstance(value, str),
     "study": _is_study,
     "parts": _is_parts,
+    "rounds": lambda value: _is_parts(value) and all(type(r.get("round")) is int for r in value),
 }
 
 
@@ -51,7 +52,8 @@ def parse_metadata(text: bytes) -> dict[str, Any]:
 
 def parts_of(metadata: Mapping[str, Any]) -> list[dict[str, Any]]:
     """The records of the tables that were joined into one, or the one record of any other."""
-    return [dict(part) for part in metadata.get("parts", [metadata]) if part]
+    own = {key: value for key, value in metadata.items() if key != "rounds"}
+    return [dict(part) for part in metadata.get("parts", [own]) if part]
 
 
 def _check_shapes(metadata: Mapping[str, Any]) -> None:

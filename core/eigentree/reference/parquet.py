@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,13 +14,13 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from eigentree import __version__
-from eigentree.reference.metadata import parse_metadata
+from eigentree.reference.metadata import FORMATS, parse_metadata
 from eigentree.reference.rows import (
     GRAPH_COLUMNS,
     NAME_COLUMNS,
-    SUMMARIES_TYPE,
+    RUN_COLUMNS,
+    SUMMARIES_PREFIX,
     flat_edges,
-    summary_columns,
 )
 from eigentree.reference.seal import add_seal, check_seal
 from eigentree.reference.table import ReferenceTable, rows_of
@@ -32,6 +33,8 @@ from eigentree.support.uploads import PathOrUpload, load
 
 _METADATA_KEY = b"eigentree"
 _ROWS_CHECKED_AT_ONCE = 20_000
+_NARROW = (pa.list_(pa.int16()), pa.list_(pa.float32()))
+"""Counts and summaries are written so, and stay so to save memory."""
 
 
 def write_table(table: ReferenceTable, path: PathLike) -> None:
@@ -56,12 +59,10 @@ def table_bytes(table: ReferenceTable) -> bytes:
 def _write(batches: Iterable[pa.Table], file: BinaryIO, metadata: Mapping[str, Any]) -> None:
     remaining = iter(batches)
     first = next(remaining)
-    # The oldest format that can hold the rows, so that an older release opens what it can.
-    needed = 2 if summary_columns(first) else 1
-    about = json.dumps({"version": __version__, **metadata, "format": needed})
+    about = json.dumps({"version": __version__, **metadata, "format": FORMATS[-1]})
     schema = first.schema.with_metadata({_METADATA_KEY: about})
     # Measurements seldom repeat, but their leading bytes do, and pack well when set side by side.
-    measured = ["weight", *summary_columns(first)]
+    measured = ["weight", *(name for name in schema.names if name.startswith(SUMMARIES_PREFIX))]
     repeating = [name for name in schema.names if name not in measured]
     with pq.ParquetWriter(
         file,
@@ -69,11 +70,11 @@ def _write(batches: Iterable[pa.Table], file: BinaryIO, metadata: Mapping[str, A
         compression="zstd",
         use_dictionary=[*repeating, *(f"{name}.list.element" for name in repeating)],
         use_byte_stream_split=[f"{name}.list.element" for name in measured],
+        dictionary_pagesize_limit=1 << 28,  # Past it, each run would repeat a large map.
         write_page_checksum=True,
     ) as writer:
-        writer.write_table(first, row_group_size=50_000)
-        for batch in remaining:
-            writer.write_table(batch)
+        for batch in chain([first], remaining):
+            writer.write_table(batch.unify_dictionaries(), row_group_size=50_000)
     add_seal(file)
 
 
@@ -140,7 +141,9 @@ def _refuse_oversize(footer: pq.FileMetaData) -> None:
         sum(group.column(column).num_values for group in groups)
         for column in range(footer.num_columns)
     ]
-    limits.require_at_most(max(values, default=0), limits.TABLE_EDGES, "edges")
+    paths = (footer.schema.column(column).path for column in range(footer.num_columns))
+    edges = sum(n for n, path in zip(values, paths, strict=True) if path.startswith("source."))
+    limits.require_at_most(edges, limits.TABLE_EDGES, "edges")
     limits.require_at_most(sum(values), 5 * limits.TABLE_EDGES, "values")
     unpacked = sum(group.total_byte_size for group in groups)
     limits.require_at_most(unpacked, 4 * limits.ARCHIVE_BYTES, "bytes when unpacked")
@@ -154,11 +157,13 @@ def _with_standard_columns(rows: pa.Table) -> pa.Table:
             raise InputError(f"A reference table needs the column {field.name!r}.")
         if rows[field.name].null_count:
             raise InputError(f"The column {field.name!r} has empty cells.")
-    summaries = [pa.field(name, SUMMARIES_TYPE) for name in summary_columns(rows)]
-    for field in (*GRAPH_COLUMNS, *NAME_COLUMNS, *summaries):
-        if field.name in rows.column_names:
-            column = rows[field.name].cast(field.type)
-            rows = rows.set_column(rows.column_names.index(field.name), field, column)
+    known = {field.name: field.type for field in (*GRAPH_COLUMNS, *NAME_COLUMNS, *RUN_COLUMNS)}
+    for index, name in enumerate(rows.column_names):
+        wanted = pa.list_(pa.float64()) if name.startswith(SUMMARIES_PREFIX) else known.get(name)
+        if wanted == pa.list_(pa.float64()) and name != "weight" and rows[name].type in _NARROW:
+            continue
+        if wanted is not None:
+            rows = rows.set_column(index, name, rows[name].cast(wanted))
     unnamed_index = [name for name in rows.column_names if name.startswith("__index_level_")]
     return rows.drop_columns(unnamed_index).replace_schema_metadata(None)
 

@@ -1,6 +1,6 @@
 """The rows of a reference table in Arrow form: the same in memory as on disk."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from eigentree.support.edges import EdgeList, FlatEdges
 from eigentree.support.errors import InputError
-from eigentree.support.types import Ints
+from eigentree.support.types import Bools, Floats, Ints
 
 GRAPH_COLUMNS = pa.schema(
     [
@@ -22,16 +22,34 @@ GRAPH_COLUMNS = pa.schema(
 NAME_COLUMNS = pa.schema([("name", pa.string()), ("labels", pa.list_(pa.string()))])
 """Optional: the file that a graph came from, and the names of its nodes."""
 
+RUN_COLUMNS = pa.schema(
+    [
+        ("run_counts", pa.list_(pa.float64())),
+        ("run_map", pa.dictionary(pa.int32(), pa.binary())),
+        ("run_dates", pa.list_(pa.float64())),
+        ("run_fault", pa.string()),
+        ("run_round", pa.int32()),
+        ("run_log_weight", pa.float64()),
+        ("run_libraries", pa.string()),
+    ]
+)
+"""Optional: what a simulated run has beside its graph. Runs that share a map hold it once."""
+
 SUMMARIES_PREFIX = "summaries_v"
 """How the name of a column of summaries begins."""
-SUMMARIES_TYPE = pa.list_(pa.float64())
+
+
+def is_parameter(name: str) -> bool:
+    """Whether a column of this name is none of the table's own."""
+    own = (*GRAPH_COLUMNS.names, *NAME_COLUMNS.names, *RUN_COLUMNS.names)
+    return name not in own and not name.startswith(SUMMARIES_PREFIX)
 
 
 def check_parameter_name(name: object) -> None:
     """Refuse a name that would be taken for one of the table's own columns."""
     if not isinstance(name, str) or not name.strip():
         raise InputError(f"A parameter's name must be text, not {name!r}.")
-    if name in (*GRAPH_COLUMNS.names, *NAME_COLUMNS.names) or name.startswith(SUMMARIES_PREFIX):
+    if not is_parameter(name):
         raise InputError(f"A reference table keeps the name {name!r} for a column of its own.")
 
 
@@ -58,9 +76,26 @@ def flat_rows(
     return pa.table(columns)
 
 
-def summary_columns(rows: pa.Table) -> list[str]:
-    """The columns of summaries, of whatever version."""
-    return [name for name in rows.column_names if name.startswith(SUMMARIES_PREFIX)]
+def list_column(lengths: Ints, values: Floats | Ints) -> pa.Array:
+    """`values` cut into a list for each row. A length of 0 leaves the cell empty."""
+    offsets = np.concatenate([[0], np.cumsum(lengths)], dtype=np.int32)
+    flat = pa.array(values, from_pandas=True)
+    return pa.ListArray.from_arrays(offsets, flat, mask=pa.array(lengths == 0))
+
+
+def filled(rows: pa.Table, column: str) -> Bools:
+    """Which rows have something in a column, which may be absent."""
+    if column not in rows.column_names:
+        return np.zeros(rows.num_rows, bool)
+    return np.asarray(rows[column].is_valid())
+
+
+def joined(parts: Iterable[pa.Table]) -> pa.Table:
+    """One below the other. A part's cells are empty in a column that it lacks."""
+    try:
+        return pa.concat_tables(parts, promote_options="permissive")
+    except pa.ArrowException as error:
+        raise InputError(f"The tables cannot be joined. {error}") from error
 
 
 def flat_edges(rows: pa.Table) -> FlatEdges:

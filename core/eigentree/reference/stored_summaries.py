@@ -1,74 +1,161 @@
-"""The summaries of a whole reference table: those that it stores, and those that its graphs give.
+"""The summaries of a whole reference table: those that it stores, and those that its runs give.
 
-A column's name carries the version of the summaries' definition. So two definitions are never
-mixed, even in a table that was joined, or rewritten without its metadata.
+A column's name carries the summary's name and version. So two definitions are never mixed, even
+in a table that was joined, or rewritten without its metadata.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from types import MappingProxyType
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
 
-from eigentree.reference.rows import SUMMARIES_PREFIX, SUMMARIES_TYPE, flat_edges
+from eigentree.reference.rows import SUMMARIES_PREFIX, filled, flat_edges
 from eigentree.reference.spectra import known_spectra, require_measurable
 from eigentree.reference.table import ReferenceTable, rows_of
-from eigentree.summaries import GROUPS, SUMMARIES_VERSION, summary_names
-from eigentree.summaries.groups import summarise_graphs
+from eigentree.summaries.groups import (
+    GROUPS,
+    SUMMARIES,
+    blank,
+    by_group,
+    summarise_counts,
+    summarise_graphs,
+)
 from eigentree.summaries.matrices import portions
 from eigentree.summaries.packed import PackedSpectra
 from eigentree.support.errors import InputError, listed
 from eigentree.support.progress import Progress, silent
 from eigentree.support.types import Bools, Floats, Ints
 
-_cache: WeakKeyDictionary[ReferenceTable, Mapping[str, Floats]] = WeakKeyDictionary()
+_NEEDS = {"graph": "nodes", "counts": "run_counts", "map": "run_map", "dates": "run_dates"}
+
+_FORMAT_2 = {
+    "summaries_v2082662260_graph": {
+        "Laplacian spectrum": 19,
+        "log weighted spectrum": 19,
+        "log edge weight": 7,
+        "degree": 7,
+        "density": 1,
+        "clustering": 1,
+    },
+    "summaries_v2082662260_counts": {
+        "diversity": 7,
+        "richness": 7,
+        "pooled diversity": 1,
+        "share of the commonest types": 6,
+        "log distance between assemblages": 7,
+        "log Fst": 1,
+        "log correspondence axis": 6,
+    },
+    "summaries_v2082662260_map": {
+        "correlation of type distance with map distance": 1,
+        "type distance by map distance": 5,
+    },
+}
+"""Each of its columns holds version 1 of several summaries, of these widths, end to end."""
 
 
-def column_name(group: str) -> str:
-    return f"{SUMMARIES_PREFIX}{SUMMARIES_VERSION}_{group}"
+def column_name(name: str) -> str:
+    return f"{SUMMARIES_PREFIX}{SUMMARIES[name].version}_{name}"
 
 
-def with_summaries(rows: pa.Table, summaries: Sequence[Mapping[str, Floats]]) -> pa.Table:
-    """`rows` with a column for every group, which is empty for a run that lacks the group."""
-    for group in GROUPS:
-        column = pa.array([run.get(group) for run in summaries], SUMMARIES_TYPE, from_pandas=True)
-        rows = rows.append_column(column_name(group), column)
-    return rows
+def available(table: ReferenceTable) -> list[str]:
+    """The summaries that every usable run holds, or has the means to compute."""
+    usable = table.nodes > 0
+    return [
+        name
+        for name, summary in SUMMARIES.items()
+        if _within_reach(table, name)[usable].all() and (usable.any() or summary.group == "graph")
+    ]
+
+
+def gather(table: ReferenceTable, names: list[str], progress: Progress) -> dict[str, Floats]:
+    """A matrix for each of `names`. Only the values that the table lacks are computed."""
+    rows = rows_of(table)
+    found = {name: _stored(rows, name) for name in names}
+    lacking = {name: (table.nodes > 0) & ~_holds(rows, name) for name in names}
+    todo = np.flatnonzero(np.any([*lacking.values()], axis=0))
+    if todo.size:
+        require_measurable(table)
+    for portion in portions(table.nodes[todo]):
+        progress(portion.start, len(todo))
+        some = todo[portion]
+        wanted = [name for name in names if lacking[name][some].any()]
+        for name, lines in _of_graphs(table, some, wanted).items():
+            found[name][some[lacking[name][some]]] = lines[lacking[name][some]]
+        if wanted := [name for name in wanted if SUMMARIES[name].group != "graph"]:
+            for done, row in enumerate(some.tolist(), portion.start):
+                progress(done, len(todo))
+                if missing := [name for name in wanted if lacking[name][row]]:
+                    for name, line in summarise_counts(table.observation(row), missing).items():
+                        found[name][row] = line
+    return {name: matrix.astype(float) for name, matrix in found.items()}
+
+
+def _of_graphs(table: ReferenceTable, rows: Ints, names: list[str]) -> dict[str, Floats]:
+    """The summaries of some graphs, from any spectra that the table has kept."""
+
+    def looked_up(spectra: PackedSpectra, some: Ints, nodes: int) -> Floats:
+        return spectra.padded(rows[some], nodes)
+
+    kept = {weighted: known_spectra(table, "laplacian", weighted) for weighted in (False, True)}
+    known = {key: partial(looked_up, spectra) for key, spectra in kept.items() if spectra}
+    stretch = rows_of(table).select(["source", "target", "weight"])[rows[0] : rows[-1] + 1]
+    edges = flat_edges(stretch.take(rows - rows[0]))
+    return summarise_graphs(table.nodes[rows], edges, names, known)
+
+
+def _places(name: str) -> Iterator[tuple[str, int, int]]:
+    """Each column that may hold a summary: its name, its width, and where the summary starts."""
+    for column, widths in _FORMAT_2.items():
+        if name in widths and SUMMARIES[name].version == 1:
+            yield column, sum(widths.values()), sum([*widths.values()][: [*widths].index(name)])
+    yield column_name(name), len(SUMMARIES[name].parts), 0
+
+
+def _holds(rows: pa.Table, name: str) -> Bools:
+    held: Bools = np.any([filled(rows, column) for column, _, _ in _places(name)], axis=0)
+    return held
+
+
+def _within_reach(table: ReferenceTable, name: str) -> Bools:
+    rows = rows_of(table)
+    computable = filled(rows, _NEEDS[group := SUMMARIES[name].group])
+    return _holds(rows, name) | (computable if group == "graph" else computable & table.with_counts)
+
+
+def _stored(rows: pa.Table, name: str) -> Floats:
+    matrix = blank(name, rows.num_rows)
+    for column, width, start in _places(name):
+        if (held := filled(rows, column)).any():
+            cells = rows[column].combine_chunks()
+            if (cells.value_lengths().drop_null().to_numpy() != width).any():
+                raise InputError(
+                    f"The table's column {column!r} needs {width} numbers in each row."
+                )
+            values = cells.flatten().to_numpy(zero_copy_only=False).reshape(-1, width)
+            matrix[held] = values[:, start : start + matrix.shape[1]]
+    return matrix
 
 
 def table_summaries(table: ReferenceTable, progress: Progress = silent) -> Mapping[str, Floats]:
-    """For each of `summary_groups`, a read-only matrix with a row per run. A poor run's is NaN."""
-    if (known := _cache.get(table)) is not None:
-        return known
-    matrices = {group: _stored(table, group) for group in summary_groups(table)}
-    if (missing := np.flatnonzero(_lacking(table, "graph"))).size:
-        require_measurable(table)
-    for portion in portions(table.nodes[missing]):
-        progress(portion.start, len(missing))
-        matrices["graph"][missing[portion]] = _afresh(table, missing[portion])
-    for matrix in matrices.values():
-        matrix.flags.writeable = False
-    return _cache.setdefault(table, MappingProxyType(matrices))
+    """For each of `summary_groups`, a matrix with a row per run."""
+    return by_group(table.summaries(progress))
 
 
 def summary_groups(table: ReferenceTable) -> tuple[str, ...]:
-    """The groups that every usable run has. A graph can always be summarised afresh."""
-    return tuple(
-        group
-        for group in GROUPS
-        if group == "graph" or (table.nodes.any() and not _lacking(table, group).any())
-    )
+    """The groups of which every usable run has every summary."""
+    return tuple(by_group({name: np.empty(0) for name in available(table)}))
 
 
 def missing_summaries_note(table: ReferenceTable, wanted: Iterable[str] = GROUPS) -> str | None:
     """Which of the `wanted` groups the table cannot give, and what would add them."""
-    have, asked = summary_groups(table), set(wanted)
+    have, asked = summary_groups(table), set(wanted) - {"dates"}
     absent = [group for group in GROUPS if group in asked and group not in have]
     lacking = np.zeros(len(table), bool)
-    for group in absent:
-        lacking |= _lacking(table, group)
+    for name, summary in SUMMARIES.items():
+        if summary.group in absent:
+            lacking |= (table.nodes > 0) & ~_within_reach(table, name)
     if not lacking.any():
         return None
     models = [table.models[index] for index in np.unique(table.model_index[lacking])]
@@ -81,33 +168,3 @@ def missing_summaries_note(table: ReferenceTable, wanted: Iterable[str] = GROUPS
         "table, would add them, and they often tell models apart better."
         + (" So would leaving out the models that lack them." if some else "")
     )
-
-
-def _afresh(table: ReferenceTable, rows: Ints) -> Floats:
-    """The summaries of some graphs, from any spectra that the table has kept."""
-
-    def looked_up(spectra: PackedSpectra, some: Ints, nodes: int) -> Floats:
-        return spectra.padded(rows[some], nodes)
-
-    kept = {weighted: known_spectra(table, "laplacian", weighted) for weighted in (False, True)}
-    known = {key: partial(looked_up, spectra) for key, spectra in kept.items() if spectra}
-    stretch = rows_of(table)[rows[0] : rows[-1] + 1]
-    return summarise_graphs(table.nodes[rows], flat_edges(stretch.take(rows - rows[0])), known)
-
-
-def _lacking(table: ReferenceTable, group: str) -> Bools:
-    rows, name = rows_of(table), column_name(group)
-    empty = np.asarray(rows[name].is_null()) if name in rows.column_names else True
-    return (table.nodes > 0) & empty
-
-
-def _stored(table: ReferenceTable, group: str) -> Floats:
-    rows, name, width = rows_of(table), column_name(group), len(summary_names(group))
-    matrix = np.full((len(table), width), np.nan)
-    if name in rows.column_names:
-        filled = rows[name].drop_null().combine_chunks()
-        if (np.asarray(filled.value_lengths()) != width).any():
-            raise InputError(f"The table's column {name!r} needs {width} numbers in each row.")
-        values = filled.flatten().to_numpy(zero_copy_only=False)
-        matrix[np.asarray(rows[name].is_valid())] = values.reshape(-1, width)
-    return matrix

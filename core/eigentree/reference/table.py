@@ -12,11 +12,21 @@ import pyarrow.compute as pc
 
 from eigentree.reference.given_graphs import rows_from_graphs
 from eigentree.reference.metadata import parts_of
-from eigentree.reference.rows import GRAPH_COLUMNS
+from eigentree.reference.rows import (
+    GRAPH_COLUMNS,
+    NAME_COLUMNS,
+    RUN_COLUMNS,
+    filled,
+    is_parameter,
+    joined,
+)
+from eigentree.summaries.observation import Data
 from eigentree.support import limits
 from eigentree.support.arguments import require_type
+from eigentree.support.edges import EdgeList
 from eigentree.support.errors import InputError, unknown
-from eigentree.support.types import Floats, Graph, Ints
+from eigentree.support.progress import Progress, silent
+from eigentree.support.types import Bools, Floats, Graph, Ints
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,7 +34,7 @@ if TYPE_CHECKING:
 
 
 class ReferenceTable:
-    """Simulated graphs, each with its model and parameters. A table never changes.
+    """Simulated runs, each with its model, its parameters and what it made. A table never changes.
 
     Make one with `from_graphs`, `read_table`, `simulate` or `null_models`.
 
@@ -41,6 +51,12 @@ class ReferenceTable:
         self._rows = rows
         self.metadata: Mapping[str, Any] = dict(metadata or {})
         """How the table was made: `study`, `seed` and package `version`, where known."""
+        self._summaries: dict[tuple[str, int], Floats] = {}
+        self._study: Any = None
+        """The study itself, if it ran in this process. No file could hold a user's function."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ReferenceTable, (self._rows, self.metadata)
 
     @classmethod
     def from_graphs(
@@ -78,12 +94,20 @@ class ReferenceTable:
             require_type(part, ReferenceTable, "Each table to join")
         if len(parts) == 1:
             return parts[0]
-        try:
-            rows = pa.concat_tables([part._rows for part in parts], promote_options="permissive")
-        except pa.ArrowException as error:
-            raise InputError(f"The tables cannot be joined. {error}") from error
-        described = [about for part in parts for about in table_parts(part)]
-        return cls(rows, {"parts": described} if described else None)
+        rows: list[pa.Table] = []
+        rounds: list[dict[str, Any]] = []
+        last = 0
+        for part in parts:
+            # Each round had a proposal of its own, so no two may share a number.
+            rows.append(own := part._rows)
+            if last and part.rounds.any():
+                later = pa.array(np.where(part.rounds, part.rounds + last, 0), pa.int32())
+                rows[-1] = own.set_column(own.column_names.index("run_round"), "run_round", later)
+            noted = part.metadata.get("rounds", [])
+            rounds += [{**one, "round": one["round"] + last} for one in noted]
+            last += last_round(part)
+        about = {"parts": [one for part in parts for one in table_parts(part)], "rounds": rounds}
+        return cls(joined(rows), {key: value for key, value in about.items() if value})
 
     def select(self, models: Iterable[str]) -> ReferenceTable:
         """The rows of the named models only."""
@@ -91,10 +115,26 @@ class ReferenceTable:
         for model in wanted:
             if model not in self.models:
                 raise unknown("model", model, self.models)
-        if set(wanted) == set(self.models):
-            return self
-        keep = pc.is_in(self._rows["model"], pa.array(wanted, pa.string()))
-        return ReferenceTable(self._rows.filter(keep), self.metadata)
+        return self._where(np.isin(self.model_index, [self.models.index(one) for one in wanted]))
+
+    def from_prior(self) -> ReferenceTable:
+        """The runs whose parameters were drawn from the prior, which alone compare models."""
+        return self._from_prior if self.rounds.any() else self
+
+    @cached_property
+    def _from_prior(self) -> ReferenceTable:
+        return self._where(self.rounds == 0)
+
+    def _where(self, chosen: Bools) -> ReferenceTable:
+        return self if chosen.all() else self.take(np.flatnonzero(chosen))
+
+    def take(self, rows: ArrayLike) -> ReferenceTable:
+        """The table of these rows, in this order."""
+        chosen = np.arange(len(self))[np.asarray(rows)] if np.size(rows) else np.empty(0, int)
+        taken = ReferenceTable(self._rows.take(chosen), self.metadata)
+        taken._summaries = {key: matrix[chosen] for key, matrix in self._summaries.items()}
+        taken._study = self._study
+        return taken
 
     def __len__(self) -> int:
         return int(self._rows.num_rows)
@@ -116,7 +156,7 @@ class ReferenceTable:
 
     @cached_property
     def nodes(self) -> Ints:
-        """Each row's number of nodes. It is 0 for a run that was too poor to seriate."""
+        """Each row's number of nodes. It is 0 for a run that gave nothing usable."""
         return np.asarray(self._rows["nodes"])
 
     @cached_property
@@ -125,9 +165,72 @@ class ReferenceTable:
         return {
             field.name: np.asarray(self._rows[field.name], dtype=float)
             for field in self._rows.schema
-            if field.name not in GRAPH_COLUMNS.names
+            if is_parameter(field.name)
             and (pa.types.is_floating(field.type) or pa.types.is_integer(field.type))
         }
+
+    @cached_property
+    def rounds(self) -> Ints:
+        """The round of refining that each row belongs to, or 0 if it was drawn from the prior."""
+        return self._numbers("run_round").astype(int)
+
+    @cached_property
+    def log_weights(self) -> Floats:
+        """Each row's log of prior over proposal density, which is 0 for a draw from the prior."""
+        return self._numbers("run_log_weight")
+
+    def _numbers(self, column: str) -> Floats:
+        absent = column not in self._rows.column_names
+        return np.zeros(len(self)) if absent else np.asarray(self._rows[column].fill_null(0))
+
+    @cached_property
+    def with_counts(self) -> Bools:
+        """Which rows hold the counts behind their graph."""
+        return filled(self._rows, "run_counts")
+
+    def summaries(self, progress: Progress = silent) -> Mapping[str, Floats]:
+        """By name, each summary that every usable run holds or can compute.
+
+        Each is a read-only matrix with a line per run, which is NaN for a run that is not usable.
+        """
+        from eigentree.reference.stored_summaries import SUMMARIES, available, gather
+
+        keys = {name: (name, SUMMARIES[name].version) for name in available(self)}
+        if new := [name for name, key in keys.items() if key not in self._summaries]:
+            found = {keys[name]: matrix for name, matrix in gather(self, new, progress).items()}
+            self._summaries = self._summaries | found  # Not in place, for other threads read it.
+        for matrix in self._summaries.values():
+            matrix.flags.writeable = False
+        return {name: self._summaries[key] for name, key in keys.items()}
+
+    def observation(self, row: int) -> Data:
+        """What the run in `row` made: its graph and any counts, with their map and dates."""
+        nodes = int(self.nodes[row])
+
+        def cell(column: str, *shape: int) -> Any:
+            if column not in self._columns or not (value := self._columns[column][row]).is_valid:
+                return None
+            if column == "run_map":
+                values = np.frombuffer(value.as_py(), "<f8")
+            else:
+                values = value.values.to_numpy(zero_copy_only=False)
+            return values.reshape(shape).astype(float) if shape else values
+
+        edges = EdgeList(nodes, cell("source"), cell("target"), cell("weight"))
+        try:
+            counts = cell("run_counts", nodes, -1)
+            apart, times = cell("run_map", nodes, nodes), cell("run_dates", nodes)
+        except ValueError as error:
+            raise InputError(
+                f"Row {row} of the table has counts, a map or dates that do not fit its nodes."
+            ) from error
+        if counts is not None and not ((counts >= 0).all() and counts.any(axis=1).all()):
+            raise InputError(f"Row {row} of the table has counts that are negative or missing.")
+        return Data.of_run(edges, counts, apart, times)
+
+    @cached_property
+    def _columns(self) -> dict[str, pa.ChunkedArray]:
+        return dict(zip(self._rows.column_names, self._rows.columns, strict=True))
 
     def model(self, row: int) -> str:
         """The model that made the simulation in `row`."""
@@ -137,7 +240,8 @@ class ReferenceTable:
         """The simulation in `row`, named after its file or, failing that, its model and row."""
         import networkx as nx
 
-        (values,) = self._rows.slice(range(len(self))[row], 1).to_pylist()
+        of_graph = self._columns.keys() & {*GRAPH_COLUMNS.names, *NAME_COLUMNS.names}
+        values = {name: self._columns[name][row].as_py() for name in of_graph}
         labels = values.get("labels") or []
         if len(set(labels)) != values["nodes"]:
             labels = list(range(values["nodes"]))
@@ -170,10 +274,19 @@ def table_parts(table: ReferenceTable) -> list[dict[str, Any]]:
     return parts_of(table.metadata)
 
 
+def last_round(table: ReferenceTable) -> int:
+    """The highest number that a round has had, even if its runs were since left out."""
+    return max(
+        [int(table.rounds.max()), *(one["round"] for one in table.metadata.get("rounds", []))]
+    )
+
+
 def describe_rows(table: ReferenceTable) -> pd.DataFrame:
-    """Every column but the lists, which is cheap even for a big table."""
+    """Each row's model, size, name and parameters, which is cheap even for a big table."""
     plain = [field.name for field in table._rows.schema if not pa.types.is_nested(field.type)]
-    frame: pd.DataFrame = table._rows.select(plain).to_pandas()
+    frame: pd.DataFrame = table._rows.select(
+        [n for n in plain if n not in RUN_COLUMNS.names]
+    ).to_pandas()
     return frame
 
 

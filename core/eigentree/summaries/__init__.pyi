@@ -1,5 +1,6 @@
 from .groups import GROUPS as GROUPS
-from .groups import SUMMARIES_VERSION as SUMMARIES_VERSION
+from .groups import SUMMARIES as SUMMARIES
+from .groups import by_group as by_group
 from .groups import summarise as summarise
 from .groups import summary_families as summary_families
 from .groups import summary_names as summary_names

@@ -1,6 +1,6 @@
-"""The list of summaries, and an observation's values of them, group by group."""
+"""The list of summaries, and an observation's values of them."""
 
-import zlib
+from collections.abc import Iterable, Mapping
 from typing import Any, get_args
 
 import numpy as np
@@ -18,7 +18,7 @@ from eigentree.summaries.summary import Group, Summary
 from eigentree.support.edges import FlatEdges
 from eigentree.support.types import Floats, Ints
 
-SUMMARIES: tuple[Summary[Any], ...] = (
+_LISTED: tuple[Summary[Any], ...] = (
     eigenvalues.LAPLACIAN,
     eigenvalues.WEIGHTED_LAPLACIAN,
     structure.WEIGHTS,
@@ -36,40 +36,59 @@ SUMMARIES: tuple[Summary[Any], ...] = (
     geography.BY_DISTANCE,
 )
 
+SUMMARIES = {summary.name: summary for summary in _LISTED}
+
 GROUPS: tuple[str, ...] = get_args(Group)
 
-SUMMARIES_VERSION = zlib.crc32(
-    repr([(one.name, one.group, one.parts, one.revision) for one in SUMMARIES]).encode()
-)
-"""Follows the list, so that no change to it can be mistaken for what a table has stored."""
+_PRECISION: Any = np.float32
+"""As tables store them, because an observed value must tie with an equal stored one."""
 
 
-def summarise(observation: Data) -> dict[str, Floats]:
-    """The values of each group that `observation` allows. A run too poor to seriate has none."""
-    if not observation.edges.nodes:
+def summarise(data: Data) -> dict[str, Floats]:
+    """By name, the values of each summary that `data` allows. A run with no graph has none."""
+    if not data.edges.nodes:
         return {}
-    lines = summarise_graphs(np.array([observation.edges.nodes]), FlatEdges.of([observation.edges]))
-    return {"graph": lines[0], **summarise_counts(observation)}
+    lines = summarise_graphs(np.array([data.edges.nodes]), FlatEdges.of([data.edges]), SUMMARIES)
+    found = {name: line for name, (line,) in lines.items()} | summarise_counts(data, SUMMARIES)
+    return {name: found[name].astype(float) for name in SUMMARIES if name in found}
 
 
-def summarise_graphs(nodes: Ints, edges: FlatEdges, known: KnownLaplacians | None = None) -> Floats:
-    """The group `graph`, with a line for each graph of a portion. A poor run's is NaN."""
-    members = _members("graph")
-    lines = np.full((len(nodes), sum(len(summary.parts) for summary in members)), np.nan)
+def summarise_graphs(
+    nodes: Ints, edges: FlatEdges, names: Iterable[str], known: KnownLaplacians | None = None
+) -> dict[str, Floats]:
+    """Those of `names` in the group `graph`, with a line for each graph of a portion."""
+    found = {name: blank(name, len(nodes)) for name in names if SUMMARIES[name].group == "graph"}
     for rows, graphs in alike(nodes, edges, known or {}):
-        lines[rows] = _as_stored(np.column_stack([summary.compute(graphs) for summary in members]))
-    return lines
+        for name, lines in found.items():
+            lines[rows] = np.reshape(SUMMARIES[name].compute(graphs), (len(rows), -1))
+    return found
 
 
-def summarise_counts(observation: Data) -> dict[str, Floats]:
-    """The other groups that `observation` allows."""
-    values = {}
-    for group, needed in ("counts", observation.cells), ("map", observation.map_distances):
-        if needed is None or not observation.edges.nodes:
-            break
-        parts = [summary.compute(observation) for summary in _members(group)]
-        values[group] = _as_stored(np.concatenate(parts, axis=None))
-    return values
+def summarise_counts(data: Data, names: Iterable[str]) -> dict[str, Floats]:
+    """Those of `names` in the other groups that `data` allows."""
+    if data.cells is None:
+        return {}
+    needs = {"counts": data.cells, "map": data.map_distances, "dates": data.times}
+    return {
+        name: np.array(SUMMARIES[name].compute(data), _PRECISION, ndmin=1)
+        for name in names
+        if needs.get(SUMMARIES[name].group) is not None
+    }
+
+
+def blank(name: str, runs: int) -> Floats:
+    """A matrix of NaN, for a summary's values in so many runs."""
+    return np.full((runs, len(SUMMARIES[name].parts)), np.nan, _PRECISION)
+
+
+def by_group(values: Mapping[str, Floats]) -> dict[str, Floats]:
+    """Summaries side by side, for each group that has them all."""
+    members = {group: [one.name for one in _members(group)] for group in GROUPS}
+    return {
+        group: np.concatenate([values[name] for name in names], axis=-1)
+        for group, names in members.items()
+        if names and all(name in values for name in names)
+    }
 
 
 def summary_names(group: str) -> tuple[str, ...]:
@@ -86,10 +105,5 @@ def summary_families(group: str) -> tuple[str, ...]:
     return tuple(summary.name for summary in _members(group) for _ in summary.parts)
 
 
-def _as_stored(values: Floats) -> Floats:
-    """Tables store single precision, and an observed value must tie with an equal stored one."""
-    return values.astype(np.float32).astype(float)
-
-
 def _members(group: str) -> list[Summary[Any]]:
-    return [summary for summary in SUMMARIES if summary.group == group]
+    return [summary for summary in _LISTED if summary.group == group]

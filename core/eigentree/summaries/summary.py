@@ -11,7 +11,7 @@ from eigentree.summaries.graphs import Graphs
 from eigentree.summaries.observation import Data
 from eigentree.support.types import Floats, Ints
 
-Group = Literal["graph", "counts", "map"]
+Group = Literal["graph", "counts", "map", "dates"]
 _Seen = TypeVar("_Seen", Data, Graphs)
 
 
@@ -27,8 +27,8 @@ class Summary(Generic[_Seen]):
     In the group `graph` it takes many `Graphs`, and gives a line for each.
     """
     parts: tuple[str, ...] = ("",)
-    revision: int = 1
-    """Raise it when `compute` changes, so that stored values are not mixed with new ones."""
+    version: int = 1
+    """Raise it when `compute` or `parts` change, and tables compute their values afresh."""
 
 
 QUANTILES = ("least", "10%", "25%", "median", "75%", "90%", "greatest")

@@ -13,7 +13,7 @@ from eigentree.choice.data import Data, graph_of
 from eigentree.choice.learning.user_functions import OWN, OwnSummary, own_summaries
 from eigentree.reference import ReferenceTable, summary_groups, table_summaries
 from eigentree.reference.by_model import by_model
-from eigentree.summaries import GROUPS, summarise, summary_families, summary_names
+from eigentree.summaries import GROUPS, by_group, summarise, summary_families, summary_names
 from eigentree.support.errors import InputError, warn
 from eigentree.support.progress import Progress, silent
 from eigentree.support.types import Bools, Floats, Ints
@@ -100,7 +100,7 @@ def _summarise(
 ) -> tuple[dict[str, Floats], list[tuple[str, str]]]:
     """The values by group, and the names of the user's own."""
     graph = graph_of(data)
-    values = summarise(data)
+    values = by_group(summarise(data))
     own = own_summaries(functions, graph)
     return values | {OWN: np.array(list(own.values()))}, list(own)
 

@@ -1,18 +1,31 @@
 """A worker's runs as rows of a table."""
 
+import numpy as np
 import pyarrow as pa
 
-from eigentree.reference.rows import flat_rows
+from eigentree.reference.rows import RUN_COLUMNS, flat_rows, list_column
 from eigentree.reference.runner.batch import Columns, simulate_batch
 from eigentree.reference.runner.protocol import Runnable
-from eigentree.reference.stored_summaries import with_summaries
+from eigentree.reference.stored_summaries import column_name
 
 
 def as_rows(made: Columns) -> pa.Table:
-    rows = flat_rows(pa.array(made.models, pa.string()), made.nodes, made.edges, made.parameters)
-    of_graphs = (line for matrix in made.graph_summaries for line in matrix)
-    runs = zip(made.nodes, of_graphs, made.count_summaries, strict=True)
-    return with_summaries(rows, [{"graph": own, **rest} if n else {} for n, own, rest in runs])
+    others = dict(made.others)
+    rows = flat_rows(pa.array(others.pop("model")), made.nodes, made.edges, made.parameters)
+    columns = dict(zip(rows.column_names, rows.columns, strict=True))
+    for name, cells in others.items():
+        if not pa.types.is_list(kind := RUN_COLUMNS.field(name).type):
+            columns[name] = pa.array(cells, kind)
+            continue
+        values = np.concatenate([[], *(cell for cell in cells if cell is not None)], axis=None)
+        if name == "run_counts" and ((values < 2**15) & (values % 1 == 0)).all():
+            values = values.astype(np.int16)
+        lengths = [0 if cell is None else cell.size for cell in cells]
+        columns[name] = list_column(np.array(lengths), values)
+    for name, (held, lines) in made.summaries.items():
+        widths = np.bincount(held, minlength=len(rows)) * lines.shape[1]
+        columns[column_name(name)] = list_column(widths, lines.ravel())
+    return pa.table(columns)
 
 
 def simulate_rows(plan: Runnable, start: int, stop: int) -> pa.Table:

@@ -13,12 +13,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from eigentree.reference.rows import summary_columns
+from eigentree.reference.rows import RUN_COLUMNS, SUMMARIES_PREFIX
 from eigentree.reference.runner.batch_rows import simulate_rows
 from eigentree.reference.runner.protocol import Runnable
-from eigentree.reference.stored_summaries import column_name
 from eigentree.reference.table import ReferenceTable, rows_of
-from eigentree.summaries import GROUPS
 from eigentree.support.errors import listed
 
 EDITED = "was edited after it was simulated"
@@ -35,7 +33,7 @@ def why_not_carry_on(table: ReferenceTable, plan: Runnable) -> str | None:
 
 def is_summarised(columns: Collection[str]) -> bool:
     """Whether rows with these columns hold today's summaries. If not, they are made again."""
-    return all(column_name(group) in columns for group in GROUPS)
+    return "run_counts" in columns
 
 
 def other_origin(about: Mapping[str, Any], plan: Runnable) -> str | None:
@@ -75,7 +73,17 @@ def edits(table: Iterable[pa.Table], about: Mapping[str, Any], plan: Runnable) -
 def same_runs(old: Iterable[pa.Table], new: Iterable[pa.Table]) -> bool:
     """Whether two tables are equal but for their summaries."""
     ours, theirs = (
-        checksum(rows.drop_columns(summary_columns(rows)) for rows in table) for table in (old, new)
+        checksum(
+            rows.select(
+                [
+                    n
+                    for n in rows.column_names
+                    if n not in RUN_COLUMNS.names and not n.startswith(SUMMARIES_PREFIX)
+                ]
+            )
+            for rows in table
+        )
+        for table in (old, new)
     )
     return ours == theirs
 
@@ -90,6 +98,8 @@ def checksum(table: Iterable[pa.Table]) -> str:
     streams: defaultdict[str, Any] = defaultdict(hashlib.sha256)
     for rows in table:
         for name, values in zip(rows.column_names, rows.columns, strict=True):
+            if name == "run_map":
+                continue
             if pa.types.is_list(values.type):
                 streams[f"{name} lengths"].update(_bytes(pc.list_value_length(values)))
                 values = pc.list_flatten(values)

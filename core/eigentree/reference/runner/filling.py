@@ -9,6 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from eigentree.reference.rows import joined
 from eigentree.reference.runner.carrying_on import is_summarised, recorded, why_not_carry_on
 from eigentree.reference.runner.cluster import dask_workers
 from eigentree.reference.runner.journal import Journal
@@ -40,7 +41,7 @@ def fill_table(
         _hand_over(error, plan, arrived)
         raise
     _report_poor_runs(arrived)
-    return _table(plan, pa.concat_tables(arrived).combine_chunks())
+    return _table(plan, joined(arrived).combine_chunks())
 
 
 def save_table(
@@ -90,7 +91,7 @@ def growing_tables(
     def if_longer_than(length: float) -> Iterator[ReferenceTable]:
         nonlocal shown, due
         if (balanced := done - done % len(plan.models)) > length:
-            arrived[:] = [pa.concat_tables(arrived).combine_chunks()]
+            arrived[:] = [joined(arrived).combine_chunks()]
             table = _table(plan, arrived[0].slice(0, balanced))
             if done == total or table.nodes.any():
                 yield table
@@ -128,7 +129,7 @@ def _table(plan: Runnable, rows: pa.Table) -> ReferenceTable:
 
 def _hand_over(error: SimulationError, plan: Runnable, finished: list[pa.Table]) -> None:
     if count := sum(map(len, finished)):
-        error.table = _table(plan, pa.concat_tables(finished))
+        error.table = _table(plan, joined(finished))
         error.add_note(f"The {count:,} runs before it are kept, and are this error's `table`.")
 
 

@@ -15,6 +15,7 @@ import pyarrow as pa
 
 from eigentree.reference.metadata import parse_metadata
 from eigentree.reference.parquet import SavedRows, write_rows
+from eigentree.reference.rows import joined
 from eigentree.reference.runner import carrying_on
 from eigentree.reference.runner.protocol import Runnable, total_rows
 from eigentree.reference.runner.workers import Stretch
@@ -109,7 +110,7 @@ class Journal:
     def _save(self, held: list[Stretch]) -> None:
         if held:
             file = self._folder / f"{held[0].start:09}.parquet"
-            write_rows([pa.concat_tables(rows for _, rows in held)], file, self._plan.metadata)
+            write_rows([joined(rows for _, rows in held)], file, self._plan.metadata)
             self._saved[held[0].start] = SavedRows(file)
 
     def _keep(self, files: list[tuple[int, SavedRows]]) -> None:
@@ -192,7 +193,7 @@ def _regrouped(batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
     """Groups of one size, so that the file's bytes do not depend on how the rows arrived."""
     held = None
     for rows in batches:
-        held = rows if held is None else pa.concat_tables([held, rows])
+        held = rows if held is None else joined([held, rows])
         while held.num_rows >= _GROUP_ROWS:
             yield held.slice(0, _GROUP_ROWS).combine_chunks()
             held = held.slice(_GROUP_ROWS)

@@ -83,7 +83,7 @@ def stretches(
             pending[0] = rows, workers.submit(rows.start, rows.stop)
             continue
         pending.popleft()
-        made, seconds, losses = made + len(batch.made.models), seconds + batch.seconds, 0
+        made, seconds, losses = made + len(batch.made.nodes), seconds + batch.seconds, 0
         edges += len(batch.made.edges.row)
         if made >= _ROUNDS_TO_JUDGE * len(plan.models):
             expected = "edges in all runs, judging by the first"
@@ -92,7 +92,7 @@ def stretches(
             if message not in warned:
                 warned.add(message)
                 warn(message)
-        if batch.made.models:
+        if len(batch.made.nodes):
             yield Stretch(rows.start, as_rows(batch.made))
         if batch.failure:
             if batch.failure.__cause__ is None:
