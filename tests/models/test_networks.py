@@ -8,6 +8,7 @@ from eigentree import InputError, Study, read_study, simulate
 from eigentree.models.study import models_of
 from eigentree.models.transmission import networks
 from eigentree.models.transmission.history import draw_history
+from eigentree.models.transmission.settings import UNLESS_GIVEN
 from eigentree.support.errors import collect_warnings
 
 
@@ -51,7 +52,7 @@ def test_network_files_are_known_by_their_content(tmp_path):
 @pytest.mark.parametrize("name", ["split", "coalesce"])
 def test_cliques_are_bridged_by_phase(name):
     model, rng = models_of(Study({name: {"network": name}}))[name], np.random.default_rng(0)
-    history, _ = draw_history(model.network, model.sites, model.draw(rng), rng)
+    history, _ = draw_history(model.network, model.sites, UNLESS_GIVEN | model.draw(rng), rng)
     between = history.weights.reshape(10, 4, 8, 4, 8).sum(axis=(2, 4))
     for index, links in enumerate(between):
         apart = (index >= 3) == (name == "split")

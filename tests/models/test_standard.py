@@ -1,16 +1,20 @@
 """The standard study, and the pilot that judges any study by its first runs."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from eigentree import InputError, Study, simulate_counts, standard_study
+from eigentree import InputError, Study, read_study, simulate, simulate_counts, standard_study
 from eigentree.files import read_sites
-from eigentree.models import make_plan, pilot
+from eigentree.models import make_plan, mismatches, pilot, priors_of, questions_of, study_of
 from eigentree.support.errors import collect_warnings
+from eigentree.support.uploads import Upload
 
 COUNTS = pd.DataFrame(np.random.default_rng(0).integers(1, 60, (12, 6)))
 MAP = pd.DataFrame(np.random.default_rng(1).random((12, 2)), columns=["x", "y"])
+PHASES = pd.Series(np.arange(12) % 4)
 QUICK = {"network": "even", "generations": 5, "burn_in": 30, "population": 20}
 MODELS = {"free": {"migration": (0.1, 0.5)}, "close": {"migration": (0.01, 0.1)}}
 
@@ -19,10 +23,32 @@ def test_its_models_differ_only_in_what_is_tested():
     with collect_warnings() as warnings:
         frame = make_plan(standard_study(COUNTS, MAP), 1, seed=0).study.to_frame().map(repr)
     differing = set(frame.index[frame.nunique(axis=1) > 1])
-    assert differing == {"network", "clusters", "bridge", "decay", "conformity"} and not warnings
-    unmapped = ("even", "clustered", "even-conformist", "clustered-conformist")
-    assert standard_study(COUNTS).models == unmapped
-    assert set(frame.columns) == {*unmapped, "distance", "distance-conformist"}
+    contact = {"network", "clusters", "bridge", "decay"}
+    assert differing == {*contact, "conformist_bias", "anti_conformist_bias", "fashion", "answers"}
+    assert not warnings
+
+
+@pytest.mark.parametrize(
+    ("given", "contact", "nuisances"),
+    [
+        ({}, ["even", "clustered"], {"migration"}),
+        ({"coordinates": MAP}, ["even", "clustered", "distance"], {"migration", "front"}),
+        ({"coordinates": MAP, "dates": PHASES}, ["even", "clustered", "distance"], {"migration"}),
+        ({"coordinates": MAP, "one_site": True}, [], set()),
+        ({"coordinates": MAP * 0, "dates": PHASES}, [], set()),
+    ],
+)
+def test_it_crosses_the_questions_that_the_data_can_answer(given, contact, nuisances):
+    study = standard_study(COUNTS, **given)
+    table = simulate(study, 1, workers=1)
+    questions = {q: [*dict.fromkeys(a.values())] for q, a in questions_of(table).items()}
+    assert questions.pop("copying") == ["unbiased", "conformist", "anti-conformist", "fashion"]
+    assert questions == ({"contact": contact} if contact else {})
+    assert len(study.models) == 4 * (len(contact) or 1)
+    always = {"innovation", "generations", "sherds_per_pot", "occupation", "occupation_spread"}
+    assert set(priors_of(table, study.models[0])) == always | nuisances
+    assert read_study(Upload("s.toml", study.to_toml().encode())) == study == study_of(table)
+    assert mismatches(table, None, COUNTS, **given) == []
 
 
 def test_its_priors_never_look_at_what_was_counted():
@@ -34,15 +60,24 @@ def test_its_priors_never_look_at_what_was_counted():
 @pytest.mark.parametrize("most", [1, 400])
 def test_it_takes_tables_of_any_shape(shape, most):
     counts = pd.DataFrame(np.full(shape, most))
-    assert standard_study(counts).to_frame()["even"]["assemblages"] == shape[0]
+    assert {*standard_study(counts).to_frame().loc["assemblages"]} == {shape[0]}
 
 
 @pytest.mark.parametrize(
-    ("counts", "cause"), [(COUNTS / 7, "percentages"), (COUNTS[:2], "from 3"), ([], "DataFrame")]
+    ("counts", "cause"),
+    [
+        (COUNTS / 7, "percentages"),
+        (COUNTS[:2], "at least 3 assemblages with sherds, and the table has 2"),
+        (COUNTS * 10**4, "holds 2[0-9,]+ sherds, and at most 4,998,800"),
+        (COUNTS * 1e18, "sherds, and at most"),
+        ([], "DataFrame"),
+    ],
 )
-def test_it_refuses_what_it_cannot_imitate(counts, cause):
-    with pytest.raises(InputError, match=cause):
-        standard_study(counts)
+@pytest.mark.parametrize("match", [standard_study, Study(MODELS, **QUICK).like])
+def test_what_cannot_be_imitated_is_refused_in_the_tables_own_terms(match, counts, cause):
+    with pytest.raises(InputError, match=cause) as refusal:
+        match(counts)
+    assert not re.search("sample_sizes|Model|must be a whole", str(refusal.value))
 
 
 @pytest.mark.slow

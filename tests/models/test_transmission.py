@@ -12,11 +12,19 @@ from scipy.spatial.distance import cdist
 from eigentree import Study, simulate, simulate_counts
 from eigentree.models.study import models_of
 from eigentree.models.transmission.backward import trace_backward
+from eigentree.models.transmission.copying import bias_of
+from eigentree.models.transmission.copying.way import Bias
 from eigentree.models.transmission.forward import run_forward
 from eigentree.models.transmission.history import draw_history
 from eigentree.models.transmission.random_choices import alias_tables, choose
+from eigentree.models.transmission.settings import UNLESS_GIVEN
 
-KERNELS = [trace_backward, run_forward]
+
+def backward(history, bias, state):
+    return trace_backward(history, state)
+
+
+KERNELS = [backward, run_forward]
 SMALL = {
     "communities": 8,
     "population": 15,
@@ -34,8 +42,10 @@ def histories(runs, seed, **keys):
     model = models_of(Study({"m": keys}))["m"]
     rng = np.random.default_rng(seed)
     for _ in range(runs):
-        history, _ = draw_history(model.network, model.sites, model.draw(rng), rng)
-        yield history, rng.integers(2**64, dtype=np.uint64)
+        drawn = UNLESS_GIVEN | model.draw(rng)
+        history, _ = draw_history(model.network, model.sites, drawn, rng)
+        none = Bias.none(history.population, history.pot_generation.max() + history.generations)
+        yield history, bias_of(drawn) or none, rng.integers(2**64, dtype=np.uint64)
 
 
 def summaries(types):
@@ -64,11 +74,11 @@ def test_one_community_meets_the_closed_form(kernel, size, innovation, loci):
     keys = {"communities": 1, "population": size, "innovation": innovation, "loci": loci}
     keys |= {"slices": 3, "generations": 1, "burn_in": 200, "assemblages": 3, "sherds": 1}
     matches = []
-    for history, state in histories(2000, 1, network="complete", **keys):
+    for history, bias, state in histories(2000, 1, network="complete", **keys):
         everyone = history._replace(
-            sherd_generation=np.full(size, 203), sherd_individual=np.arange(size)
+            pot_generation=np.full(size, 203), pot_individual=np.arange(size)
         )
-        counts = np.bincount(kernel(everyone, state))
+        counts = np.bincount(kernel(everyone, bias, state))
         matches.append((counts * (counts - 1)).sum() / (size * (size - 1)))
     s = (1 - innovation) ** (2 * loci)
     assert abs(np.mean(matches) - s / (size - (size - 1) * s)) < 4 * stats.sem(matches)
@@ -86,14 +96,14 @@ def test_one_community_meets_the_closed_form(kernel, size, innovation, loci):
 @pytest.mark.slow
 def test_forward_and_backward_agree_in_distribution(network):
     keys = SMALL | network
-    assert agree(sampled(run_forward, 1000, 2, **keys), sampled(trace_backward, 1000, 3, **keys))
+    assert agree(sampled(run_forward, 1000, 2, **keys), sampled(backward, 1000, 3, **keys))
 
 
 @pytest.mark.slow
 def test_the_comparison_notices_a_wrong_rate():
     keys = SMALL | {"network": "complete"}
     wrong = sampled(run_forward, 1000, 2, **keys | {"migration": 0.15})
-    assert not agree(wrong, sampled(trace_backward, 1000, 3, **keys))
+    assert not agree(wrong, sampled(backward, 1000, 3, **keys))
 
 
 @pytest.mark.parametrize(("conformity", "migration"), [(0.0, 0.1), (0.05, 0.1), (0.4, 0.5)])
@@ -114,20 +124,20 @@ def test_forward_agrees_with_plain_numpy(conformity, migration):
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_a_slice_starts_from_its_parents(kernel):
     keys = SMALL | {"migration": 0, "innovation": 0, "population": 1, "initial_traits": 1000}
-    for history, state in histories(20, 6, network="complete", **keys):
-        ancestor = history.sherd_individual.copy()
+    for history, bias, state in histories(20, 6, network="complete", **keys):
+        ancestor = history.pot_individual.copy()
         for index in (2, 1):
-            later = history.sherd_generation > 20 + 12 * index
+            later = history.pot_generation > 20 + 12 * index
             ancestor[later] = history.parents[index, ancestor[later]]
-        assert kernel(history, state).tolist() == history.founders[ancestor].tolist()
+        assert kernel(history, bias, state).tolist() == history.founders[ancestor].tolist()
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_a_lasting_network_runs_like_one_repeated_in_every_slice(kernel):
     keys = {key: value for key, value in SMALL.items() if key != "communities"}
-    for history, state in histories(5, 10, network="clusters", clusters=2, **keys):
+    for history, bias, state in histories(5, 10, network="clusters", clusters=2, **keys):
         repeated = history._replace(weights=np.tile(history.weights, (3, 1, 1)))
-        assert kernel(history, state).tolist() == kernel(repeated, state).tolist()
+        assert kernel(history, bias, state).tolist() == kernel(repeated, bias, state).tolist()
 
 
 def test_alias_tables_give_each_column_its_share():
@@ -145,9 +155,9 @@ def test_alias_tables_give_each_column_its_share():
 @pytest.mark.slow
 def test_clusters_stay_distinct_after_a_split():
     study = Study({"split": {"network": "split", "assemblages": 320, "sherds": 60}})
-    for history, state in histories(3, 8, **study.to_frame()["split"]):
+    for history, _, state in histories(3, 8, **study.to_frame()["split"]):
         types = trace_backward(history, state).reshape(10, 32, 60)
-        clique = history.sherd_individual.reshape(10, 32, 60)[:, :, 0] // (8 * 250)
+        clique = history.pot_individual.reshape(10, 32, 60)[:, :, 0] // (8 * 250)
         for index in range(10):
             shares = [np.bincount(row, minlength=types.max() + 1) / 60 for row in types[index]]
             distance, same = cdist(shares, shares), clique[index][:, None] == clique[index]

@@ -36,7 +36,7 @@ def observation_warnings(table: ReferenceTable, loss: Loss, data: Data | None) -
                 f"against {size_range(sizes)}. "
                 + (kind_of(loss).size_note if spectral else "That alone may sway the result.")
             )
-        found += mismatches(table, graph, data.counts, data.coordinates)
+        found += mismatches(table, graph, data.counts, data.coordinates, data.dates, data.one_site)
     if loss.learned:
         found += _group_notes(table, data)
     return found

@@ -8,7 +8,7 @@ import typer
 from eigentree.cli.long_runs import RunOptions, RunsOption, resumable, simulation_progress
 from eigentree.cli.options import refuse_overwriting
 from eigentree.cli.output import JsonFlag, Output, running
-from eigentree.cli.selection import CoordinatesOption, SelectOptions, read_values
+from eigentree.cli.selection import CoordinatesOption, SelectOptions, TruePositionsFlag, read_values
 from eigentree.support.errors import InputError, prefix_errors
 
 
@@ -26,6 +26,7 @@ def simulate(
     like_graph: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Match this graph's nodes and edges.")
     ] = None,
+    true_positions: TruePositionsFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Simulate a study's models into a reference table.
@@ -42,12 +43,16 @@ def simulate(
         if like and like_graph:
             raise InputError("--like and --like-graph cannot be used together.")
         wanted = read_study(study)
-        counts, places = select.read(like, coordinates, option="--like")
+        counts, places, dates = select.read_dated(like, coordinates, option="--like")
+        if counts is not None:
+            wanted = wanted.like(
+                counts, places, dates, select.one_site, true_positions=true_positions
+            )
         if like_graph:
             graph = read_graph(like_graph)
             with prefix_errors(str(like_graph)):
                 wanted = wanted.like_graph(graph)
-        plan = make_plan(wanted, runs, seed=run.seed, like=counts, coordinates=places)
+        plan = make_plan(wanted, runs, seed=run.seed)
     with running() as simulating, resumable(), simulation_progress() as progress:
         save_table(plan, output, workers=run.workers, scheduler=run.scheduler, progress=progress)
     values = {"runs": dict.fromkeys(plan.models, runs), "path": str(output), "seed": run.seed}

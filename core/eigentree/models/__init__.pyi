@@ -11,6 +11,7 @@ from .priors import ends as ends
 from .records import ModelDescription as ModelDescription
 from .records import describe_models as describe_models
 from .records import priors_of as priors_of
+from .records import questions_of as questions_of
 from .records import seriation_of as seriation_of
 from .records import study_of as study_of
 from .run import Plan as Plan

@@ -27,6 +27,8 @@ class Outcome(NamedTuple):
     edges: EdgeList | None = None
     map_distances: Floats | None = None
     """Between the rows of `counts`."""
+    times: Floats | None = None
+    """Each row's date, from 0 for the earliest to 1, or NaN if it is undated."""
 
 
 class Model(ABC):

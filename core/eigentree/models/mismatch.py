@@ -9,11 +9,11 @@ import numpy as np
 
 from eigentree.models.matching import is_presence, matched_keys
 from eigentree.models.records import in_prose, records_of, seriation_in, seriation_words
-from eigentree.models.transmission.sites import Sites
+from eigentree.models.transmission.sites import Places, laid_out
 from eigentree.reference import ReferenceTable
 from eigentree.support.errors import InputError, collect_warnings, listed
 from eigentree.support.limits import TYPES
-from eigentree.support.types import Graph
+from eigentree.support.types import Floats, Graph
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,11 +27,13 @@ def mismatches(
     observed: Graph | None,
     counts: pd.DataFrame | None = None,
     coordinates: pd.DataFrame | None = None,
+    dates: pd.DataFrame | pd.Series[Any] | None = None,
+    one_site: bool = False,
 ) -> list[str]:
     """Warnings of each way in which the runs were sampled or seriated unlike the observation."""
     records = records_of(table)
     way = {} if observed is None else seriation_in(observed.graph)
-    real, found = _real(counts, coordinates), dict[tuple[str, str], list[str]]()
+    real, found = _real(counts, coordinates, dates, one_site), dict[tuple[str, str], list[str]]()
     for model, keys, _ in records:
         if "method" in way and "method" in keys and not way.items() <= keys.items():
             how = (
@@ -56,17 +58,23 @@ def mismatches(
     ]
 
 
-def _real(counts: pd.DataFrame | None, coordinates: pd.DataFrame | None) -> dict[str, Any] | None:
+def _real(
+    counts: pd.DataFrame | None,
+    coordinates: pd.DataFrame | None,
+    dates: pd.DataFrame | pd.Series[Any] | None,
+    one_site: bool,
+) -> dict[str, Any] | None:
     """The keys that matching would set. None for a table that cannot be matched."""
     if counts is None:
         return {}
     try:
         with collect_warnings():  # Reading and seriating the counts have given them already.
-            return matched_keys(counts, coordinates) | {"presence": is_presence(counts)}
+            keys = matched_keys(counts, coordinates, dates, one_site)
+        return keys | {"presence": is_presence(counts)}
     except InputError:
         if coordinates is None:
             return None
-        return _real(counts, None)
+        return _real(counts, None, dates, one_site)
 
 
 def _unlike(keys: Mapping[str, Any], real: Mapping[str, Any]) -> Iterator[str]:
@@ -89,6 +97,27 @@ def _unlike(keys: Mapping[str, Any], real: Mapping[str, Any]) -> Iterator[str]:
         yield "only " + ("these counts" if real["presence"] else "they") + " record presence alone"
     if same_rows and "coordinates" in keys and "coordinates" in real and not _same_map(keys, real):
         yield "they have other coordinates"
+    if bool(keys.get("one_site")) != ("one_site" in real):
+        yield (
+            "only " + ("these rows" if "one_site" in real else "theirs") + " are phases of one site"
+        )
+    elif "dates" in real and not _same_dates(keys, real):
+        yield "they have other dates" if "dates" in keys else "they were made without the dates"
+
+
+def _same_dates(keys: Mapping[str, Any], real: Mapping[str, Any]) -> bool:
+    """In any unit and from any origin, each with its assemblage's sherds."""
+    both = []
+    for given in keys, real:
+        try:
+            spans = np.array([span or (np.nan, np.nan) for span in given["dates"]], float)
+            spans = np.nan_to_num(spans - np.nanmin(spans), nan=-np.inf)
+            shares = (spans / (spans.max() or 1)).clip(min=-1)
+            sizes = given["sample_sizes"] if "sample_sizes" in keys else np.zeros(len(spans))
+            both.append(shares[np.lexsort((*shares.T, sizes))])
+        except (KeyError, TypeError, ValueError):
+            return False
+    return both[0].shape == both[1].shape and np.allclose(both[0], both[1], atol=1e-6)
 
 
 def _number(value: object) -> int | None:
@@ -99,10 +128,10 @@ def _same_map(keys: Mapping[str, Any], real: Mapping[str, Any]) -> bool:
     """Runs see only the distances between sites, relative to their mean, and each site's sherds."""
     try:
         places = {str(n): (float(x), float(y)) for n, (x, y) in enumerate(keys["coordinates"])}
-        theirs = Sites((), places, bool(keys.get("degrees"))).map_distances.ravel()
+        theirs = _apart(laid_out(places, bool(keys.get("degrees"))))
     except (TypeError, ValueError):
         return False
-    ours = Sites((), real["coordinates"], real["degrees"]).map_distances.ravel()
+    ours = _apart(real["coordinates"])
     if theirs.shape != ours.shape or not (theirs.any() and ours.any()):
         return False
     # Both list the sites by rising size. Those of one size may come in any order.
@@ -110,3 +139,9 @@ def _same_map(keys: Mapping[str, Any], real: Mapping[str, Any]) -> bool:
     pair = np.repeat(sizes, len(sizes)), np.tile(sizes, len(sizes))
     theirs, ours = (apart[np.lexsort((apart, *pair))] / apart.mean() for apart in (theirs, ours))
     return bool(np.abs(theirs - ours).max() <= _SAME_MAP)
+
+
+def _apart(places: Places) -> Floats:
+    points = np.array([complex(*place) for place in places.values()])
+    apart: Floats = np.abs(points[:, None] - points).ravel()
+    return apart

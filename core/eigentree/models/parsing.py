@@ -11,6 +11,8 @@ from eigentree.support.errors import InputError, prefix_errors, unknown
 
 _MOST_MODELS = 100
 _KIND_KEYS = {kind.key for kind in KINDS}
+ANSWERS = "answers"
+"""The key under which a model of any kind says how it answers each of the study's questions."""
 
 
 class Keys(NamedTuple):
@@ -31,7 +33,8 @@ class Keys(NamedTuple):
     def known(self, model: str) -> Collection[str]:
         """The keys that a model can take."""
         kind = self.kind(model)
-        return [kind.key, *(k for k in kind.known_keys(self.given(model)) if k not in _KIND_KEYS)]
+        known = kind.known_keys(self.given(model))
+        return [kind.key, *(k for k in known if k not in (*_KIND_KEYS, ANSWERS))]
 
 
 def parse_study(document: Mapping[str, Any], folder: Path | None) -> tuple[Keys, dict[str, Model]]:
@@ -41,7 +44,10 @@ def parse_study(document: Mapping[str, Any], folder: Path | None) -> tuple[Keys,
     for name in keys.own:
         with prefix_errors(f"Model {name!r}"):
             known[name] = keys.known(name)
-            _require_known(keys.own[name], known[name])
+            _require_known(keys.own[name], [*known[name], ANSWERS])
+        if "coordinates" in keys.own[name]:  # They are read together with what describes them.
+            for key in {"degrees", "true_positions"} & keys.shared.keys() & {*known[name]}:
+                keys.own[name].setdefault(key, keys.shared[key])
     usual = KINDS[0].known_keys({})
     _require_known(keys.shared, {*usual, *_KIND_KEYS, *(k for ks in known.values() for k in ks)})
     unclaimed = {k for k in keys.shared if k in usual and not any(k in ks for ks in known.values())}
@@ -53,9 +59,21 @@ def parse_study(document: Mapping[str, Any], folder: Path | None) -> tuple[Keys,
         shared = kind.parse_keys({k: v for k, v in keys.shared.items() if k in known[name]}, folder)
         keys.shared.update(shared)  # So that a file is read once.
         with prefix_errors(f"Model {name!r}"):
+            answers = _answers(own.pop(ANSWERS, {}))
             own.update(kind.parse_keys(own, folder))
-            models[name] = kind.from_keys(own, shared)
+            models[name] = kind.from_keys(dict(own), shared)
+            own.update({ANSWERS: answers} if answers else {})
     return keys, models
+
+
+def _answers(given: object) -> dict[str, str]:
+    if isinstance(given, Mapping) and all(
+        isinstance(text, str) and text.strip() for pair in given.items() for text in pair
+    ):
+        return dict(given)
+    raise InputError(
+        'answers gives each question with its answer, as in answers = { contact = "even" }.'
+    )
 
 
 def _split(document: Mapping[str, Any]) -> Keys:
@@ -65,6 +83,8 @@ def _split(document: Mapping[str, Any]) -> Keys:
         headings = {key: value for key, value in shared.items() if _is_heading(value)}
         _require_known(headings, KINDS[0].known_keys({}))
         raise InputError("A study needs at least one model, under a heading like [models.linear].")
+    if ANSWERS in shared:
+        raise InputError("Each model has answers of its own, so give them under its heading.")
     limits.require_at_most(len(models), _MOST_MODELS, "models")
     for name, keys in models.items():
         if not isinstance(name, str) or not name.strip():

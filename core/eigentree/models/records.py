@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from eigentree.models.kinds import recorded_kind
+from eigentree.models.parsing import ANSWERS
 from eigentree.models.priors import Prior, recorded_prior, spelled
 from eigentree.models.seriating import METHOD_KEYS
 from eigentree.models.study import Study, describe, study_from
@@ -47,6 +48,19 @@ def _priors(keys: Mapping[str, Any]) -> dict[str, Prior]:
     return {key: prior for key, value in keys.items() if (prior := recorded_prior(value))}
 
 
+def questions_of(table: ReferenceTable) -> dict[str, dict[str, str]]:
+    """Each model's answer, for the questions that all the models answer, and not all alike."""
+    given: dict[str, list[Mapping[str, Any]]] = {model: [] for model in table.models}
+    for model, keys, _ in records_of(table):
+        given[model].append(keys[ANSWERS] if isinstance(keys.get(ANSWERS), Mapping) else {})
+    questions = {}
+    for question in dict.fromkeys(q for each in given.values() for one in each for q in one):
+        answers = {model: [one.get(question) for one in each] for model, each in given.items()}
+        if all(a and isinstance(a[0], str) and a.count(a[0]) == len(a) for a in answers.values()):
+            questions[question] = {model: str(each[0]) for model, each in answers.items()}
+    return {q: answers for q, answers in questions.items() if len({*answers.values()}) > 1}
+
+
 def seriation_in(keys: Mapping[str, Any]) -> dict[str, Any]:
     """The keys of a record, or of a graph, that are arguments of `seriate`."""
     return {key: keys[key] for key in METHOD_KEYS if key in keys}
@@ -86,6 +100,7 @@ def study_of(table: ReferenceTable) -> Study | None:
             keys["coordinates"] = {f"site {number}": xy for number, xy in enumerate(points, 1)}
     first, *others = models.values()
     shared = {k: v for k, v in first.items() if all(keys.get(k) == v for keys in others)}
+    shared.pop(ANSWERS, None)
     own = {m: {k: v for k, v in keys.items() if k not in shared} for m, keys in models.items()}
     try:
         with collect_warnings():
@@ -122,7 +137,7 @@ def _description(record: Record) -> ModelDescription:
     model, keys, seed = record
     priors = {key: str(prior) for key, prior in _priors(keys).items()}
     kind = recorded_kind(keys)
-    said = {*priors, "degrees", kind and kind.key}
+    said = {*priors, ANSWERS, "degrees", "true_positions", kind and kind.key}
     fixed = {key: _setting_words(key, keys) for key in keys if key not in said}
     if kind is None:
         return ModelDescription(model, "", priors, fixed, (), seed)
@@ -134,7 +149,9 @@ def _setting_words(key: str, keys: Mapping[str, Any]) -> str:
         case "types", value if value == TYPES:
             return "all"
         case "coordinates", list(points):
-            return f"those of {len(points):,} sites{', in degrees' * bool(keys.get('degrees'))}"
+            return f"those of {len(points):,} sites"
+        case "dates", list(spans):
+            return f"those of {sum(map(bool, spans)):,} assemblages"
     return in_prose(keys[key])
 
 

@@ -128,4 +128,4 @@ def observation_of(model: Model, outcome: Outcome) -> Data:
     distance = method.rule.distances(counts)
     known = distance if method.rule.distances is distance_matrix else None
     edges = minmax_edges(counts, method, distance)
-    return Data.of_run(edges, counts, outcome.map_distances, distances=known)
+    return Data.of_run(edges, counts, outcome.map_distances, outcome.times, known)

@@ -1,7 +1,7 @@
 """The standard study: the field's questions, asked of any table of counts.
 
-Drift, innovation and contact act through their products with the size of the population. So the
-region's population is fixed, and the priors are set on those products. They depend on how many
+Drift, innovation, contact and bias act through their products with the size of the population. So
+the region's population is fixed, and the priors are set on those products. They depend on how many
 assemblages, types and sherds a table has, and never on what it counts.
 """
 
@@ -12,55 +12,103 @@ from typing import TYPE_CHECKING, Any
 
 from eigentree.models.matching import is_presence, matched_keys
 from eigentree.models.study import Study
+from eigentree.models.transmission.sites import Sites
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_POTTERS = 4_000
-"""In the whole region, so that a run costs the same for any number of sites."""
-_FEWEST_AT_A_SITE = 10
+POTTERS = 1_000
+"""In the whole region. A run's cost grows with the square of this."""
+_FEWEST_AT_A_SITE = 12
 _LOCI, _SLICES = 3, 10
+_PREHISTORY, _BURN_IN = 20, 0.4
+"""Generations per potter: without bias, which cost next to nothing, and then with it."""
 _SPAN = (0.05, 2)
 """Generations sampled, per potter: from hardly any drift to a full turnover of types."""
-_MIGRANTS = (1, 75)
+_MIGRANTS = (0.5, 75)
 """Copies from other sites, per site and generation."""
-_CONFORMISTS = (2, 20)
-"""Copies of the commonest type, per region and generation."""
-_THETA = (1 / 3, 8)
+_THETA = (1 / 3, 20)
 """Innovation, in multiples of the rate at which one population would show the table's types."""
-_LEAST_THETA = 0.6
+_LEAST_THETA, _MOST_THETA = 0.6, 200
 
 _CONTACT: dict[str, dict[str, Any]] = {
     "even": {"network": "even"},
-    "clustered": {"network": "clusters", "bridge": {"log": (0.001, 0.03)}},
+    "clustered": {"network": "clusters", "bridge": {"log": (0.001, 0.05)}},
     "distance": {"network": "distance", "decay": {"log": (3, 20)}},
 }
+_FEWEST_FOR_CONTACT = 4
+"""With fewer communities, no pattern of contact can be told from another."""
+
+_COPYING = {
+    "conformist": ("conformist_bias", (4, 150), 1),
+    "anti-conformist": ("anti_conformist_bias", (4, 400), 1),
+    "fashion": ("fashion", (200, 50_000), 2),
+}
+"""Each bias's key, and the range of its product with the region's potters to the given power."""
 
 
-def standard_study(counts: pd.DataFrame, coordinates: pd.DataFrame | None = None) -> Study:
-    """Even or clustered contact, or with `coordinates` contact by distance; conformist or not.
+def standard_study(
+    counts: pd.DataFrame,
+    coordinates: pd.DataFrame | None = None,
+    dates: pd.DataFrame | pd.Series[Any] | None = None,
+    one_site: bool = False,
+    *,
+    true_positions: bool = False,
+) -> Study:
+    """How were communities in contact, and how did potters choose? A model for each two answers.
 
-    The study is matched to `counts`, and its models are alike in everything else.
+    The study is matched to `counts` as by `Study.like`, and its models are alike in all else: each
+    allows for moving settlement, broken pots and unequal occupations. `distance` is an answer only
+    given `coordinates`, and of `one_site` only the second question is asked.
     """
-    matched = matched_keys(counts, coordinates)
-    population = max(round(_POTTERS / matched["assemblages"]), _FEWEST_AT_A_SITE)
-    potters = population * matched["assemblages"]
-    theta = _theta(matched["types"], sum(matched["sample_sizes"]))
-    least, most = (max(theta, _LEAST_THETA / _THETA[0]) * factor for factor in _THETA)
-    contact = {n: k for n, k in _CONTACT.items() if coordinates is not None or n != "distance"}
-    conformity = _log_prior(*(count / potters for count in _CONFORMISTS))
-    conformist = {f"{n}-conformist": k | {"conformity": conformity} for n, k in contact.items()}
-    return Study(
-        contact | conformist,
-        population=population,
-        burn_in=_POTTERS,
-        generations=_log_prior(*(_POTTERS * span / _SLICES for span in _SPAN)),
-        migration=_log_prior(*(min(count / population, 0.5) for count in _MIGRANTS)),
-        innovation=_log_prior(*(rate / (2 * potters * _LOCI) for rate in (least, most))),
-        top_up=True,
-        **({"presence": True} if is_presence(counts) else {}),
-        **matched,
-    )
+    matched = matched_keys(counts, coordinates, dates, one_site, true_positions)
+    return Study(**standard_keys(matched, is_presence(counts)))
+
+
+def standard_keys(matched: dict[str, Any], presence: bool, region: int = POTTERS) -> dict[str, Any]:
+    """The arguments of `Study`, for a region of about so many potters."""
+    sites = Sites.from_keys(matched)
+    communities = int(sites.communities(matched["assemblages"]).max()) + 1
+    population = max(round(region / communities), _FEWEST_AT_A_SITE)
+    potters = population * communities
+    scale = min(potters, 2 * region)  # Hundreds of sites would otherwise cost too much time.
+    theta = max(_theta(matched["types"], sum(matched["sample_sizes"])), _LEAST_THETA / _THETA[0])
+    thetas = (min(theta, _MOST_THETA / 4) * _THETA[0], min(theta * _THETA[1], _MOST_THETA))
+
+    keys = {
+        "population": population,
+        "prehistory": _PREHISTORY * scale,
+        "burn_in": round(_BURN_IN * scale),
+        "generations": _log_prior(*(scale * span / _SLICES for span in _SPAN)),
+        "innovation": _log_prior(*(rate / (2 * potters * _LOCI) for rate in thetas)),
+        "occupation": _log_prior(0.3, 2 if sites.one_site else 4),
+        "occupation_spread": (0, 1.2),
+        "top_up": True,
+        **({"presence": True} if presence else {"sherds_per_pot": _log_prior(1, 25)}),
+    }
+    if not sites.one_site:
+        keys["migration"] = _log_prior(*(min(count / population, 0.5) for count in _MIGRANTS))
+    if sites.places and not (sites.dates and all(sites.dates)):
+        keys["front"] = (0, 1)
+
+    copying: dict[str, dict[str, Any]] = {"unbiased": {}}
+    for answer, (key, ends, power) in _COPYING.items():
+        copying[answer] = {key: _log_prior(*(end / scale**power for end in ends))}
+    if communities < _FEWEST_FOR_CONTACT:
+        models = {how: bias | {"answers": {"copying": how}} for how, bias in copying.items()}
+        return {"models": models, "network": "even", **keys, **matched}
+    contact = {
+        name: dict(own) for name, own in _CONTACT.items() if sites.places or name != "distance"
+    }
+    contact["clustered"]["clusters"] = (2, min(5, communities // 2))
+    models = {
+        f"{whom}-{how}".removesuffix("-unbiased"): network
+        | bias
+        | {"answers": {"contact": whom, "copying": how}}
+        for how, bias in copying.items()
+        for whom, network in contact.items()
+    }
+    return {"models": models, **keys, **matched}
 
 
 def _theta(types: int, sherds: int) -> float:

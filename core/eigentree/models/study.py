@@ -7,8 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eigentree.models.kind import Model
-from eigentree.models.matching import MATCHED_KEYS, matched_keys, naming_file, presence_doubts
-from eigentree.models.parsing import parse_study
+from eigentree.models.matching import (
+    MAP_KEYS,
+    MATCHED_KEYS,
+    matched_keys,
+    naming_file,
+    presence_doubts,
+)
+from eigentree.models.parsing import ANSWERS, parse_study
 from eigentree.models.seriating import METHOD_KEYS
 from eigentree.models.syntax import parse_toml
 from eigentree.models.writing import as_toml, in_brief
@@ -30,7 +36,7 @@ class Study:
     Keyword settings apply to every model, and a model may override them. A model has a `network`
     of potters (a name, or a list with one NetworkX graph or file per slice), a `family` of graphs,
     or a `simulator` function. A prior is a pair of numbers, `{"log": (low, high)}`, or a frozen
-    SciPy distribution.
+    SciPy distribution. A model's `answers` say how it answers each question that the study asks.
 
     >>> Study({"linear": {}, "biased": {"conformity": (0.0005, 0.002)}}, network="complete")
     Study of 2 models, with network = complete
@@ -49,18 +55,33 @@ class Study:
         """The models' names."""
         return tuple(self._models)
 
-    def like(self, counts: pd.DataFrame, coordinates: pd.DataFrame | None = None) -> Study:
+    def like(
+        self,
+        counts: pd.DataFrame,
+        coordinates: pd.DataFrame | None = None,
+        dates: pd.DataFrame | pd.Series[Any] | None = None,
+        one_site: bool = False,
+        *,
+        true_positions: bool = False,
+    ) -> Study:
         """This study, matched to a table's assemblages, their sherds and its number of types.
 
-        `coordinates`, as `read_coordinates` gives them, put the assemblages on their map.
+        `coordinates` put the assemblages on their map, of which the study keeps only the layout
+        unless `true_positions`. `dates` say when they were made. With `one_site` they are phases of
+        one community, in order of time unless `dates` say otherwise.
         """
         import networkx as nx
 
-        matched = matched_keys(counts, coordinates)
         shared = self._keys.shared
-        if coordinates is None and shared.get("sample_sizes") == matched["sample_sizes"]:
-            # It was matched to this table before, and keeps the map that it was given then.
-            matched |= {key: shared[key] for key in ("degrees", "coordinates") if key in shared}
+        one_site = one_site or any(self._keys.given(m).get("one_site") for m in self.models)
+        matched = matched_keys(counts, coordinates, dates, one_site, true_positions)
+        if shared.get("sample_sizes") == matched["sample_sizes"]:
+            # It was matched to this table before, and keeps what it was told then.
+            kept = (
+                *MAP_KEYS * (coordinates is None and not one_site),
+                *["dates"] * (dates is None),
+            )
+            matched |= {key: shared[key] for key in kept if key in shared}
         matched = self._graph_keys(nx.path_graph(matched["assemblages"])) | matched
         with naming_file(counts), prefix_errors("The study cannot be matched to the counts"):
             study = self._with(matched, MATCHED_KEYS, "Matching the table of counts")
@@ -165,4 +186,7 @@ def seriated_by(study: Study, options: Mapping[str, Any]) -> Study:
 
 def describe(study: Study) -> dict[str, Any]:
     """What a table's metadata records. Two studies that simulate alike are described alike."""
-    return {"models": {name: model.describe() for name, model in study._models.items()}}
+    described = {name: model.describe() for name, model in study._models.items()}
+    for name, own in study._keys.own.items():
+        described[name] |= {ANSWERS: dict(own[ANSWERS])} if ANSWERS in own else {}
+    return {"models": described}

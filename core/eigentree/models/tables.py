@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from eigentree.models.nuisance import nuisance_in
 from eigentree.models.priors import ends
@@ -27,6 +27,9 @@ def simulate(
     path: PathLike | None = None,
     like: pd.DataFrame | Graph | None = None,
     coordinates: pd.DataFrame | None = None,
+    dates: pd.DataFrame | pd.Series[Any] | None = None,
+    one_site: bool = False,
+    true_positions: bool = False,
     seed: int = 0,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -34,15 +37,17 @@ def simulate(
 ) -> ReferenceTable:
     """Run each model of `study` `runs` times, and keep each run's graph and summaries.
 
-    `like` is a table of counts to match, with its `coordinates`, as in `Study.like`; or a graph,
-    as in `Study.like_graph`. The work is shared among `workers` (one per core by default) or sent
-    to the Dask `scheduler` at an address. The table depends on the study and the seed alone, and
-    more runs only add rows at its end.
+    `like` is a table of counts to match, with the four keywords after it as in `Study.like`; or a
+    graph, as in `Study.like_graph`. The work is shared among `workers` (one per core by default) or
+    sent to the Dask `scheduler` at an address. The table depends on the study and the seed alone,
+    and more runs only add rows at its end.
 
     With `path`, the table is also saved as Parquet. The same call then carries on after an
     interruption, and refuses to overwrite any other study's table.
     """
-    plan = make_plan(study, runs, like=like, coordinates=coordinates, seed=seed)
+    require_study(study)
+    matched = _matched(study, like, coordinates, dates, one_site, true_positions)
+    plan = make_plan(matched, runs, seed=seed)
     if path is None:
         return fill_table(plan, workers=workers, scheduler=scheduler, progress=progress)
     save_table(plan, path, workers=workers, scheduler=scheduler, progress=progress)
@@ -56,10 +61,13 @@ def make_plan(
     seed: int,
     like: pd.DataFrame | Graph | None = None,
     coordinates: pd.DataFrame | None = None,
+    dates: pd.DataFrame | pd.Series[Any] | None = None,
+    one_site: bool = False,
+    true_positions: bool = False,
 ) -> Plan:
     """Check the request, and refuse a table too large to be opened again."""
     require_study(study)
-    matched = _matched(study, like, coordinates)
+    matched = _matched(study, like, coordinates, dates, one_site, true_positions)
     plan = Plan(matched, whole(runs, "runs", least=1), whole(seed, "seed", most=None))
     for name, model in models_of(matched).items():
         with prefix_errors(f"Model {name!r}"):
@@ -79,12 +87,21 @@ def make_plan(
 
 
 def _matched(
-    study: Study, like: pd.DataFrame | Graph | None, coordinates: pd.DataFrame | None
+    study: Study,
+    like: pd.DataFrame | Graph | None,
+    coordinates: pd.DataFrame | None,
+    dates: pd.DataFrame | pd.Series[Any] | None,
+    one_site: bool,
+    true_positions: bool,
 ) -> Study:
     import networkx as nx
 
     if like is not None and not isinstance(like, nx.Graph):
-        return study.like(like, coordinates)
+        return study.like(like, coordinates, dates, one_site, true_positions=true_positions)
     if coordinates is not None:
         raise InputError("Coordinates belong to a table of counts. Give that too, as `like`.")
+    if dates is not None or one_site:
+        raise InputError(
+            "Dates and one_site belong to a table of counts. Give that too, as `like`."
+        )
     return study if like is None else study.like_graph(like)

@@ -63,6 +63,10 @@ def _brief(value: Any) -> str:
             return f"{value.low} to {value.high}{' (log)' * value.log}"
         case tuple() if value and all(isinstance(item, int) for item in value):
             return f"{min(value)} to {max(value)}"
+        case tuple() if value and all(isinstance(item, tuple) for item in value):
+            return f"{len(value):,} entries"
+        case Mapping() if all(isinstance(item, str) for item in value.values()):
+            return " and ".join(value.values())
         case Mapping():
             return f"{len(value):,} entries"
     return str(getattr(value, "__name__", value))

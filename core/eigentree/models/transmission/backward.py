@@ -1,12 +1,12 @@
-"""Unbiased copying, run backward in time along the ancestry of the sherds.
+"""Unbiased copying, run backward in time along the ancestry of the pots.
 
-Without conformity, whom an individual copies does not depend on anyone's type. So only the sherds'
+Without bias, whom an individual copies does not depend on anyone's type. So only the pots'
 ancestors matter, and they are few: lines merge when they meet, and end at an innovation.
 """
 
 import numpy as np
 
-from eigentree.models.transmission.history import History, sherds_by_generation, slice_span
+from eigentree.models.transmission.history import History, pots_by_generation, slice_span
 from eigentree.models.transmission.random_choices import alias_tables, choose, misses
 from eigentree.support.compiler import compiled
 from eigentree.support.splitmix import HALF, LOW, Bits, advance, below
@@ -15,19 +15,19 @@ from eigentree.support.types import Ints
 
 @compiled
 def trace_backward(history: History, state: Bits) -> Ints:
-    """The type of each sherd."""
-    weights, parents, founders, size, burn_in, generations, migration, _, novelty = history[:9]
-    individual = history.sherd_individual
+    """The type of each pot."""
+    weights, parents, founders, size, burn_in, generations, migration, novelty = history[:8]
+    individual = history.pot_individual
     population = np.uint64(size)
     migrates_below = np.uint64(migration * 2**32)
     _, last = slice_span(len(parents) - 1, burn_in, generations)
-    first_sherd, next_sherd = sherds_by_generation(history.sherd_generation, last)
+    first_pot, next_pot = pots_by_generation(history.pot_generation, last)
 
-    # A line is named after the sherd it started from. The first `alive` are still being traced.
-    sherds = len(individual)
-    lines, places = np.empty(sherds, np.uint32), np.empty(sherds, np.uint32)
-    types = np.empty(sherds, np.int32)
-    mergers = np.empty((sherds, 2), np.uint32)
+    # A line is named after the pot it started from. The first `alive` are still being traced.
+    pots = len(individual)
+    lines, places = np.empty(pots, np.uint32), np.empty(pots, np.uint32)
+    types = np.empty(pots, np.int32)
+    mergers = np.empty((pots, 2), np.uint32)
     # For each individual, the last line to reach it and the generation in which it did.
     visits = np.full((len(founders), 2), last + 1, np.uint32)
     alive = merged = 0
@@ -41,17 +41,17 @@ def trace_backward(history: History, state: Bits) -> Ints:
             neighbours = alias_tables(weights[index])
         start, end = slice_span(index, burn_in, generations)
         for generation in range(end, start - 1, -1):
-            sherd = first_sherd[generation]
-            while sherd >= 0:
-                member = individual[sherd]
+            pot = first_pot[generation]
+            while pot >= 0:
+                member = individual[pot]
                 if visits[member, 1] == generation:
-                    mergers[merged, 0], mergers[merged, 1] = sherd, visits[member, 0]
+                    mergers[merged, 0], mergers[merged, 1] = pot, visits[member, 0]
                     merged += 1
                 else:
-                    visits[member, 0], visits[member, 1] = sherd, generation
-                    lines[alive], places[alive] = sherd, member // size
+                    visits[member, 0], visits[member, 1] = pot, generation
+                    lines[alive], places[alive] = pot, member // size
                     alive += 1
-                sherd = next_sherd[sherd]
+                pot = next_pot[pot]
 
             founding = index > 0 and generation == start
             kept = np.uint64(0)

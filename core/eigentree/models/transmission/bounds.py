@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from eigentree.models.priors import Value, ends
 from eigentree.models.transmission import settings
+from eigentree.models.transmission.copying import WAYS
 from eigentree.models.transmission.networks import CLIQUES, ON_SITES
 from eigentree.models.transmission.sites import Sites
 from eigentree.models.transmission.supplied import SuppliedNetwork
@@ -21,15 +22,23 @@ def require_possible(
         sizes = network.region.sizes
         least["communities"], most["communities"] = int(sizes.min()), int(sizes.max())
     elif network in ON_SITES:
-        least["communities"] = most["communities"] = most["assemblages"]
-    _require_shape(network, least, most)
+        sampled = int(sites.communities(most["assemblages"]).max()) + 1
+        least["communities"] = most["communities"] = sampled
+    if sites.one_site and network in ("distance", "clusters"):
+        raise InputError(
+            f"The network {network} links several sites, and the rows are phases of one. "
+            "Use the network even, which is then one community on its own."
+        )
+    _require_shape(network, least, most, spread=not (sites.dates or sites.one_site))
 
     individuals = most["communities"] * most["population"]
     generations = most["burn_in"] + most["slices"] * most["generations"]
     sherds = sum(sites.sizes or [most["assemblages"] * most["sherds"]])
     sherds += most["assemblages"] * spares
     links = (1 if network in ON_SITES else most["slices"]) * most["communities"] ** 2
-    followed = individuals if ends(values["conformity"])[1] else min(individuals, sherds)
+    biased = any(ends(values.get(way.key, 0))[1] for way in WAYS)
+    followed = individuals if biased else min(individuals, sherds)
+    generations += most.get("prehistory", 0)
     require_at_most(individuals, settings.MOST_INDIVIDUALS, "individuals in one generation")
     require_at_most(generations, settings.MOST_GENERATIONS, "generations in one run")
     require_at_most(sherds, settings.MOST_SHERDS, "sherds in one run")
@@ -38,9 +47,9 @@ def require_possible(
 
 
 def _require_shape(
-    network: str | SuppliedNetwork, least: Mapping[str, int], most: Mapping[str, int]
+    network: str | SuppliedNetwork, least: Mapping[str, int], most: Mapping[str, int], spread: bool
 ) -> None:
-    if most["assemblages"] > least["slices"] * least["communities"]:
+    if spread and most["assemblages"] > least["slices"] * least["communities"]:
         raise InputError(
             f"{most['assemblages']:,} assemblages cannot be spread evenly over "
             f"{least['slices']:,} slices of {least['communities']:,} communities. "

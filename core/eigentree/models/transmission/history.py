@@ -8,6 +8,7 @@ import numpy as np
 from eigentree.models.transmission import networks
 from eigentree.models.transmission.sites import Sites
 from eigentree.models.transmission.supplied import SuppliedNetwork
+from eigentree.models.transmission.timeline import draw_timeline
 from eigentree.support.compiler import compiled
 from eigentree.support.types import Floats, Ints
 
@@ -29,11 +30,21 @@ class History(NamedTuple):
     burn_in: int
     generations: int
     migration: float
-    conformity: float
     novelty: float
     """The probability that a copy has an innovation at any locus."""
-    sherd_generation: Ints
-    sherd_individual: Ints
+    pot_generation: Ints
+    pot_individual: Ints
+
+
+class Dig(NamedTuple):
+    """How the pots of a `History` come to be a table's sherds. Its rows are oldest first."""
+
+    sites: Ints
+    """Which of the `Sites` each row stands for."""
+    times: Floats
+    """Each row's date, from 0 to 1."""
+    pots: Ints
+    """The pot that each sherd broke from, row after row."""
 
 
 def draw_history(
@@ -42,22 +53,34 @@ def draw_history(
     drawn: Mapping[str, Any],
     rng: np.random.Generator,
     spares: int = 0,
-) -> tuple[History, Ints]:
-    """A run's region, founders and sherds, and which of the `sites` each assemblage stands for."""
-    region = _region(network, sites, drawn, rng)
-    population, generations = drawn["population"], drawn["generations"]
+) -> tuple[History, Dig]:
+    """A run's region and founders, and who made each pot that is found, and when."""
+    community = sites.communities(drawn["assemblages"])
+    region = _region(network, sites, community, drawn, rng)
+    population, generations, slices = drawn["population"], drawn["generations"], drawn["slices"]
     everyone = region.parents.shape[1] * population
     combinations = min(drawn["initial_traits"] ** min(drawn["loci"], 62), 2**62)
     founders = rng.integers(combinations, size=everyone)
     if combinations > everyone:
         founders = np.unique(founders, return_inverse=True)[1]
 
-    when = sampled_slices(drawn)
-    sampled = None if network in networks.ON_SITES else _sampled_communities(region, when, rng)
-    dealt = rng.permutation(len(when))
-    where = dealt if sampled is None else sampled
-    sizes = sites.sherds(drawn)[dealt] + spares
-    first = np.repeat(drawn["burn_in"] + when * generations + 1, sizes)
+    middles, lengths, times = draw_timeline(sites, drawn, rng)
+    final = np.full(community.max() + 1, slices - 1)
+    if network in networks.ON_SITES:
+        lineages = region.parents
+    else:
+        final[:] = 0
+        np.maximum.at(final, community, (middles * slices).astype(int).clip(max=slices - 1))
+        lineages = _lineages(region, final, rng)
+    ends = np.rint((middles + [[-0.5], [0.5]] * lengths) * slices * generations).astype(int)
+    latest = (final[community] + 1) * generations
+    first = ends[0].clip(0, latest - 1)
+    lasting = ends[1].clip(first + 1, latest) - first
+
+    order = np.argsort(middles + 1e-9 * rng.random(len(middles)))
+    row, pots = _broken(sites.sherds(drawn)[order] + spares, drawn["sherds_per_pot"], rng)
+    site = order[row]
+    made = first[site] + (rng.random(len(site)) * lasting[site]).astype(int)
     history = History(
         weights=region.weights,
         parents=region.parents,
@@ -65,35 +88,49 @@ def draw_history(
         population=population,
         burn_in=drawn["burn_in"],
         generations=generations,
-        migration=drawn["migration"],
-        conformity=drawn["conformity"],
+        migration=drawn.get("migration", 0.0),
         novelty=1 - (1 - drawn["innovation"]) ** drawn["loci"],
-        sherd_generation=first + rng.integers(generations, size=len(first)),
-        sherd_individual=np.repeat(where * population, sizes)
-        + rng.integers(population, size=len(first)),
+        pot_generation=drawn["burn_in"] + 1 + made,
+        pot_individual=lineages[made // generations, community[site]] * population
+        + rng.integers(population, size=len(site)),
     )
-    return history, dealt
+    return history, Dig(order, times[order], pots)
 
 
-def sampled_slices(drawn: Mapping[str, Any]) -> Ints:
-    """Each assemblage's slice, at the middles of equal stretches of time."""
-    count = drawn["assemblages"]
-    when: Ints = (2 * np.arange(count) + 1) * drawn["slices"] // (2 * count)
-    return when
+def _broken(sizes: Ints, sherds_per_pot: float, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    """Each pot's row, and each sherd's pot. A pot yields a geometric number of sherds."""
+    row = np.repeat(np.arange(len(sizes)), sizes)
+    if sherds_per_pot == 1:
+        return row, np.arange(len(row))
+    fresh = rng.random(len(row)) * sherds_per_pot < 1
+    fresh[np.cumsum(sizes) - sizes] = True
+    return row[fresh], np.cumsum(fresh) - 1
 
 
-def _sampled_communities(region: networks.Region, when: Ints, rng: np.random.Generator) -> Ints:
-    """A random community of its slice for each assemblage, and none twice."""
+def _lineages(region: networks.Region, final: Ints, rng: np.random.Generator) -> Ints:
+    """By slice and site: a random community of the site's `final` slice, or its forebear.
+
+    No community is picked twice, unless dates crowd more sites into a slice than it has.
+    """
     lots = rng.random(region.parents.shape)
     lots[np.arange(lots.shape[1]) >= region.sizes[:, None]] = np.inf
-    where: Ints = lots.argsort()[when, np.arange(len(when)) - np.searchsorted(when, when)]
-    return where
+    order = final.argsort(kind="stable")
+    rank = order.argsort() - np.searchsorted(final[order], final)
+    lineages = np.tile(lots.argsort()[final, rank % region.sizes[final]], (len(lots), 1))
+    for index in range(len(lots) - 1, 0, -1):
+        later = final >= index
+        lineages[index - 1, later] = region.parents[index, lineages[index, later]]
+    return lineages
 
 
 def _region(
-    network: str | SuppliedNetwork, sites: Sites, drawn: Mapping[str, Any], rng: np.random.Generator
+    network: str | SuppliedNetwork,
+    sites: Sites,
+    community: Ints,
+    drawn: Mapping[str, Any],
+    rng: np.random.Generator,
 ) -> networks.Region:
-    slices, count = drawn["slices"], drawn.get("communities", drawn["assemblages"])
+    slices, count = drawn["slices"], drawn.get("communities", community.max() + 1)
     match network:
         case SuppliedNetwork():
             return network.draw(rng)
@@ -102,7 +139,8 @@ def _region(
         case "neighbours":
             return networks.neighbours(slices, count, drawn["aspect"], rng)
         case "distance":
-            return networks.distance(slices, sites.map_distances, drawn["decay"])
+            each = np.unique(community, return_index=True)[1]
+            return networks.distance(slices, sites.map_distances[each][:, each], drawn["decay"])
         case "even":
             return networks.even(slices, count)
         case "clusters":
@@ -112,13 +150,13 @@ def _region(
 
 
 @compiled
-def sherds_by_generation(sherd_generation: Ints, last: int) -> tuple[Ints, Ints]:
-    """Linked lists: each generation's first sherd, and each sherd's next. Both end with -1."""
+def pots_by_generation(pot_generation: Ints, last: int) -> tuple[Ints, Ints]:
+    """Linked lists: each generation's first pot, and each pot's next. Both end with -1."""
     first = np.full(last + 1, -1, np.int32)
-    following = np.empty(len(sherd_generation), np.int32)
-    for sherd in range(len(sherd_generation)):
-        following[sherd] = first[sherd_generation[sherd]]
-        first[sherd_generation[sherd]] = sherd
+    following = np.empty(len(pot_generation), np.int32)
+    for pot in range(len(pot_generation)):
+        following[pot] = first[pot_generation[pot]]
+        first[pot_generation[pot]] = pot
     return first, following
 
 

@@ -8,19 +8,24 @@ from eigentree.models.seriating import METHOD_KEYS, parse_method_key
 from eigentree.models.settings import flag, plain
 from eigentree.models.transmission.networks import NETWORKS
 from eigentree.models.transmission.settings import SETTINGS
-from eigentree.models.transmission.sites import parse_places
+from eigentree.models.transmission.sites import FLAGS, LISTS, laid_out, parse_dates, parse_places
 from eigentree.models.transmission.supplied import SuppliedNetwork
 from eigentree.support.errors import InputError, unknown
 
-TALLY_KEYS = ("top_up", "presence")
-KEYS = (*SETTINGS, "network", "sample_sizes", "coordinates", "degrees", *TALLY_KEYS, *METHOD_KEYS)
+RECORDING_KEYS = ("top_up", "presence")
+KEYS = (*SETTINGS, "network", *LISTS, *FLAGS, *RECORDING_KEYS, *METHOD_KEYS)
 
 
 def parse_keys(given: Mapping[str, Any], folder: Path | None) -> dict[str, Any]:
     """`given` holds only `KEYS`. Without a `folder`, no file may be named."""
     if "sherds" in given and "sample_sizes" in given:
         raise InputError("Give either sherds or sample_sizes, not both.")
-    return {key: _parse(key, plain(value), folder) for key, value in given.items()}
+    keys = {key: _parse(key, plain(value), folder) for key, value in given.items()}
+    if "coordinates" in keys and not keys.get("true_positions"):
+        # Forgotten as they are read, so that nothing made from the study can give them away.
+        keys["coordinates"] = laid_out(keys["coordinates"], keys.get("degrees", False))
+        keys["degrees"] = False
+    return keys
 
 
 def _parse(key: str, value: object, folder: Path | None) -> Any:
@@ -43,6 +48,10 @@ def _parse(key: str, value: object, folder: Path | None) -> Any:
         places = parse_places(value)
         SETTINGS["assemblages"].number("The number of sites with coordinates", len(places))
         return places
+    if key == "dates":
+        dates = parse_dates(value)
+        SETTINGS["assemblages"].number("The length of dates", len(dates))
+        return dates
     return flag(key, value)
 
 

@@ -13,15 +13,16 @@ from eigentree.models.kind import Model, Outcome
 from eigentree.models.priors import Value, recorded
 from eigentree.models.seriating import describe_method, method_from
 from eigentree.models.transmission import keys, prose
-from eigentree.models.transmission.backward import trace_backward
 from eigentree.models.transmission.bounds import require_possible
-from eigentree.models.transmission.forward import run_forward
-from eigentree.models.transmission.history import draw_history, sampled_slices
+from eigentree.models.transmission.copying import bias_of
+from eigentree.models.transmission.history import Dig, draw_history
 from eigentree.models.transmission.networks import COMMUNITIES, NETWORKS, ON_SITES
-from eigentree.models.transmission.settings import NUISANCES, RATES, SETTINGS
-from eigentree.models.transmission.sites import Sites
+from eigentree.models.transmission.recording import Recording
+from eigentree.models.transmission.running import pot_types
+from eigentree.models.transmission.settings import NUISANCES, RATES, SETTINGS, UNLESS_GIVEN
+from eigentree.models.transmission.sites import LISTS, Sites
 from eigentree.models.transmission.supplied import SuppliedNetwork
-from eigentree.models.transmission.tally import Tally
+from eigentree.models.transmission.timeline import even_slices
 from eigentree.seriation.method import Method
 from eigentree.support.errors import InputError
 from eigentree.support.types import Graph, Ints
@@ -50,7 +51,7 @@ class Transmission(Model):
     network: str | SuppliedNetwork
     values: Mapping[str, Value]
     sites: Sites
-    tally: Tally
+    recording: Recording
     method: Method
 
     @classmethod
@@ -66,13 +67,23 @@ class Transmission(Model):
         given = {**shared, **own}
         if "sherds" in own:
             given.pop("sample_sizes", None)
+        if given.get("one_site"):
+            given.setdefault("network", "even")
+        if own.get("degrees") and "coordinates" in shared and "coordinates" not in own:
+            raise InputError("Put degrees beside the coordinates, above the first model.")
         if "network" not in given:
             raise InputError(
                 f"It needs a network ({', '.join(NETWORKS)}, or a list of files), "
                 "or else a family of graphs."
             )
         network = given["network"]
-        values = {key: given.get(key, setting.default) for key, setting in SETTINGS.items()}
+        values = {
+            key: given.get(key, setting.default)
+            for key, setting in SETTINGS.items()
+            if key in given or key not in UNLESS_GIVEN
+        }
+        if given.get("one_site") and network in ON_SITES:
+            del values["migration"]
         if isinstance(network, SuppliedNetwork):
             values["slices"] = _implied(given, "slices", len(network.region.sizes), "network")
         else:
@@ -82,17 +93,19 @@ class Transmission(Model):
                 del values[key]
                 if key in own:
                     raise InputError(f"{key} applies only to the network {' or '.join(networks)}.")
-        for key in ("sample_sizes", "coordinates"):
-            if key in given:
-                values["assemblages"] = _implied(given, "assemblages", len(given[key]), key)
+        lists = [key for key in LISTS if key in given]
+        for key in lists:
+            if (first := len(given[lists[0]])) != len(given[key]):
+                raise InputError(
+                    f"{lists[0]} lists {first} assemblages, and {key} {len(given[key])}."
+                )
+            values["assemblages"] = _implied(given, "assemblages", first, key)
         if "sample_sizes" in given:
             del values["sherds"]
-        sites = Sites.paired(
-            given.get("sample_sizes", ()), given.get("coordinates", {}), given.get("degrees", False)
-        )
-        tally = Tally(**{key: given[key] for key in keys.TALLY_KEYS if key in given})
-        require_possible(network, values, sites, tally.spares)
-        return cls(network, values, sites, tally, method_from(own, shared))
+        sites = Sites.from_keys(given)
+        recording = Recording(**{key: given[key] for key in keys.RECORDING_KEYS if key in given})
+        require_possible(network, values, sites, recording.spares)
+        return cls(network, values, sites, recording, method_from(own, shared))
 
     @classmethod
     def like_graph(cls, graph: Graph, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -110,25 +123,31 @@ class Transmission(Model):
             )
 
     def run(self, drawn: Mapping[str, Any], rng: np.random.Generator) -> Outcome:
-        counts, dealt = self._sample(drawn, rng)
-        apart = self.sites.map_distances[np.ix_(dealt, dealt)] if self.sites.places else None
-        return Outcome(drawn, counts=counts, map_distances=apart)
+        counts, dig = self._sample(drawn, rng)
+        sites = self.sites
+        apart = sites.map_distances[np.ix_(dig.sites, dig.sites)] if sites.places else None
+        return Outcome(drawn, counts=counts, map_distances=apart, times=dig.times)
 
     def counts(self, drawn: Mapping[str, Any], rng: np.random.Generator) -> pd.DataFrame:
-        """Oldest first. Assemblages are named after their sites or, with no map, their slices."""
+        """Oldest first. Assemblages are named after their sites or, with no map, their dates."""
         import pandas as pd
 
-        counts, dealt = self._sample(drawn, rng)
-        sites = list(self.sites.places)
-        names = [sites[site] for site in dealt] if sites else _slice_names(drawn)
+        counts, dig = self._sample(drawn, rng)
+        if sites := list(self.sites.places):
+            names = [sites[site] for site in dig.sites]
+        elif self.sites.dates or self.sites.one_site:
+            names = _dated_names(np.unique(dig.times, return_inverse=True)[1], len(counts))
+        else:
+            names = _dated_names(even_slices(len(counts), drawn["slices"]), drawn["slices"])
         types = [f"Type {number + 1}" for number in range(counts.shape[1])]
         return pd.DataFrame(counts, pd.Index(names, name="assemblage"), types)
 
-    def _sample(self, drawn: Mapping[str, Any], rng: np.random.Generator) -> tuple[Ints, Ints]:
-        history, dealt = draw_history(self.network, self.sites, drawn, rng, self.tally.spares)
-        kernel = run_forward if history.conformity else trace_backward
-        types = kernel(history, rng.integers(2**64, dtype=np.uint64))
-        return self.tally.counts(types, self.sites.sherds(drawn)[dealt], drawn["types"], rng), dealt
+    def _sample(self, given: Mapping[str, Any], rng: np.random.Generator) -> tuple[Ints, Dig]:
+        drawn: dict[str, Any] = {**UNLESS_GIVEN, **given}
+        history, dig = draw_history(self.network, self.sites, drawn, rng, self.recording.spares)
+        types = pot_types(history, bias_of(drawn), drawn["prehistory"], rng)[dig.pots]
+        sizes = self.sites.sherds(drawn)[dig.sites]
+        return self.recording.counts(types, sizes, drawn["types"], rng), dig
 
     def describe(self) -> dict[str, Any]:
         return {
@@ -136,7 +155,7 @@ class Transmission(Model):
             **recorded(self.values),
             **describe_method(self.method),
             **self.sites.describe(),
-            **{key: True for key in keys.TALLY_KEYS if getattr(self.tally, key)},
+            **{key: True for key in keys.RECORDING_KEYS if getattr(self.recording, key)},
         }
 
     @classmethod
@@ -149,10 +168,10 @@ class Transmission(Model):
 
     @classmethod
     def nuisances(cls, described: Mapping[str, Any]) -> dict[str, Any]:
-        implied: dict[str, Any] = dict.fromkeys(keys.TALLY_KEYS, False)
+        implied: dict[str, Any] = dict.fromkeys((*keys.RECORDING_KEYS, "one_site"), False)
         if described.get("network") in ON_SITES:
             implied["communities"] = described.get("assemblages", 0)
-        given = {**implied, **described}
+        given = {**UNLESS_GIVEN, **implied, **described}
         return {key: given[key] for key in NUISANCES if key in given}
 
 
@@ -162,9 +181,9 @@ def _implied(given: Mapping[str, Any], key: str, count: int, by: str) -> int:
     return count
 
 
-def _slice_names(drawn: Mapping[str, Any]) -> list[str]:
-    when = sampled_slices(drawn)
-    rank = np.arange(len(when)) - np.searchsorted(when, when) + 1
+def _dated_names(when: Ints, most: int) -> list[str]:
+    """Such as T04-2, the second assemblage of the fourth date."""
+    rank = np.tril(when[:, None] == when).sum(axis=1)
     # Equal widths make the names sort as the rows do, and seriation breaks ties by name.
-    wide, deep = len(str(drawn["slices"])), len(str(rank.max()))
+    wide, deep = len(str(most)), len(str(rank.max()))
     return [f"T{t + 1:0{wide}}-{r:0{deep}}" for t, r in zip(when, rank, strict=True)]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from eigentree.models.transmission.copying import WAYS
 from eigentree.models.transmission.networks import ON_SITES
 
 _CONTACT = {
@@ -22,24 +23,34 @@ def in_words(described: Mapping[str, Any]) -> str:
     if network == "distance" and described.get("decay") == 0:
         network = "even"
     contact = _CONTACT.get(network, "contact follows a supplied network in each slice of time")
-    if described.get("conformity"):
-        return f"Potters now and then copy the commonest type, and {contact}."
-    return f"Potters copy without bias, and {contact}."
+    if described.get("one_site") and network in ON_SITES:
+        contact = "they form one community, in contact with no other"
+    copying = ", ".join(way.words for way in WAYS if described.get(way.key))
+    return f"Potters {copying or 'copy without bias'}, and {contact}."
 
 
 def assumptions(described: Mapping[str, Any]) -> tuple[str, ...]:
     """What the way of sampling takes for granted."""
+    network, dates = described.get("network"), described.get("dates")
+    undated = not isinstance(dates, list) or not all(dates)
     said = []
-    if described.get("network") in ON_SITES:
+    if described.get("one_site"):
+        said.append("The rows are phases of one community, whose size and rates never change.")
+    elif network in ON_SITES:
         said.append("Every site is inhabited throughout, and no community goes unsampled.")
-    if described.get("network") == "distance":
+    if dates and "coordinates" in described:
+        said.append("Rows at one position are one community at different dates.")
+    if dates and undated:
+        said.append("The undated rows were made within the span of the dated ones.")
+    if "coordinates" in described and undated:
         said.append(
-            "Dates are dealt to the sites at random, which assumes that date and place are "
+            "Settlement may move across the map, as one front."
+            if described.get("front")
+            else "Dates are dealt to the sites at random, which assumes that date and place are "
             "unrelated."
         )
-    elif "coordinates" in described:
-        said.append(
-            "Unless contact follows distance, the sites' places are dealt to the assemblages at "
-            "random, which assumes that place is unrelated to date and to contact."
-        )
+    if "coordinates" in described and network != "distance":
+        said.append("Unless contact follows distance, place is unrelated to contact.")
+    if described.get("sherds_per_pot", 1) == 1 and not described.get("presence"):
+        said.append("Every sherd is from a different pot.")
     return tuple(said)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from eigentree.support.compiler import compiled
+from eigentree.support.compiler import compiled, inner
 from eigentree.support.splitmix import HALF, LOW, Bits
 from eigentree.support.types import Floats
 
@@ -25,7 +25,7 @@ def misses(bits: Bits, probability: float) -> int:
     return int(min(math.log(uniform) / np.log1p(-probability), _NEVER))
 
 
-@compiled
+@inner
 def choose(tables: AliasTables, row: int | Bits, half: Bits) -> Bits:
     """A column drawn in proportion to the weights of `row`, out of 32 random bits."""
     scaled = half * np.uint64(tables.shape[1])

@@ -13,7 +13,7 @@ _SPARES = 100
 
 
 @dataclass(frozen=True)
-class Tally:
+class Recording:
     """How sherds are entered in the table. The fields are keys of a study."""
 
     top_up: bool = False

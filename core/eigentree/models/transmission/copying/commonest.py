@@ -1,0 +1,9 @@
+"""Conformity as a rule of the majority."""
+
+from eigentree.models.transmission.copying.way import Way
+
+CONFORMITY = Way(
+    "conformity",
+    "now and then copy the commonest type",
+    lambda bias, chance: bias._replace(commonest=chance),
+)

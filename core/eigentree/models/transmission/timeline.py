@@ -1,0 +1,76 @@
+"""When each assemblage of a run was made, as shares of the time that is sampled."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from eigentree.models.transmission.sites import Sites
+from eigentree.support.types import Floats, Ints
+
+_ORIGIN = (0.3, 30)
+"""How far from the map's centre a front starts, in the sites' own spread. From afar it is flat."""
+
+
+class Timeline(NamedTuple):
+    """Each has an entry for every assemblage, in the order of the `Sites`."""
+
+    middles: Floats
+    lengths: Floats
+    times: Floats
+    """The dates that an excavator is given, from 0 to 1. With no `dates`, the true ones."""
+
+
+def draw_timeline(sites: Sites, drawn: Mapping[str, Any], rng: np.random.Generator) -> Timeline:
+    """The undated assemblages are spread evenly over the slices, and the rest keep their dates."""
+    count, slices, spread = drawn["assemblages"], drawn["slices"], drawn["occupation_spread"]
+    spans = sites.spans if sites.dates else np.full((count, 2), np.nan)
+    if sites.one_site and not sites.dates:
+        spans = np.arange(count, dtype=float).repeat(2).reshape(-1, 2)
+    stated = spans.mean(axis=1)
+    dated = np.isfinite(stated)
+    middles, lengths = np.empty(count), np.full(count, 1 / slices)
+    undated = np.flatnonzero(~dated)
+    undated = undated[_lateness(sites, drawn["front"], count, rng)[undated].argsort()]
+    middles[undated] = (even_slices(len(undated), slices) + 0.5) / slices
+    stretch = drawn["occupation"] * rng.lognormal(0, spread, count)
+    if dated.any():
+        first, last = _on_timeline(spans[dated], None if sites.one_site else slices, spread, rng).T
+        middles[dated], lengths[dated] = (first + last) / 2, last - first
+        stretch[spans[:, 0] < spans[:, 1]] = 1
+    times = stated if dated.any() else middles
+    times = times - np.nanmin(times)
+    return Timeline(middles, lengths * stretch, times / (np.nanmax(times) or 1))
+
+
+def even_slices(count: int, slices: int) -> Ints:
+    """The slices at the middles of `count` equal stretches of time."""
+    when: Ints = (2 * np.arange(count) + 1) * slices // max(2 * count, 1)
+    return when
+
+
+def _lateness(sites: Sites, front: float, count: int, rng: np.random.Generator) -> Floats:
+    """Scores that correlate by `front` with the distance from a random origin, or toward it."""
+    noise = rng.standard_normal(count)
+    if not (front and sites.places):
+        return noise
+    centred = sites.points - sites.points.mean()
+    origin = centred.std() * np.exp(rng.uniform(*np.log(_ORIGIN)) + 2j * np.pi * rng.random())
+    away = np.abs(centred - origin) * rng.choice((-1, 1))
+    scores: Floats = front * away / away.std() + np.sqrt(1 - front**2) * noise
+    return scores
+
+
+def _on_timeline(
+    spans: Floats, most_phases: int | None, spread: float, rng: np.random.Generator
+) -> Floats:
+    """A single date stands for a phase around it. Phases last unequally, by `spread`."""
+    distinct = np.unique(spans.mean(axis=1))
+    phases = min(len(distinct), most_phases or len(distinct))
+    phase = np.ptp(distinct) / max(phases - 1, 1) or np.ptp(spans) or 1
+    ends = spans + (spans[:, :1] == spans[:, 1:]) * np.array([-phase, phase]) / 2
+    passed = np.append(0, rng.lognormal(0, spread, phases).cumsum())
+    shares: Floats = np.interp(
+        ends, np.linspace(ends.min(), ends.max(), phases + 1), passed / passed[-1]
+    )
+    return shares
