@@ -1,81 +1,115 @@
-"""A plot through Bokeh, with hover and zoom."""
+"""A plot through Bokeh, with hover and zoom.
+
+The glyphs are made here, not by HoloViews' own renderer. That one switches Bokeh's validation off
+for the whole process while it fills a layer, and a chart that another thread sends to a browser
+just then has each column of colours garbled, and stays blank.
+"""
 
 import math
-from functools import partial
 from typing import Any
 
 from eigentree.figures.names import printable
-from eigentree.figures.plot import INK, Axis, Layer, Plot, overlay, rendering
+from eigentree.figures.plot import FONT_SIZE, INK, Axis, Layer, Plot
 
 _FONT = "Roboto, Helvetica, Arial, sans-serif"
 _WIDEST = 1.5
 """How much a plot that keeps its shape may grow."""
+_GLYPHS = {
+    "Curve": ("line", ("x", "y")),
+    "HLines": ("hspan", ("y",)),
+    "Labels": ("text", ("x", "y", "text")),
+    "Path": ("multi_line", ("xs", "ys")),
+    "Points": ("scatter", ("x", "y")),
+    "Polygons": ("patches", ("xs", "ys")),
+    "Rectangles": ("quad", ("left", "bottom", "right", "top")),
+    "Scatter": ("scatter", ("x", "y")),
+    "Segments": ("segment", ("x0", "y0", "x1", "y1")),
+    "VLines": ("vspan", ("x",)),
+}
+"""For each element, Bokeh's glyph and its names for the element's first dimensions."""
 
 
 def bokeh_figure(plot: Plot, ink: str) -> Any:
     """As wide as its place, with `INK` in the colour `ink`. The legend is left to the page."""
-    with rendering:
-        from bokeh.document import Document
-        from holoviews.plotting.bokeh import BokehRenderer
+    from bokeh import plotting
 
-        own = {"logx": plot.x.log, "logy": plot.y.log, "default_tools": [], "active_tools": []}
-        drawn = overlay(plot, "bokeh", partial(_look, ink=ink), shared_axes=False, **own)
-        # Without a document of its own, HoloViews would set a theme on that of some open tab.
-        figure = BokehRenderer.get_plot(drawn, Document()).state
     width, height = map(round, plot.size)
-    figure.update(width=width, height=height, outline_line_color=None, title=None, min_border=4)
+    options: dict[str, Any] = {"sizing_mode": "stretch_width"}
     if plot.to_scale:
-        figure.update(
-            sizing_mode="scale_width", aspect_ratio=width / height, max_width=int(_WIDEST * width)
-        )
-    else:
-        figure.sizing_mode = "stretch_width"
+        widest = int(_WIDEST * width)
+        options = {
+            "sizing_mode": "scale_width",
+            "aspect_ratio": width / height,
+            "max_width": widest,
+        }
+    for name, axis, near, far in (("x", plot.x, "below", "above"), ("y", plot.y, "left", "right")):
+        options[f"{name}_axis_type"] = "log" if axis.log else "linear"
+        options[f"{name}_axis_location"] = far if axis.opposite else near
+        if axis.limits:
+            options[f"{name}_range"] = tuple(map(float, axis.limits))
+    figure = plotting.figure(
+        width=width, height=height, tools="", outline_line_color=None, min_border=4, **options
+    )
+    for layer in plot.layers:
+        if len(layer.element):
+            _draw(figure, layer, ink)
     _axis(plot.x, figure.xaxis[0], figure.xgrid[0])
     _axis(plot.y, figure.yaxis[0], figure.ygrid[0])
     _tools(figure)
     return figure
 
 
+def _draw(figure: Any, layer: Layer, ink: str) -> None:
+    from bokeh.models import ColumnDataSource, HoverTool
+
+    element = layer.element
+    glyph, places = _GLYPHS[type(element).__name__]
+    outlines = "xs" in places  # A polygon or a path is one row, however many corners it has.
+    data = {
+        place: [one.dimension_values(index) for one in element.split()]
+        if outlines
+        else element.dimension_values(index)
+        for index, place in enumerate(places)
+    }
+
+    def column(name: str) -> list[Any]:
+        return list(element.dimension_values(name, expanded=not outlines).tolist())
+
+    look = _look(layer, ink)
+    for key in ("color", "line_width", "size"):
+        if isinstance(name := look.get(key), str) and element.get_dimension(name):
+            data[key], look[key] = column(name), {"field": key}
+    if glyph == "text":
+        data["text"] = [str(text) for text in data["text"]]
+    data |= {f"tip{at}": list(map(_text, column(name))) for at, name in enumerate(layer.hover)}
+    fields = {place: place for place in places}
+    drawn = getattr(figure, glyph)(source=ColumnDataSource(data), **fields, **look)
+    if layer.hover:
+        # Bokeh shows the values in a tooltip as text.
+        rows = [(name, f"@tip{at}") for at, name in enumerate(layer.hover)]
+        policy: Any = "nearest" if glyph == "line" else "interp"
+        figure.add_tools(
+            HoverTool(renderers=[drawn], tooltips=rows, visible=False, limit=3, line_policy=policy)
+        )
+
+
 def _look(layer: Layer, ink: str) -> dict[str, Any]:
-    colour = ink if layer.colour == INK else layer.colour
-    look: dict[str, Any] = {"default_tools": [], "hooks": [partial(_hover, layer)]}
-    if layer.kind == "text":
-        return look | {
-            "text_color": colour,
-            "text_alpha": layer.alpha,
-            "text_font": {"value": _FONT},
-            "text_font_size": f"{layer.pixels}px",
-            "text_align": layer.align,
-            "angle": layer.angle,
-        }
-    look |= {"color": colour, "alpha": layer.alpha}
+    look = {"color": ink if layer.colour == INK else layer.colour, "alpha": layer.alpha}
     match layer.kind:
+        case "text":
+            return look | {
+                "text_font": {"value": _FONT},
+                "text_font_size": f"{layer.size or FONT_SIZE}px",
+                "text_align": layer.align,
+                "text_baseline": "middle",
+                "angle": math.radians(layer.angle),
+            }
         case "line":
             dashes = "dashed" if layer.dashed else "solid"
-            return look | {"line_width": layer.scaled(layer.width), "line_dash": dashes}
+            return look | {"line_width": layer.width, "line_dash": dashes}
         case "marker":
-            look |= {"size": layer.pixels, "marker": layer.marker}
+            look |= {"size": layer.size or 6, "marker": layer.marker}
     return look | {"line_color": None}
-
-
-def _hover(layer: Layer, drawn: Any, _: object) -> None:
-    """HoloViews would merge the tooltips of layers. Bokeh shows the values in one as text."""
-    from bokeh.models import HoverTool
-
-    if not layer.hover:
-        return
-    source = drawn.handles["source"]
-    # A polygon or a path is one row of the source, however many corners it has.
-    each_corner = type(layer.element).__name__ not in ("Polygons", "Path")
-    rows = []
-    for index, name in enumerate(layer.hover):
-        values = layer.element.dimension_values(name, expanded=each_corner)
-        source.data[f"tip{index}"] = [_text(value) for value in values.tolist()]
-        rows.append((name, f"@tip{index}"))
-    renderers = [drawn.handles["glyph_renderer"]]
-    policy = "nearest" if type(layer.element).__name__ == "Curve" else "interp"
-    tool = HoverTool(renderers=renderers, tooltips=rows, visible=False, limit=3)
-    drawn.state.add_tools(tool.clone(line_policy=policy))
 
 
 def _text(value: object) -> str:
@@ -88,6 +122,7 @@ def _axis(axis: Axis, drawn: Any, grid: Any) -> None:
     """Bokeh takes a plain string between dollar signs for TeX, so names go in as `PlainText`."""
     from bokeh.models import BasicTicker, CustomJSTickFormatter, FixedTicker, PlainText
 
+    drawn.visible = axis.visible
     drawn.axis_label = PlainText(text=axis.label) if axis.label else None
     if axis.ticks is not None:
         drawn.ticker = FixedTicker(ticks=list(axis.ticks))

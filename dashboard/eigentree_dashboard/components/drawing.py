@@ -14,7 +14,7 @@ _INK = {False: "#1b2229", True: "#e8ecef"}
 
 
 class PlotPane(pn.viewable.Viewer):
-    """Shows a `Plot` with hover and zoom. Rendering is too slow for the page's loop."""
+    """Shows a `Plot` with hover and zoom, once the page has answered what is waiting."""
 
     def __init__(self, workspace: Workspace, **layout: Any) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
@@ -40,13 +40,13 @@ class PlotPane(pn.viewable.Viewer):
             self._under.display("")
             return
 
-        def place(figure: Any) -> None:
-            self._place.objects = [pn.pane.Bokeh(figure, margin=0)]
+        def place(_: object) -> None:
+            self._place.objects = [pn.pane.Bokeh(bokeh_figure(plot, ink), margin=0)]
             self._under.display(part("key", plot))
 
         # The room is kept meanwhile, so that the page does not jump.
         self._place.min_height = 0 if plot.to_scale else round(plot.size[1])
-        self._workspace.jobs.start(job, lambda _: bokeh_figure(plot, ink), place)
+        self._workspace.jobs.start(job, lambda _: None, place)
 
     def __panel__(self) -> pn.viewable.Viewable:
         return self.layout

@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import panel as pn
+from tornado.ioloop import IOLoop
 
 from eigentree.support import InputError, Progress, collect_warnings, silent, warn
-from eigentree_dashboard.internals import set_curdoc
 from eigentree_dashboard.state.notices import Notices, as_of, now
 
 _Result = TypeVar("_Result")
@@ -36,12 +36,17 @@ def with_warnings(read: Callable[[], _Result]) -> Callable[[Progress], tuple[_Re
 
 
 class Jobs:
-    """One tab's threads, each under a name. Every callback but `work` runs on the page's loop."""
+    """One tab's threads, each under a name. Every callback but `work` runs on the page's loop.
+
+    `work` must not make or touch anything of Bokeh's or Panel's. They keep the current document and
+    whether to validate in globals, which the loop needs unchanged while it sends a chart.
+    """
 
     def __init__(self, notices: Notices) -> None:
         self._notices = notices
         self._waiting: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._document = pn.state.curdoc
+        self._loop = IOLoop.current() if self._document else None
         self._stops: dict[str, threading.Event] = {}
         self.closed = False
         # Panel drops changes that are made between sending the page and the browser's reply.
@@ -124,18 +129,23 @@ class Jobs:
 
     def on_page(self, callback: Callable[[], None]) -> None:
         """From any thread, have `callback` run on the page's loop, its changes sent together."""
-        document, moment = self._document, now()
+        document: Any = self._document
+        moment = now()
 
         def run() -> None:
             if not self.closed:
-                with set_curdoc(document), pn.io.hold(document), as_of(moment):
+                with pn.io.hold(document), as_of(moment):
                     callback()
 
-        if document is None:
+        def schedule() -> None:
+            with suppress(AttributeError):  # Bokeh takes a document apart just before `close`.
+                pn.state.curdoc = document  # In the context of this call, which `run` inherits.
+                document.add_next_tick_callback(run)
+
+        if self._loop is None:
             self._waiting.put(run)
         elif not self.closed:
-            with suppress(AttributeError):  # Bokeh takes a document apart just before `close`.
-                document.add_next_tick_callback(run)
+            self._loop.add_callback(schedule)
 
     def settle(self, until: Callable[[], object] = lambda: False, patience: float = 120) -> None:
         """Without a page, be its loop until no job is left, or `until()` is true."""
