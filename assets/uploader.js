@@ -5,7 +5,10 @@ export function render({model}) {
   const button = document.createElement("label")
   const input = Object.assign(document.createElement("input"), {type: "file", multiple: model.multiple})
   button.className = `eigentree upload ${model.look}`
-  button.append(model.label, input)
+  const label = new Text(model.label)
+  button.append(label, input)
+  model.on("label", () => (label.data = model.label))
+  model.on("msg:custom", () => input.click())
 
   async function send(files) {
     model.send_msg({files: files.map(({name, size}) => [name, size])})

@@ -37,6 +37,10 @@ class Uploader(JSComponent):
         self._awaited: list[tuple[str, int]] = []
         self._arrived = bytearray()
 
+    def ask(self) -> None:
+        """Open the browser's dialog, which it allows only just after a click or a key."""
+        self._send_msg("ask")
+
     def _handle_msg(self, data: Any) -> None:
         with self._workspace.attempt("upload"):
             if "files" in data:
