@@ -44,7 +44,8 @@ def make_page(question: Question | None = None, table: ReferenceTable | None = N
     page.param.watch(lambda event: setattr(workspace, "dark", event.new), "dark_theme")
     workspace.param.watch(lambda event: setattr(page, "dark_theme", event.new), "dark")
     if (document := pn.state.curdoc) and document.session_context:
-        internals.tune_session(document)
+        internals.send_at_once(document)
+        internals.keep_styles_local(document)
         pn.state.on_session_destroyed(lambda _: workspace.close())
     warm_up_once()
     return page

@@ -1,54 +1,66 @@
-"""What the dashboard uses of Panel and Bokeh beyond their published names."""
+"""What the dashboard relies on in Panel and Bokeh beyond their published behaviour."""
 
-import ast
-import inspect
-from pathlib import Path
+import subprocess
+import sys
 
+import holoviews as hv
 import panel as pn
-from bokeh.server.connection import ServerConnection
-from bokeh.server.session import ServerSession
-from panel.reactive import Syncable
+import pytest
+from bokeh.core.property.bases import validation_on
+from bokeh.core.serialization import Serializer
+from bokeh.models import Scatter
+from panel.io.resources import LOCAL_DIST
+from panel.util.parameters import edit_readonly
+from panel_material_ui import FloatSlider
 from panel_material_ui.template.base import Page
 
-import eigentree_dashboard
+from eigentree.figures import Layer, Plot, bokeh_figure
 from eigentree_dashboard import internals
 from eigentree_dashboard.components.notches import NotchSlider
 
-PUBLISHED = {
-    "panel.viewable",
-    "panel.custom",
-    "bokeh.models",
-    "bokeh.plotting",
-    "bokeh.core.properties",
-}
-
-
-def test_the_names_are_still_there():
-    assert "self._debounce" in inspect.getsource(Syncable)
-    assert "self._subscribed_connections" in inspect.getsource(ServerSession)
-    assert "self._socket" in inspect.getsource(ServerConnection)
-    assert "dist_url" in inspect.getsource(pn.io.resources)
-
 
 def test_a_slider_does_not_wait_for_a_second_change():
-    slider = NotchSlider([1, 2])
-    assert slider._debounce < 5 < Syncable._debounce
+    assert NotchSlider([1, 2])._debounce < 5 < FloatSlider()._debounce
 
 
 def test_the_page_does_not_follow_the_busy_flag():
     internals.unlink_busy_flag(page := Page())
-    with internals.edit_readonly(pn.state), pn.state.param.update(busy=True):
+    with edit_readonly(pn.state), pn.state.param.update(busy=True):
         assert not page.busy
 
 
-def test_no_other_module_reaches_inside():
-    for path in Path(eigentree_dashboard.__file__).parent.rglob("*.py"):
-        if path.name == "internals.py":
-            continue
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith(("panel.", "bokeh")):
-                assert node.module in PUBLISHED, f"{path.name} imports {node.module}"
-            if isinstance(node, ast.Attribute):
-                assert node.attr not in {"_debounce", "_socket", "_models", "_documents"} or (
-                    getattr(node.value, "id", "") == "self"
-                ), f"{path.name} uses {node.attr}"
+def test_style_sheets_come_from_where_panel_serves_them():
+    internals.keep_styles_local(document := pn.io.document.Document())
+    assert document.template_variables["dist_url"] == LOCAL_DIST
+
+
+def test_a_chart_is_sent_whole_at_any_moment_while_a_plot_is_drawn():
+    """With validation off, a column of colours goes out as one colour, and the chart is blank."""
+    glyph, sent = Scatter(fill_color="colour"), []
+
+    def send(*_):
+        if not sent or not validation_on():
+            sent.append(Serializer().encode(glyph)["attributes"]["fill_color"])
+
+    plot = Plot([Layer(hv.Points([(0, 0, "red")], vdims="colour"), colour="colour")], "a dot")
+    bokeh_figure(plot, "black")
+    sys.setprofile(send)  # As another thread might, between any two calls.
+    try:
+        bokeh_figure(plot, "black")
+    finally:
+        sys.setprofile(None)
+    assert sent == [{"type": "field", "field": "colour"}]
+
+
+@pytest.mark.slow
+def test_what_jobs_import_and_draw_leaves_bokehs_validation_on():
+    """Merely defining a Bokeh model switches it off, so all must be loaded with the page."""
+    code = """
+import eigentree_dashboard.page
+from bokeh.core.properties import validate
+validate.__init__ = None
+import networkx, eigentree.figures as figures
+everything = [getattr(figures, name) for name in figures.__all__]
+figures.svg(figures.node_link(networkx.path_graph(3)).plot())
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

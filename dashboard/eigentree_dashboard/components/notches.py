@@ -5,15 +5,15 @@ from typing import Any
 
 import panel_material_ui as pmui
 
-from eigentree_dashboard.internals import Prompt
+from eigentree_dashboard.internals import Undebounced
 
 
-class PromptSlider(Prompt, pmui.FloatSlider):  # type: ignore[misc, override]
+class PromptSlider(Undebounced, pmui.FloatSlider):  # type: ignore[misc, override]
     def __init__(self, **params: Any) -> None:
         super().__init__(**params)  # type: ignore[no-untyped-call]
 
 
-class NotchSlider(Prompt, pmui.DiscreteSlider):  # type: ignore[misc, override]
+class NotchSlider(Undebounced, pmui.DiscreteSlider):  # type: ignore[misc, override]
     """Evenly spaced notches for any `values`. The bubble shows `text` of the value."""
 
     def __init__(
