@@ -3,6 +3,7 @@ from .chains import DegreeBound as DegreeBound
 from .chains import DepthBound as DepthBound
 from .chains import Draws as Draws
 from .chains import Schedule as Schedule
+from .chains import Tempering as Tempering
 from .chains import grid_graph as grid_graph
 from .chains import sample_trees as sample_trees
 from .chains import uniform_tree as uniform_tree

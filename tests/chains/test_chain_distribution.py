@@ -93,10 +93,14 @@ def reachable(weights, start, kernel, root):
 
     def parts(tree):
         directed = nx.bfs_edges(nx.Graph(map(tuple, tree)), root)
-        return tree if kernel in ("swap", "mixture") else frozenset(directed)
+        return frozenset(directed) if kernel in ("reparent", "gibbs") else tree
+
+    def joined(one, other):
+        changed = form[one] ^ form[other]
+        return len(changed) == 2 and (kernel != "pivot" or frozenset.intersection(*changed))
 
     form = {tree: parts(tree) for tree in weights}
-    moves = nx.Graph((a, b) for a, b in combinations(form, 2) if len(form[a] - form[b]) == 1)
+    moves = nx.Graph((a, b) for a, b in combinations(form, 2) if joined(a, b))
     moves.add_node(start)
     return {tree: weights[tree] for tree in nx.node_connected_component(moves, start)}
 
@@ -190,7 +194,7 @@ def test_energy_written_in_python(kernel, beta):
     score = wanted_edges_missing
     whole = check("house", score, score, kernel, beta, draws=300, thin=15, burn=50)
     # Only a swap can turn a wanted edge upside down without dropping it on the way.
-    assert whole == (beta < math.inf or kernel in ("swap", "mixture"))
+    assert whole == (beta < math.inf or kernel not in ("reparent", "gibbs"))
 
 
 @pytest.mark.parametrize("name", ["grid", "complete", "irregular"])

@@ -100,7 +100,7 @@ class TestPath:
             assert nx.utils.edges_equal(
                 chain.tree().edges, (after if move.accepted else before).edges
             )
-            if move.kernel == "swap":
+            if move.kernel in ("swap", "pivot"):
                 assert named(move.cycle) == nx.shortest_path(before, *named(move.proposed))
                 assert move.removed in pairwise(move.cycle)
             if move.kernel == "gibbs":

@@ -19,6 +19,7 @@ from .exact import exact_distribution as exact_distribution
 from .feasibility import least_bound as least_bound
 from .kernels import DEFAULT_KERNEL as DEFAULT_KERNEL
 from .kernels import KERNELS as KERNELS
+from .ladder import Trade as Trade
 from .lightest.search import LightestTree as LightestTree
 from .lightest.search import lightest_tree as lightest_tree
 from .parsing import node_name as node_name
@@ -30,5 +31,8 @@ from .sampling import sample_trees as sample_trees
 from .schedule import Schedule as Schedule
 from .schedule import stretches as stretches
 from .stepper import Move as Move
+from .tempering import TEMPERING as TEMPERING
+from .tempering import Rung as Rung
+from .tempering import Tempering as Tempering
 from .warm import warm_up as warm_up
 from .wilson import uniform_tree as uniform_tree

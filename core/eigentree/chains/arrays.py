@@ -56,10 +56,12 @@ class Tree(NamedTuple):
     """Working space: their depths before the move."""
     path: Indices
     """Working space: the cycle that a new edge closes."""
+    offers: Indices
+    """Working space: the moves that a step chooses from, each a row like an `Exchange`."""
     tally: NDArray[np.int64]
-    """Working space of the Gibbs kernel."""
+    """Working space: the sizes of a subtree's levels."""
     weight: NDArray[np.float64]
-    """Working space of the Gibbs kernel."""
+    """Working space: what each offer costs."""
 
 
 class Exchange(NamedTuple):

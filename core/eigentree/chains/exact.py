@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from eigentree.chains.arguments import require_graph, valid_beta
 from eigentree.chains.arrays import Adjacency, Tree
 from eigentree.chains.energies.terms import BoundTerm, Energy, evaluate
-from eigentree.chains.gibbs import boltzmann
 from eigentree.chains.graphs import RootedGraph
+from eigentree.chains.rules import boltzmann
 from eigentree.chains.target import Target, as_one, compiled_target, energy_of
 from eigentree.chains.tree import grow, rooted_tree
 from eigentree.support.compiler import compiled

@@ -21,6 +21,8 @@ from eigentree.support.types import Graph
 _CHECKED_TREES = 5_000
 """The most trees on which a user's function is called, to see which are allowed."""
 _LINKED_TREES = 50_000
+_ROOTED = ("reparent", "gibbs")
+"""The kernels that change one parent, and so never turn a path upside down."""
 
 
 def least_bound(graph: Graph, kind: type[Bound], *, root: Hashable | None = None) -> int:
@@ -101,15 +103,14 @@ def why_unreachable(rooted: RootedGraph, energy: Energy, kernel: str) -> str | N
     tree of shortest paths: no depth ever grows, so every allowed tree is joined to that one.
     """
     bound = _as_bound(energy)
-    swaps = kernel in ("swap", "mixture")
     if rooted.is_tree or all(type(term) is DepthBound for _, term in terms_of(energy)):
         return None
-    # On a complete graph, swaps turn any tree into a path, and any path into any other.
+    # On a complete graph, pivots turn any tree into a path, and any path into any other.
     if isinstance(bound, DegreeBound) and (
-        bound.bound >= rooted.degrees.max() or (rooted.is_complete and swaps)
+        bound.bound >= rooted.degrees.max() or (rooted.is_complete and kernel not in _ROOTED)
     ):
         return None
-    groups = _groups(rooted, energy, swaps)
+    groups = _groups(rooted, energy, kernel)
     if groups == 1:
         return None
     finding = (
@@ -121,11 +122,11 @@ def why_unreachable(rooted: RootedGraph, energy: Energy, kernel: str) -> str | N
     )
     return (
         f"While the {describe(energy)} is hard, the {kernel} kernel {finding}. "
-        "To be sure, leave it soft, at a finite beta, and keep the draws that meet it."
+        "Tempering reaches them all."
     )
 
 
-def _groups(rooted: RootedGraph, energy: Energy, swaps: bool) -> int | None:
+def _groups(rooted: RootedGraph, energy: Energy, kernel: str) -> int | None:
     """How many groups of allowed trees no move joins, or None if there are too many to tell."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
@@ -142,9 +143,12 @@ def _groups(rooted: RootedGraph, energy: Energy, swaps: bool) -> int | None:
     nodes = len(rooted.nodes)
     code = np.random.default_rng(0).integers(2**64, size=(nodes + 1, nodes + 1), dtype=np.uint64)
     others = np.delete(np.arange(nodes), rooted.root)
-    parts = (code + code.T if swaps else code)[others, trees[:, others]]
-    _, rest = np.unique(parts.sum(axis=1, keepdims=True) - parts, return_inverse=True)
-    tree = np.repeat(np.arange(len(trees)), len(others))
+    parts = (code if kernel in _ROOTED else code + code.T)[others, trees[:, others]]
+    sums = parts.sum(axis=1, keepdims=True) - parts
+    if kernel == "pivot":  # The two edges must also share an end.
+        sums = np.hstack([sums + code[nodes, others], sums + code[nodes, trees[:, others]]])
+    _, rest = np.unique(sums, return_inverse=True)
+    tree = np.repeat(np.arange(len(trees)), sums.shape[1])
     size = len(trees) + rest.max() + 1
     links = coo_array((np.ones(rest.size), (tree, len(trees) + rest.ravel())), shape=(size, size))
     return int(connected_components(links, directed=False)[0])

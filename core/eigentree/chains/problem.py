@@ -41,7 +41,7 @@ class Problem:
             if scale > 0 and (why := why_impossible(self.rooted, term))
         ]
         self._unreachable: dict[bool, str | None] = {}
-        self._checked: set[bool] = set()
+        self._warned: set[str] = set()
 
     def hard(self, beta: float) -> Energy | None:
         """The energy that is 0 on just the trees allowed at `beta`, or None if all are."""
@@ -50,16 +50,25 @@ class Problem:
             return Sum(tuple((1.0, term) for term in terms))
         return terms[0] if terms else None
 
+    def has_soft_terms(self, beta: float) -> bool:
+        """Whether the allowed trees may differ in probability."""
+        return len(hard_terms(self.energy, beta)) < sum(s != 0 for s, _ in terms_of(self.energy))
+
     def check(self, beta: float) -> None:
-        """Refuse a hard bound that cannot be met, and give any warning that is due, once."""
-        if (beta == math.inf) in self._checked:
-            return
-        hard = hard_terms(self.energy, beta)
+        """Refuse a hard bound that cannot be met, and warn of a soft one."""
         for term, why in self._impossible:
-            if term in hard:
+            if term in hard_terms(self.energy, beta):
                 raise InputError(why)
-        self._checked.add(beta == math.inf)
-        for doubt in filter(None, [*(why for _, why in self._impossible), self.unreachable(beta)]):
+            self._warn_once(why)
+
+    def check_alone(self, beta: float) -> None:
+        """For a chain that is not tempered: also warn if it may miss allowed trees."""
+        self.check(beta)
+        self._warn_once(self.unreachable(beta))
+
+    def _warn_once(self, doubt: str | None) -> None:
+        if doubt and doubt not in self._warned:
+            self._warned.add(doubt)
             warn(doubt)
 
     def unreachable(self, beta: float) -> str | None:

@@ -65,7 +65,7 @@ def sample_trees(
     limits.require_at_most(kept, limits.TABLE_EDGES, "nodes in the trees to be kept")
     seeds = generator(seed).integers(2**63, size=chains)
     problem = Problem(graph, energy, root, kernel)
-    problem.check(schedule.betas[-1])
+    problem.check_alone(schedule.betas[-1])
 
     hard_from = settles_at(schedule) if schedule.betas[-1] == math.inf else None
     if hard_from is not None:

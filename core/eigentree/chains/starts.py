@@ -14,7 +14,7 @@ from eigentree.chains.graphs import RootedGraph
 from eigentree.chains.problem import Problem
 from eigentree.chains.schedule import as_schedule
 from eigentree.chains.stepper import Stepper
-from eigentree.chains.walker import Walker
+from eigentree.chains.walker import Walker, finish
 from eigentree.chains.wilson import shortest_parents
 from eigentree.support.errors import InputError
 
@@ -25,8 +25,7 @@ _LOOKS = 200
 def first_walker(problem: Problem, random: np.random.Generator, beta: float) -> Walker:
     """A walker on a uniform tree, moved inside whatever is hard at `beta`."""
     walker = Walker(problem, random)
-    for _ in enter_bound(walker, random, beta):
-        pass
+    finish(enter_bound(walker, random, beta))
     return walker
 
 
@@ -45,7 +44,7 @@ def enter_bound(walker: Walker, random: np.random.Generator, beta: float) -> Ite
     search = Walker(problem, random, walker.tree.parent)
     yield from _anneal(search)
     if search.energy > 0 and problem.target is not None:
-        search.replant(_winding(rooted))
+        search.replant(winding(rooted))
         yield from _anneal(search, coldest=True)
     if search.energy > 0:
         raise InputError(
@@ -79,7 +78,7 @@ def _anneal(search: Walker, coldest: bool = False) -> Iterator[None]:
         steps *= 2
 
 
-def _winding(rooted: RootedGraph) -> Indices:
+def winding(rooted: RootedGraph) -> Indices:
     """A depth-first tree by Warnsdorff's rule: go on to the neighbour with the fewest ways out.
 
     It seldom branches, and on a grid it is a single path.

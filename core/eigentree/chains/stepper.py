@@ -11,11 +11,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigentree.chains import gibbs, kernels, metropolis
+from eigentree.chains import kernels, rules
 from eigentree.chains.arrays import Exchange, Tree
 from eigentree.chains.energies.terms import evaluate
 from eigentree.chains.problem import Problem
-from eigentree.chains.randomness import Randomness, pick_node
+from eigentree.chains.randomness import Randomness
 from eigentree.chains.target import as_one, cost_of, energy_of
 from eigentree.chains.tree import exchange, is_under, shift_branch
 from eigentree.support.types import Graph
@@ -28,21 +28,21 @@ class Move:
     """What one step proposed and decided. Nodes are given by their place in `Chain.nodes`."""
 
     kernel: str
-    """`swap`, `reparent` or `gibbs`, also in a mixture."""
+    """The kernel's name or, in a mixture, that of the part that took this step."""
     beta: float
     proposed: tuple[int, int] | None = None
     """The new edge, as (child, parent). None if the graph has only one tree."""
     removed: tuple[int, int] | None = None
-    """The edge that would go, as (child, parent). It is `proposed` if the same parent came up."""
+    """The edge that would go, as (child, parent). It is `proposed` if staying put came up."""
     cycle: tuple[int, ...] = ()
-    """For `swap`: the cycle's nodes in order, from one end of the new edge to the other."""
+    """For `swap` and `pivot`: the cycle's nodes, from one end of the new edge to the other."""
     subtree: tuple[int, ...] = ()
     """The nodes that the cut parts from the root."""
     change: float | None = None
     """The change in energy if the move is made. None if it would not give a tree, and inf or -inf
     if it would break a hard bound by more or by less."""
     probability: float = 0.0
-    """The chance of acceptance or, for `gibbs`, the chance with which this parent was drawn."""
+    """The chance of acceptance or, for `gibbs`, that with which this was drawn."""
     accepted: bool = False
     """Whether the tree changed."""
     choices: tuple[tuple[int, float], ...] = ()
@@ -69,25 +69,32 @@ class Stepper:
         return self._problem.number(energy_of(self._tree, target))
 
     def step(self, kernel: int, randomness: Randomness, beta: float) -> Move:
-        if kernel == kernels.GIBBS:
-            move, cost, chances = self._draw_parent(randomness, beta)
-            probability, allowed = chances[move.anchor], True
+        root = self._problem.rooted.root
+        kernel, count, drawn = kernels.offer(self._graph, self._tree, root, kernel, randomness)
+        moves = [Exchange(*row) for row in self._tree.offers[: max(count, 1)].tolist()]
+        costs = [self.cost(move) for move in moves]
+        if drawn:
+            excesses, changes = np.transpose(costs)
+            sums = np.where(excesses == excesses.min(), changes, np.inf)
+            index, allowed = rules.draw_by_cost(sums, count, randomness.uniform, beta), True
+            chances = (np.diff(sums, prepend=0) / sums[-1]).tolist()
         else:
-            move, chances = self._propose(kernel, randomness), {}
-            rise = as_one(*(cost := self.cost(move)))
-            allowed = metropolis.accepts(rise, randomness.uniform, beta)
-            probability = gibbs.boltzmann(max(rise, 0.0), 0.0, beta)
+            rise = as_one(*costs[0])
+            index, allowed = 0, rules.accepts(rise, randomness.uniform, beta)
+            chances = [rules.boltzmann(max(rise, 0.0), 0.0, beta)]
+        move, cost, name = moves[index], costs[index], kernels.KERNELS[kernel]
+        parents = ((one.anchor, p) for one, p in zip(moves, chances, strict=True) if p)
         record = Move(
-            kernel=kernels.KERNELS[kernel],
+            kernel=name,
             beta=beta,
             proposed=(move.node, move.anchor),
             removed=self._removed(move),
-            cycle=self._cycle(move) if kernel == kernels.SWAP else (),
+            cycle=self._cycle(move) if name in ("swap", "pivot") else (),
             subtree=self._subtree(move.cut),
             change=None if cost == _NO_TREE else self._problem.number(as_one(*cost)),
-            probability=probability,
+            probability=chances[index],
             accepted=allowed and (move.node, move.anchor) != self._removed(move),
-            choices=tuple(chances.items()),
+            choices=tuple(parents) if drawn else (),
         )
         if record.accepted:
             self.make(move)
@@ -116,34 +123,6 @@ class Stepper:
             self._now = self._tried.get(move) or evaluate(self._problem.energy, self._frozen)
             self._tried = {}
         exchange(self._tree, move)
-
-    def _propose(self, kernel: int, randomness: Randomness) -> Exchange:
-        if kernel == kernels.SWAP:
-            return metropolis.propose_swap(self._graph, self._tree, randomness)
-        return metropolis.propose_reparent(
-            self._graph, self._tree, self._problem.rooted.root, randomness
-        )
-
-    def _draw_parent(
-        self, randomness: Randomness, beta: float
-    ) -> tuple[Exchange, tuple[float, float], dict[int, float]]:
-        graph = self._graph
-        node = pick_node(self._tree, self._problem.rooted.root, randomness)
-        moves = [
-            Exchange(node, int(graph.neighbour[arc]), node, int(graph.edge[arc]))
-            for arc in range(graph.start[node], graph.start[node + 1])
-        ]
-        both = [self.cost(move) for move in moves]
-        excesses, changes = np.transpose(both)
-        costs = np.where(excesses == excesses.min(), changes, np.inf)
-        weights = {
-            move.anchor: gibbs.boltzmann(cost, costs.min(), beta)
-            for move, cost in zip(moves, costs, strict=True)
-            if cost < math.inf
-        }
-        total = sum(weights.values())
-        index = gibbs.draw_by_cost(costs, len(costs), randomness.uniform, beta)
-        return moves[index], both[index], {k: weight / total for k, weight in weights.items()}
 
     def _removed(self, move: Exchange) -> tuple[int, int]:
         return move.cut, int(self._tree.parent[move.cut])

@@ -12,7 +12,7 @@ _ONE = np.uint64(1)
 
 def rooted_tree(graph: Adjacency, parent: Indices, root: int) -> Tree:
     """The tree in which each node has the given parent."""
-    nodes, edges = len(parent), len(graph.ends)
+    nodes, edges, widest = len(parent), len(graph.ends), np.diff(graph.start).max()
 
     def zeros(size: int) -> Indices:
         return np.zeros(size, np.uint32)
@@ -29,8 +29,9 @@ def rooted_tree(graph: Adjacency, parent: Indices, root: int) -> Tree:
         queue=zeros(nodes + 2),
         former=zeros(nodes),
         path=zeros(2 * nodes),
+        offers=np.zeros((widest, 4), np.uint32),
         tally=np.zeros(nodes + 1, np.int64),
-        weight=np.zeros(np.diff(graph.start).max()),
+        weight=np.zeros(widest),
     )
     grow(graph, tree, root)
     return tree

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from eigentree.chains import kernels, metropolis
+from eigentree.chains import kernels, proposals
 from eigentree.chains.arrays import Exchange, Indices, Tree
 from eigentree.chains.kernels import KERNELS, Measures
 from eigentree.chains.problem import Problem
@@ -28,6 +28,7 @@ def blank_measures(problem: Problem, *shape: int, trees: bool = False) -> Measur
         max_depth=np.empty(shape, np.int64),
         mean_depth=np.empty(shape),
         mean_parent=np.empty(shape),
+        edge_score=np.empty(shape),
         parents=np.empty((*shape, len(problem.rooted.nodes) * trees), np.uint32),
     )
 
@@ -35,6 +36,12 @@ def blank_measures(problem: Problem, *shape: int, trees: bool = False) -> Measur
 def part(measures: Measures, where: int | slice) -> Measures:
     """A view of some of the draws."""
     return Measures._make(array[where] for array in measures)
+
+
+def finish(work: Iterator[None]) -> None:
+    """Do long work without watching it."""
+    for _ in work:
+        pass
 
 
 class Walker:
@@ -70,7 +77,8 @@ class Walker:
         """A symmetric proposal for the caller to judge: a swap. The graph must not be a tree."""
         stream, randomness = roll(self._stream)
         self._took(1, stream, 0)
-        return metropolis.propose_swap(self.problem.rooted.adjacency, self.tree, randomness)
+        proposals.swap(self.problem.rooted.adjacency, self.tree, randomness)
+        return Exchange(*self.tree.offers[0].tolist())
 
     def log_ratio(self, move: Exchange, beta: float) -> float:
         """The log of the target's probability after `move` over that before."""
@@ -82,6 +90,12 @@ class Walker:
         self._stepper.make(move)
         self.moves += 1
 
+    def trade_with(self, other: Walker) -> None:
+        """Exchange trees with a walker on the same graph."""
+        self.tree, other.tree = other.tree, self.tree
+        for walker in (self, other):
+            walker._stepper = Stepper(walker.problem, walker.tree)
+
     def copy(self) -> Walker:
         twin = copy.copy(self)
         twin.tree = Tree._make(array.copy() for array in self.tree)
@@ -89,24 +103,20 @@ class Walker:
         return twin
 
     def step(self, beta: float) -> Move:
-        self.problem.check(beta)
         stream, randomness = roll(self._stream)
-        kernel = kernels.kernel_for(self._kernel, randomness)
         if self.problem.rooted.is_tree:
-            move = Move(KERNELS[kernel], beta)
+            move = Move(self.problem.kernel, beta)
         else:
-            move = self._stepper.step(kernel, randomness, beta)
+            move = self._stepper.step(self._kernel, randomness, beta)
         self._took(1, stream, move.accepted)
         return move
 
     def advance(self, steps: int, schedule: Schedule) -> Iterator[None]:
         problem = self.problem
         if problem.rooted.is_tree:
-            problem.check(schedule.beta_at(self.steps + max(steps - 1, 0)))
             self.steps += steps
             return
         for length, beta in stretches(schedule, self.steps, steps, problem.piece):
-            problem.check(beta)
             if problem.target is None:
                 for _ in range(length):
                     self.step(beta)
@@ -122,7 +132,6 @@ class Walker:
         while done < len(out.energy):
             if batch and problem.target is not None and self.steps >= settles_at(schedule):
                 beta, some = schedule.betas[-1], part(out, slice(done, done + batch))
-                problem.check(beta)
                 state = (problem.rooted.adjacency, self.tree, problem.target, self._kernel)
                 result = kernels.record(*state, self._stream, thin, beta, some)
                 self._took(len(some.energy) * thin, *result)

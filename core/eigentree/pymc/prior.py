@@ -15,12 +15,11 @@ from eigentree.chains.arrays import Indices
 from eigentree.chains.problem import Problem
 from eigentree.chains.schedule import as_schedule
 from eigentree.chains.starts import first_walker
-from eigentree.chains.walker import Walker
+from eigentree.chains.walker import Walker, finish
 from eigentree.support.errors import InputError
 from eigentree.support.types import Graph, Ints
 
 _BURN_PER_NODE = 200
-"""As in `sample_trees`."""
 
 
 class TreePrior:
@@ -36,7 +35,7 @@ class TreePrior:
             )
         self.uniform, self.beta = energy is None, valid_beta(beta)
         self.problem = Problem(graph, 0 * DepthBound(0) if energy is None else energy, root, "swap")
-        self.problem.check(self.beta)
+        self.problem.check_alone(self.beta)
         rooted = self.problem.rooted
         if graph.is_directed() or graph.number_of_edges() != len(rooted.adjacency.ends):
             raise InputError(
@@ -67,8 +66,7 @@ class TreePrior:
         return self.indicators(walker)
 
     def advance(self, walker: Walker, steps: int) -> None:
-        for _ in walker.advance(steps, as_schedule(self.beta)):
-            pass
+        finish(walker.advance(steps, as_schedule(self.beta)))
 
     def log_weight(self, chosen: Ints) -> float:
         """The log of the probability, but for a constant."""

@@ -6,24 +6,22 @@ their own. The share of draws of energy 0 on the last rung gives the step from t
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from scipy.special import logsumexp, stdtrit
 
+from eigentree.chains.ladder import climb, settled_energies
 from eigentree.chains.problem import Problem
-from eigentree.chains.schedule import as_schedule
 from eigentree.chains.starts import first_walker
 from eigentree.chains.threads import run_all
-from eigentree.chains.walker import Walker, blank_measures
+from eigentree.chains.walker import Walker
 from eigentree.support.progress import Progress
 from eigentree.support.types import Floats
 
 _CHAINS = 8
 """In each direction."""
 _FEWEST_DRAWS = 48
-_LAST_SHARE = 0.3
-"""The ladder ends where this share of the draws meets the bound."""
 _TAIL = float(stdtrit(2 * (_CHAINS - 1), 0.975))
 
 
@@ -40,7 +38,10 @@ def log_share(
     A trial sets the length of a fresh run, which alone gives the result. Stopping as soon as an
     interval looked narrow would favour the intervals that are too narrow.
     """
-    betas = _ladder(Walker(problem, random), lambda: progress(0, steps))
+    found: list[float] = []
+    ladder = climb(Walker(problem, random), math.inf, 4 * _FEWEST_DRAWS, found)
+    run_all([ladder], 1, lambda: progress(0, steps))
+    betas = np.array(found)
     per_draw = 2 * _CHAINS * len(betas) * len(problem.rooted.nodes)
     most = max(steps // per_draw * 3 // 4, _FEWEST_DRAWS)
 
@@ -57,25 +58,6 @@ def log_share(
         draws = needed(draws // 12)
     estimate, margin, _ = run(max(draws, _FEWEST_DRAWS), progress)
     return estimate, margin
-
-
-def _energies(walker: Walker, beta: float, out: Floats) -> Iterator[None]:
-    """Settle at `beta`, and then fill `out` with a draw after as many steps as there are nodes."""
-    nodes, schedule = len(walker.tree.parent), as_schedule(beta)
-    measures = blank_measures(walker.problem, len(out))
-    yield from walker.advance(nodes * (len(out) // 5 + 5), schedule)
-    yield from walker.record(nodes, schedule, measures)
-    out[:] = measures.energy
-
-
-def _ladder(walker: Walker, watch: Callable[[], None]) -> Floats:
-    """Rungs about one standard deviation of the energy apart, so that neighbours overlap."""
-    betas, energies = [0.0], np.empty(4 * _FEWEST_DRAWS)
-    while True:
-        run_all([_energies(walker, betas[-1], energies)], 1, watch)
-        if (energies == 0).mean() >= _LAST_SHARE:
-            return np.array(betas)
-        betas.append(betas[-1] + 1 / max(float(energies.std()), 1))
 
 
 def _climb_all(
@@ -95,19 +77,19 @@ def _climb_all(
     halves = np.diff(betas, prepend=0) / 2
     seeds, done = random.integers(2**63, size=(2, _CHAINS)), np.zeros((2, _CHAINS), int)
 
-    def climb(down: int, chain: int) -> Iterator[None]:
+    def walk(down: int, chain: int) -> Iterator[None]:
         own, energies = np.random.default_rng(seeds[down, chain]), np.empty(draws)
         walker = first_walker(problem, own, math.inf if down else 0)
         if down:  # That first tree is far from typical.
-            yield from _energies(walker, betas[-1], energies)
+            yield from settled_energies(walker, betas[-1], energies)
         for rung in range(len(betas))[:: -1 if down else 1]:
-            yield from _energies(walker, betas[rung], energies)
+            yield from settled_energies(walker, betas[rung], energies)
             last = rung == len(betas) - 1
             onward = np.where(energies, -np.inf, 0) if last else -halves[rung + 1] * energies
             means[down, chain, rung] = logsumexp([onward, halves[rung] * energies], axis=1)
             done[down, chain] += 1
 
-    jobs = [climb(*place) for place in np.ndindex(seeds.shape)]
+    jobs = [walk(*place) for place in np.ndindex(seeds.shape)]
     run_all(jobs, threads, lambda: progress(int(done.sum()), done.size * len(betas)))
     return means - math.log(draws)
 

@@ -128,6 +128,18 @@ def hard_terms(energy: Energy, beta: float) -> list[Energy]:
     ]
 
 
+def require_bounds(energy: Energy, beta: float) -> None:
+    """At infinite beta a chain only descends, and would stop at the first local minimum."""
+    hard = hard_terms(energy, math.inf)
+    for scale, term in terms_of(energy) if beta == math.inf else ():
+        if scale and (scale < 0 or term not in hard):
+            raise InputError(
+                f"Infinite beta suits only bounds, and the {describe(energy)} has more. Use a "
+                "finite beta, with the bound made hard (--hard, or math.inf * bound). For the "
+                "tree of least weight, use `eigentree lightest`."
+            )
+
+
 def _can_be_zero(term: Energy) -> bool:
     return isinstance(term, BoundTerm) or not isinstance(term, Term)
 

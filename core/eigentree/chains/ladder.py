@@ -1,0 +1,187 @@
+"""A ladder of betas that tunes itself, and replica exchange on it. Counting climbs one too."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigentree.chains import kernels
+from eigentree.chains.arrays import Indices, Tree
+from eigentree.chains.kernels import Measures
+from eigentree.chains.problem import Problem
+from eigentree.chains.schedule import Schedule, as_schedule
+from eigentree.chains.walker import Walker, blank_measures
+from eigentree.support.types import Floats
+
+Level = tuple[Problem, float]
+"""What one rung samples: an energy, and its beta."""
+
+_LAST_SHARE = 0.3
+"""A climb ends where this share of the draws has energy 0."""
+_SETTLED_SHARE = 0.8
+"""On the way to a finite beta, it also ends where this share has one least energy."""
+_COLDEST = 1e9
+_SOFT_RUNGS, _RUNGS = 8, 32
+"""The most rungs under a bound alone, and under any other energy. The hottest are left out."""
+
+
+def settled_energies(walker: Walker, beta: float, out: Floats) -> Iterator[None]:
+    """Settle at `beta`, and then fill `out` with a draw after as many steps as there are nodes."""
+    nodes, schedule = len(walker.tree.parent), as_schedule(beta)
+    measures = blank_measures(walker.problem, len(out))
+    yield from walker.advance(nodes * (len(out) // 5 + 5), schedule)
+    yield from walker.record(nodes, schedule, measures)
+    out[:] = measures.energy
+
+
+def climb(walker: Walker, top: float, draws: int, betas: list[float]) -> Iterator[None]:
+    """Fill `betas` from 0 up to below `top`, spaced so that neighbours' energies overlap.
+
+    A gap of one over the energy's standard deviation lets about half of their trades through.
+    """
+    beta, unit, energies = 0.0, 0.0, np.empty(draws)
+    while beta < top and beta <= _COLDEST * unit:
+        betas.append(beta)
+        yield from settled_energies(walker, beta, energies)
+        least, spread = energies.min(), float(energies.std())
+        share = (energies == least).mean()
+        if (least == 0 and share >= _LAST_SHARE) or (top < math.inf and share >= _SETTLED_SHARE):
+            return
+        unit = unit or 1 / (spread or 1)
+        beta += 1 / max(spread, 1 / max(beta, unit))
+
+
+def tune(
+    problem: Problem,
+    beta: float,
+    random: np.random.Generator,
+    parent: Indices,
+    levels: list[Level],
+    most: int | None = None,
+) -> Iterator[None]:
+    """Fill `levels`, from hot to cold, with the target last. `parent` is any allowed tree.
+
+    A hard bound is first reached through soft ones, and then whatever else the energy holds is
+    cooled inside it. A bound that cannot cut the trees apart is softened only if it stands alone.
+    """
+    hard, nodes = problem.hard(beta), len(parent)
+    draws = 32 if problem.target is None or nodes > 2_000 else 96
+    cooling: list[float] = []
+    if beta < math.inf:
+        yield from climb(Walker(problem, random, parent), beta, draws, cooling)
+    levels[:] = [(problem, rung) for rung in (*cooling, beta)]
+    if hard is not None and (problem.unreachable(beta) or not problem.has_soft_terms(beta)):
+        soft, softening = Problem(problem.rooted, hard, None, problem.kernel), list[float]()
+        yield from climb(Walker(soft, random), math.inf, draws, softening)
+        inside = levels if problem.has_soft_terms(beta) else levels[-1:]
+        levels[:] = [(soft, rung) for rung in softening[1 - _SOFT_RUNGS :]] + inside
+        if len(inside) > 1:  # The two legs meet at beta 0, so neither can lose its hot end.
+            levels[:] = _fewer(levels, len(levels) - len(inside), most or 2 * _RUNGS)
+            return
+    del levels[: -(most or _RUNGS)]
+    if len(levels) == 1:
+        levels *= 2
+
+
+def _fewer(levels: list[Level], joint: int, most: int) -> list[Level]:
+    spread = np.linspace(0, len(levels) - 1, max(most - 1, 2)).round().astype(int)
+    return levels if len(levels) <= most else [levels[i] for i in sorted({joint, *spread.tolist()})]
+
+
+@dataclass(frozen=True)
+class Trade:
+    """Two neighbours' try at trading their trees."""
+
+    step: int
+    rung: int
+    """The hotter of the two, counted from the hottest."""
+    probability: float
+    accepted: bool
+
+
+class Ladder:
+    """A walker on each rung. It stands in for the coldest, and so has its `steps` and `moves`.
+
+    After every `sweep` steps, neighbours try to trade: the even pairs and the odd ones by turns,
+    so that a replica keeps its direction until it is refused.
+    """
+
+    def __init__(
+        self, levels: Sequence[Level], random: np.random.Generator, parent: Indices, sweep: int
+    ) -> None:
+        self.walkers = [Walker(problem, random, parent) for problem, _ in levels]
+        self.schedules = [as_schedule(beta) for _, beta in levels]
+        self.problem, self.sweep = levels[-1][0], sweep
+        self.replicas = list(range(len(levels)))
+        self.trips = 0
+        """How often a replica has come from the hottest rung to the coldest."""
+        self.trades: deque[Trade] = deque(maxlen=0)
+        """Give it room to keep them."""
+        self._warmed: set[int] = set()
+        self._random = np.random.default_rng(random.integers(2**63))
+
+    @property
+    def steps(self) -> int:
+        return self.walkers[-1].steps
+
+    @property
+    def moves(self) -> int:
+        return self.walkers[-1].moves
+
+    @property
+    def tree(self) -> Tree:
+        return self.walkers[-1].tree
+
+    @property
+    def energy(self) -> float:
+        return self.walkers[-1].energy
+
+    def copy(self) -> Ladder:
+        twin = copy.copy(self)
+        twin.walkers = [walker.copy() for walker in self.walkers]
+        twin.replicas, twin._warmed = self.replicas.copy(), self._warmed.copy()
+        twin.trades, twin._random = self.trades.copy(), copy.deepcopy(self._random)
+        return twin
+
+    def advance(self, steps: int, schedule: Schedule | None = None) -> Iterator[None]:
+        """Each rung keeps to its own beta, whatever `schedule`."""
+        stop = self.steps + steps
+        while self.steps < stop:
+            some = min(stop - self.steps, self.sweep - self.steps % self.sweep)
+            for walker, own in zip(self.walkers, self.schedules, strict=True):
+                yield from walker.advance(some, own)
+            if self.steps % self.sweep == 0:
+                self._trade()
+                yield
+
+    def record(self, thin: int, schedule: Schedule | None, out: Measures) -> Iterator[None]:
+        for draw in range(len(out.energy)):
+            yield from self.advance(thin)
+            kernels.measure(self.tree, float(self.energy), out, draw)
+
+    def _trade(self) -> None:
+        replicas = self.replicas
+        self._warmed.add(replicas[0])
+        for rung in range(self.steps // self.sweep % 2, len(replicas) - 1, 2):
+            chance = self._chance(rung)
+            if accepted := self._random.random() < chance:
+                self.walkers[rung].trade_with(self.walkers[rung + 1])
+                replicas[rung], replicas[rung + 1] = replicas[rung + 1], replicas[rung]
+            self.trades.append(Trade(self.steps, rung, chance, accepted))
+        if replicas[-1] in self._warmed:
+            self._warmed.remove(replicas[-1])
+            self.trips += 1
+
+    def _chance(self, rung: int) -> float:
+        """The Metropolis rule for both rungs' targets together."""
+        hot, cold = self.walkers[rung : rung + 2]
+        low, high = (one.betas[0] for one in self.schedules[rung : rung + 2])
+        if hot.problem is not cold.problem:  # The colder is uniform inside the hotter's bound.
+            return float(hot.energy == 0)
+        rise = hot.energy - cold.energy
+        return 1.0 if rise <= 0 or low == high else math.exp((low - high) * rise)
