@@ -18,8 +18,14 @@ def battleships(
     evenness: float | None = None,
     shape: tuple[int, int] | None = None,
     gradients: int = 1,
+    taste: float = 0,
+    per_pot: float = 1,
 ) -> Dated:
-    """Types that each rise and fall once. The less `evenness`, the more a site departs from it."""
+    """Types that each rise and fall once, in pots that break into `per_pot` sherds on average.
+
+    The less `evenness`, the more a site departs from the curves. `taste` does that in another way:
+    it is the standard deviation of the log of a site's liking for a type.
+    """
     sites, types = shape or (random.integers(12, 70), random.integers(6, 30) + 15 * (sherds < 20))
     places = random.random((gradients, sites, 1))
     peaks = random.uniform(-0.15, 1.15, (gradients, 1, types))
@@ -27,11 +33,16 @@ def battleships(
     shares = random.lognormal(0, 1, types) * np.exp(
         -0.5 * ((places - peaks) ** 2).sum(0) / spread**2
     )
+    if taste:
+        shares *= random.lognormal(0, taste, shares.shape)
     shares = (shares + 1e-9) / (shares + 1e-9).sum(axis=1, keepdims=True)
     if evenness:
         shares = np.array([random.dirichlet(evenness * row + 1e-3) for row in shares])
-    sizes = (sherds * random.lognormal(0, 0.7, sites)).astype(int).clip(min=2)
-    return _dated(random.multinomial(sizes, shares), places[0, :, 0], random)
+    sizes = (sherds / per_pot * random.lognormal(0, 0.7, sites)).astype(int).clip(min=2)
+    counts = random.multinomial(sizes, shares)
+    if per_pot > 1:
+        counts += (counts > 0) * random.negative_binomial(counts.clip(min=1), 1 / per_pot)
+    return _dated(counts, places[0, :, 0], random)
 
 
 def plateaus(random: np.random.Generator, sherds: int = 300, power: int = 3) -> Dated:
@@ -43,6 +54,12 @@ def plateaus(random: np.random.Generator, sherds: int = 300, power: int = 3) -> 
     shares = (1 - np.abs(since / reach) ** power).clip(min=1e-9) * random.lognormal(0, 0.7, types)
     counts = random.multinomial(sherds, shares / shares.sum(axis=1, keepdims=True))
     return _dated(counts, dates, random)
+
+
+def presences(random: np.random.Generator) -> Dated:
+    """Graves, of which it is only known which types they held."""
+    counts, dates = battleships(random, sherds=8, width=0.08, shape=(50, 60))
+    return counts.clip(upper=1), dates
 
 
 def drift(random: np.random.Generator) -> Dated:
@@ -82,7 +99,11 @@ KINDS: dict[str, Callable[[np.random.Generator], Dated]] = {
     "slow change": partial(battleships, width=0.6),
     "small samples": partial(battleships, sherds=40, width=0.3),
     "uneven sites": partial(battleships, width=0.25, evenness=20),
+    "local tastes": partial(battleships, width=0.3, taste=0.6),
+    "broken pots": partial(battleships, width=0.3, per_pot=10),
+    "short and uneven": partial(battleships, sherds=1000, width=0.3, evenness=40, shape=(12, 6)),
     "graves": partial(battleships, sherds=6, width=0.1),
+    "presences": presences,
     "plateaus": plateaus,
     "triangles": partial(plateaus, power=1),
     "drift": drift,

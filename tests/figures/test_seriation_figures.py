@@ -1,5 +1,6 @@
 """The Ford diagram, the order and the map."""
 
+import re
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -7,11 +8,17 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import pdist
 
-from eigentree import InputError, read_counts, seriate
-from eigentree.figures import bokeh_figure, node_link, picture_bytes
+from dated_tables import battleships
+from eigentree import Data, InputError, read_counts, seriate
+from eigentree.figures import INK, bokeh_figure, node_link, picture_bytes
 from eigentree.figures.seriation import (
+    correspondence_plot,
+    fit_diagrams,
     ford_diagram,
+    ford_files,
+    ford_pages,
     map_plot,
     order_plot,
     seriation_figures,
@@ -70,7 +77,7 @@ def test_columns_never_touch(rows, types):
     assert len(columns) == min(types, 80)
     assert (columns.left.to_numpy()[1:] > columns.right.to_numpy()[:-1]).all()
     assert ("121 others" in set(bars(plot).Type)) == (types == 200)
-    assert ("1 in 3 of the 700" in plot.x.label) == (rows == 700)
+    assert bars(plot).Assemblage.nunique() == counts.any(axis=1).sum()
 
 
 def test_an_order_must_name_assemblages_with_sherds():
@@ -99,7 +106,11 @@ def test_an_assemblage_has_one_colour_in_every_figure():
     ]
     assert seen[0] == seen[1] == seen[2] == with_path(node_link(graph), found.order).node_colours
     assert len(set(seen[0].values())) == 3
-    assert list(seriation_figures(COUNTS, found, seriate(COUNTS))) == ["ford", "order"]
+    assert list(seriation_figures(COUNTS, found, seriate(COUNTS))) == [
+        "ford",
+        "order",
+        "correspondence",
+    ]
 
 
 def test_a_map_has_north_up_and_one_scale():
@@ -148,3 +159,75 @@ def test_a_crowded_map_numbers_its_places_and_lists_every_name():
     assert {name.split()[-4] for name in names.Label[:10]} == set(map(str, range(30, 40)))
     assert len(names.drop_duplicates(["x", "y"])) == 40 and names.y.max() < plot.size[1]
     assert len(marks(plot, "Node").drop_duplicates(["x", "y"])) == 40
+
+
+@pytest.mark.parametrize(
+    ("rows", "types", "letters"), [(3, 2, 1), (420, 12, 8), (90, 16, 60), (70, 200, 24)]
+)
+def test_pages_fit_a_journal_and_have_every_bar_once_on_one_scale(rows, types, letters):
+    counts, dates = battleships(np.random.default_rng(rows), shape=(rows, types))
+    counts = counts.rename(columns=lambda name: f"{name}".rjust(letters, "x"))
+    counts = counts.rename(index=lambda name: name[5:].ljust(letters, "y"))
+    found = order(counts, dates=dates.set_axis(counts.index), resamples=0)
+    pages = ford_pages(counts, found)
+    assert (np.array([page.size for page in pages]) <= np.array([174, 230.2]) / 25.4 * 96).all()
+    drawn, whole = pd.concat(map(bars, pages)), bars(ford_diagram(counts, found))
+    assert sorted(drawn.Assemblage + drawn.Type) == sorted(whole.Assemblage + whole.Type)
+    assert all(set(round(bars(page).y0 + 0.42)) <= set(page.y.ticks) for page in pages)
+    assert len({tuple(page.x.ticks.items()) for page in pages}) == 1
+    assert set(drawn.colour) == {INK}
+
+
+@pytest.mark.slow
+def test_pages_are_one_pdf_or_numbered_pictures():
+    counts, _ = battleships(np.random.default_rng(0), shape=(100, 4))
+    ((name, pdf),) = ford_files(counts, None, "a.b.pdf").items()
+    assert name == "a.b.pdf" and len(re.findall(rb"/Type /Page\b", pdf)) == 2
+    files = ford_files(counts, None, "a.b.svg")
+    assert list(files) == ["a.b.svg", "a.b-2.svg"]
+    assert set(re.findall(r">(site \d+)<", b"".join(files.values()).decode())) == set(counts.index)
+
+
+def test_phases_are_marked_and_a_misfit_is_starred():
+    counts = pd.DataFrame({"a": range(100, 900, 100), "b": range(800, 0, -100)}, list("stuvwxyz"))
+    phases = pd.Series(["I", "III", "I", "I", None, "II", "III", "III"], counts.index)
+    plot = ford_diagram(counts, order(counts, dates=phases, resamples=0))
+    *_, words, rules, _ = (layer.element.dframe() for layer in plot.layers)
+    assert list(plot.y.ticks.values()) == ["s", "* t", *"uvwxyz"]
+    assert list(words.Label) == ["Date", *phases.dropna()]
+    assert list(rules.y0) == [4.5, 5.5]
+
+
+def test_the_correspondence_analysis_keeps_chi_squared_distances():
+    # Three types have only two axes, so these hold all of the inertia.
+    counts = pd.DataFrame([[90, 10, 2], [10, 20, 70], [60, 35, 5], [30, 40, 30]], list("abcd"))
+    plot = correspondence_plot(counts, order(counts, resamples=0))
+    at = marks(plot, "Assemblage").set_index("Assemblage").loc[counts.index, ["x", "y"]]
+    profiles = counts.div(counts.sum(axis=1), axis=0) / np.sqrt(counts.sum() / counts.sum().sum())
+    assert pdist(at) == pytest.approx(pdist(profiles))
+    inertias = counts.sum(axis=1) @ at**2
+    assert f"{inertias.x / inertias.sum():.1%}" in plot.x.label
+    types = marks(plot, "Type")[["x", "y"]].to_numpy()
+    roots = np.sqrt(inertias / counts.sum().sum())
+    means = counts.div(counts.sum(axis=1), axis=0).to_numpy() @ types
+    assert means == pytest.approx((at * roots).to_numpy())
+
+
+def test_observed_and_simulated_tables_share_one_scale():
+    many = battleships(np.random.default_rng(0), shape=(9, 40))[0]
+    runs = [("fashion", Data(counts=COUNTS * 3, one_site=True)), ("drift", Data(counts=many))]
+    plot = fit_diagrams(Data(counts=COUNTS, one_site=True), runs, {"fashion": "#ff0000"})
+    _, solid, pale, _, titles, _ = (layer.element.dframe() for layer in plot.layers)
+    widths = (solid.x1 - solid.x0).groupby(solid.colour).agg(list)
+    assert widths[INK] == pytest.approx(widths["#ff0000"])
+    assert np.array(widths[INK]) / sum(widths[INK][:2]) == pytest.approx(
+        [0.9, 0.1, 0.5, 0.5, 0.1, 0.9]
+    )
+    assert list(titles.Label) == ["Observed", "fashion", "drift"] and len(pale)
+
+
+@pytest.mark.slow
+def test_a_saved_map_is_the_same_wherever_the_sites_are():
+    far = PLACES + np.array([767_520, 3_943_300])
+    here, there = (map_plot(seriate(COUNTS, coordinates=places)) for places in (PLACES, far))
+    assert picture_bytes(here, ".svg") == picture_bytes(there, ".svg")

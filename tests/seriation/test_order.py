@@ -175,3 +175,101 @@ def test_the_fit_of_an_order_is_that_of_the_best_peak_for_each_type(seed):
             for peak in range(1, 6)
         )
     assert battleship_fit(counts, np.arange(6.0)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_equal_shares_are_a_tie_whatever_the_number_of_sherds(seed):
+    counts, _ = battleships(np.random.default_rng(seed), sherds=60, shape=(14, 6))
+    pure, mixed = np.eye(counts.shape[1])[0], counts.iloc[3].to_numpy()
+    for size in (1, 4, 30, 900):
+        counts.loc[f"pure {size}"], counts.loc[f"mixed {size}"] = size * pure, size * mixed
+    frame = et.order(counts, resamples=8).to_frame()
+    for kind in ("pure", "mixed"):
+        tied = frame.filter(like=kind, axis=0)
+        assert tied["rank"].nunique() == tied["score"].nunique() == 1
+        assert (tied["low"] <= tied["rank"]).all() and (tied["high"] >= tied["rank"] + 3).all()
+
+
+def test_a_table_of_equal_shares_has_no_order():
+    found = et.order(pd.DataFrame(np.outer([1, 7, 30, 11, 900], [3, 1, 7])), resamples=0)
+    assert set(found.to_frame()["rank"]) == {1}
+
+
+@pytest.mark.parametrize(("per_pot", "ratio"), [(1, 1), (5, 9)])
+def test_the_scatter_is_that_of_the_clumps(per_pot, ratio):
+    # Geometric clumps of mean m have 2 m - 1 times the variance. A margin of 1.7 is added to that.
+    counts, _ = battleships(np.random.default_rng(1), 1_000, 0.3, shape=(50, 12), per_pot=per_pot)
+    assert et.order(counts, resamples=1).scatter == pytest.approx(1.7 * ratio - 0.7, rel=0.3)
+
+
+@pytest.mark.parametrize("cause", [{"evenness": 20}, {"taste": 0.6}, {"per_pot": 10}])
+def test_intervals_hold_the_true_ranks_of_tables_that_scatter(cause):
+    random, held = np.random.default_rng(11), []
+    for _ in range(4):
+        counts, dates = battleships(random, 600, 0.25, shape=(25, 10), **cause)
+        frame = et.order(counts, dates=dates, resamples=50).to_frame()
+        held += list(dates.rank()[frame.index].between(frame["low"], frame["high"]))
+    assert np.mean(held) >= 0.9
+
+
+def test_an_empty_or_dropped_row_cannot_be_the_earliest(cli, curves, tmp_path):
+    curves.loc["bare"] = 0
+    with pytest.raises(et.InputError, match="“bare” has no sherds"):
+        et.order(curves, earliest="bare")
+    (file := tmp_path / "c.csv").write_text(curves.to_csv(index_label="site") + "blank,,,,,,\n")
+    for name, cause in (("bare", "no sherds"), ("blank", "no counts"), ("h", "left out")):
+        refused = cli("order", file, "--earliest", name, "--drop", "h")
+        assert refused.exit_code == 2 and cause in refused.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_two_dates_set_the_direction(curves, sign):
+    found = et.order(curves, dates=pd.Series({"j": 100 * sign, "k": 300 * sign}), resamples=0)
+    assert (found.order, found.oriented) == (tuple(curves.index[::sign]), True)
+    assert (found.dating.correlation, found.dating.out_of_place) == (1, ())
+
+
+def test_one_date_sets_no_direction(curves):
+    found = et.order(curves, dates={"j": 100, "k": 100}, resamples=0)
+    assert not found.oriented and warned(found, "cannot set the direction")
+
+
+def test_only_the_misdated_row_is_out_of_place(curves):
+    phases = pd.Series([0, 3, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3], curves.index)
+    found = et.order(curves, dates=phases, resamples=20)
+    assert found.order == tuple(curves.index) and found.dating.out_of_place == ("c",)
+    ranks = pd.Series(range(12), curves.index)
+    assert found.dating.correlation == pytest.approx(ranks.corr(phases, method="spearman"))
+    # Of 53 pairs in different phases, "c" is wrongly before 7.
+    assert found.dating.pairs_in_order == pytest.approx(46 / 53)
+    assert "Out of place: “c” (3)" in found.summary and found.method in found.summary
+
+
+def test_dates_that_overlap_contradict_no_order(curves):
+    first = pd.Series([0, 30, 20, 50, 40, 70, 60, 90, 80, 110, 100, 120], curves.index)
+    dates = pd.DataFrame({"first": first, "last": first + 15})
+    dating = et.order(curves, dates=dates, resamples=0).dating
+    assert (dating.out_of_place, dating.pairs_in_order) == ((), 1)
+
+
+def test_dates_turn_and_place_unlinked_parts(curves):
+    other = curves.iloc[:5].rename(index=str.upper, columns=str.lower)
+    counts = pd.concat([other[::-1], curves]).fillna(0)
+    found = et.order(counts, dates=pd.Series(range(17), counts.index), resamples=0)
+    assert found.order == tuple(counts.index)
+
+
+@pytest.mark.slow
+def test_the_command_takes_dates_and_saves_scores(cli, cli_json, curves, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    phases = ["III", "", "III", "III", "II", "II", "", "II", "I", "I", "III", "I"]
+    curves.assign(phase=phases).to_csv("counts.csv", index_label="site")
+    words = ["order", "counts.csv", "--dates", "phase", "--resamples", 20, "-o", "ranks.csv"]
+    assert cli(*words, "--correspondence", "axes.csv").exit_code == 2
+    assert not (tmp_path / "ranks.csv").exists()
+    result = cli_json(*words, "--correspondence", "axes.svg")
+    assert (result["order"], result["dating"]["out_of_place"]) == (list(curves.index[::-1]), ["i"])
+    saved = pd.read_csv("ranks.csv", index_col=0)
+    assert saved["score"].to_dict() == pytest.approx(result["scores"])
+    assert list(saved.index[saved["out_of_place"]]) == ["i"]
+    assert "of the inertia" in (tmp_path / "axes.svg").read_text("utf-8")

@@ -11,7 +11,7 @@ from eigentree.cli.output import JsonFlag, progress_bar, running
 from eigentree.cli.selection import SelectOptions, read_values
 from eigentree.figures.in_print import PICTURE_SUFFIXES
 from eigentree.support.atomic import replacing
-from eigentree.support.errors import prefix_errors
+from eigentree.support.errors import listed, prefix_errors
 
 
 def order(
@@ -27,36 +27,64 @@ def order(
         typer.Option(
             "--output",
             "-o",
-            help="The ranks (.csv), or the Ford diagram in this order (.svg, .pdf, .png). "
-            "Repeatable.",
+            help="The ranks and scores (.csv), or the Ford diagram in this order (.pdf, .svg, "
+            ".png), on as many pages as it takes. Repeatable.",
         ),
     ] = None,
     plot: Annotated[
         Path | None, typer.Option(help="A picture of the ranks and their intervals.")
     ] = None,
+    correspondence: Annotated[
+        Path | None, typer.Option(help="A picture of the correspondence analysis.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Put the assemblages of a table of counts in chronological order."""
-    from eigentree import files, seriation
-    from eigentree.figures import seriation as figures
+    from eigentree import figures, files, seriation
 
     with running(as_json) as out:
-        require_suffix(outputs or [], (".csv", *PICTURE_SUFFIXES))
-        require_suffix([plot], PICTURE_SUFFIXES)
-        refuse_overwriting([*(outputs or []), plot], [counts])
-        frame, _ = select.read(counts)
+        outputs = outputs or []
+        require_suffix(outputs, (".csv", *PICTURE_SUFFIXES))
+        require_suffix([plot, correspondence], PICTURE_SUFFIXES)
+        refuse_overwriting([*outputs, plot, correspondence], [counts])
+        frame, _, dates = select.read_dated(counts)
+        if dates is None and select.one_site:
+            dates = seriation.as_dates(
+                {name: n + 1 for n, name in enumerate(frame.index)}, frame.index
+            )
         with prefix_errors(str(counts)), progress_bar("Resampling sherds") as progress:
             found = seriation.order(
-                frame, earliest=earliest, resamples=resamples, seed=seed, progress=progress
+                frame,
+                earliest=earliest,
+                dates=dates,
+                resamples=resamples,
+                seed=seed,
+                progress=progress,
             )
-        for output in outputs or []:
-            if output.suffix.lower() in PICTURE_SUFFIXES:
-                figures.save_picture(figures.ford_diagram(frame, found.order), output)
+
+        contents: list[tuple[Path, bytes]] = []
+        for output in outputs:
+            if output.suffix.lower() == ".csv":
+                contents.append((output, files.csv_text(found.to_frame().reset_index()).encode()))
             else:
-                with replacing(output) as scratch:
-                    scratch.write_bytes(files.csv_text(found.to_frame().reset_index()).encode())
+                pages = figures.ford_files(frame, found, str(output))
+                contents += [(Path(name), content) for name, content in pages.items()]
         if plot:
-            figures.save_picture(figures.order_plot(found), plot)
-        values = {key: getattr(found, key) for key in ("order", "ranks", "types", "oriented")}
-        hint = "" if found.oriented else "\n\nName an early assemblage with --earliest to turn it."
-        out.show({**values, "summary": found.summary, **read_values(frame)}, f"{found}{hint}")
+            contents.append((plot, figures.picture_bytes(figures.order_plot(found), plot.suffix)))
+        if correspondence:
+            drawn = figures.correspondence_plot(frame, found)
+            contents.append((correspondence, figures.picture_bytes(drawn, correspondence.suffix)))
+        written = [path for path, _ in contents]
+        refuse_overwriting(written, [counts])  # Only now are the further pages known.
+        for path, content in contents:
+            with replacing(path) as scratch:
+                scratch.write_bytes(content)
+        if written:
+            typer.echo(f"Wrote {listed(written)}.", err=True)
+
+        keys = ("order", "ranks", "scores", "method", "scatter", "types", "oriented", "summary")
+        values = {key: getattr(found, key) for key in keys} | {"dating": None}
+        if dating := found.dating:
+            values["dating"] = {**vars(dating), "dates": dating.dates["label"].to_dict()}
+        hint = "" if found.oriented else "\n\nGive --dates or --earliest to set the direction."
+        out.show(values | read_values(frame), f"{found}{hint}")

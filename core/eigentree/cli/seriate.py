@@ -71,9 +71,9 @@ def seriate(
 
         for output in outputs or []:
             if output.suffix.lower() in PICTURE_SUFFIXES:
-                from eigentree.figures.seriation import save_picture
+                from eigentree.figures import map_plot, save_picture
 
-                save_picture(graph, output)
+                save_picture(map_plot(graph), output)
             else:
                 files.write_graph(graph, output)
 

@@ -28,9 +28,13 @@ from .plot import Axis as Axis
 from .plot import Layer as Layer
 from .plot import Plot as Plot
 from .plot import row_axis as row_axis
+from .seriation.beside import fit_diagrams as fit_diagrams
+from .seriation.correspondence import correspondence_plot as correspondence_plot
 from .seriation.ford import ford_diagram as ford_diagram
 from .seriation.maps import map_plot as map_plot
 from .seriation.maps import with_path as with_path
+from .seriation.pages import ford_files as ford_files
+from .seriation.pages import ford_pages as ford_pages
 from .seriation.ranks import order_plot as order_plot
 from .series import Bars as Bars
 from .series import loss_ridges as loss_ridges

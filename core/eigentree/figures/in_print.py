@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -68,8 +69,24 @@ def save_picture(plot: Plot, path: PathLike) -> None:
         scratch.write_bytes(content)
 
 
-def _rendered(plot: Plot, suffix: str) -> bytes:
+def pdf_bytes(plots: Iterable[Plot]) -> bytes:
+    """One file with a page for each plot."""
+    from matplotlib import rc_context
+    from matplotlib.backends.backend_pdf import PdfPages
+
     content = io.BytesIO()
+    with rendering, rc_context(_STYLE), PdfPages(content, metadata=_UNDATED[".pdf"]) as pages:
+        for plot in plots:
+            _draw(plot, ".pdf", pages)
+    return content.getvalue()
+
+
+def _rendered(plot: Plot, suffix: str) -> bytes:
+    _draw(plot, suffix, content := io.BytesIO())
+    return content.getvalue()
+
+
+def _draw(plot: Plot, suffix: str, content: Any) -> None:
     with rendering:
         from holoviews.plotting.mpl import MPLRenderer
         from matplotlib import pyplot, rc_context
@@ -92,7 +109,6 @@ def _rendered(plot: Plot, suffix: str) -> bytes:
             )
     if suffix != ".svg" and any("Glyph" in str(one.message) for one in caught):
         warn("The font lacks some letters of the names in this picture. Save it as SVG instead.")
-    return content.getvalue()
 
 
 def _look(layer: Layer) -> dict[str, Any]:
@@ -157,6 +173,9 @@ def _axis(axis: Axis, drawn: Any, spine: Any) -> None:
         if axis.ticks is None:
             subs = (1, 2, 5) if high < 30 * low else (1, 3) if high < 1000 * low else (1,)
             drawn.set_major_locator(ticker.LogLocator(subs="all" if high < 4 * low else subs))
+    if axis.size:
+        drawn.set_tick_params(labelsize=axis.size * _POINTS)
+        drawn.label.set_size(axis.size * _POINTS)
     if axis.angle:
         side = "left" if axis.opposite else "right"
         for text in drawn.get_ticklabels():

@@ -74,6 +74,8 @@ class Axis:
     percent: bool = False
     whole: bool = False
     grid: bool = False
+    size: float | None = None
+    """Of its text in print, in pixels."""
 
 
 @dataclass(frozen=True, eq=False)

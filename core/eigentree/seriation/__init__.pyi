@@ -2,6 +2,7 @@ from .assemblages import Assemblages as Assemblages
 from .chronology import Order as Order
 from .chronology import order as order
 from .dates import as_dates as as_dates
+from .dating import Dating as Dating
 from .graph import resamples as resamples
 from .graph import seriate as seriate
 from .longest_orders import FrequencyOrders as FrequencyOrders

@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigentree.files import are_counts
-from eigentree.seriation.assemblages import Assemblages, redrawn
+from eigentree.files import are_counts, reading_of
+from eigentree.seriation.assemblages import Assemblages
 from eigentree.seriation.correspondence import has_second_gradient
+from eigentree.seriation.dates import as_dates
+from eigentree.seriation.dating import Dating, against_dates, correlation
 from eigentree.seriation.distances import proportions
-from eigentree.seriation.ordination import ordinate
+from eigentree.seriation.ordination import Ordination, ordinate
 from eigentree.seriation.ranks import mean_ranks, rank_span
+from eigentree.seriation.scatter import excess_variance, scattered
 from eigentree.support.arguments import generator, whole
-from eigentree.support.errors import listed, unknown, warn
+from eigentree.support.errors import InputError, listed, unknown, warn
 from eigentree.support.progress import Progress, silent
 from eigentree.support.results import Tabular
 from eigentree.support.types import Floats, Ints, Seed
@@ -27,6 +30,8 @@ _MOST_RESAMPLES = 10_000
 
 _VAGUE = 0.6
 """With intervals that span this share of the ranks, the order is hardly more than chance."""
+_WEAK = 0.5
+"""A lower rank correlation with the dates is a poor ground for the direction."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,24 +48,54 @@ class Order(Tabular):
     oriented: bool
     """Whether the order runs from early to late. Otherwise it may as well be the reverse."""
     warnings: tuple[str, ...]
+    method: str
+    """The one that gave the scores, such as "Gaussian ordination"."""
+    scatter: float | None
+    """The variance that the intervals allow for, over that of sampling sherds one by one."""
+    dating: Dating | None
+    """How the order agrees with the dates, if any were given."""
 
     @property
     def summary(self) -> str:
-        span = f"{len(self.order):,} assemblages, from “{self.order[0]}” to “{self.order[-1]}”"
-        if self.oriented:
-            return f"The order has {span}, earliest first."
-        return (
-            f"The order has {span}. Its direction is unknown: "
-            "the counts cannot say which end is early."
+        span = (
+            f"The order, by {self.method}, has {len(self.order):,} assemblages, "
+            f"from “{self.order[0]}” to “{self.order[-1]}”"
         )
+        unknown = ". Its direction is unknown: the counts cannot say which end is early."
+        text = span + (", earliest first." if self.oriented else unknown)
+        return f"{text} {self.dating.summary}" if self.dating else text
+
+    @property
+    def methods(self) -> str:
+        """How the order was made, for a paper's methods."""
+        text = (
+            "The assemblages were ordered in three ways: by correspondence analysis of the counts, "
+            "by that of their square roots, and by Gaussian ordination. We kept the order best "
+            f"fitted by the rule that each type rises once and falls once: that by {self.method}."
+        )
+        if self.scatter is not None:
+            text += (
+                " Each rank's 95% interval comes from ordering redrawn tables, whose variance was "
+                f"{self.scatter:.1f} times that of sampling alone, to allow for the counts' "
+                "scatter about smooth curves."
+            )
+        return text + " The dates set only its direction." * (self.dating is not None)
 
     def to_frame(self) -> pd.DataFrame:
-        """One row per assemblage, in order: its `rank`, and `low` and `high` if known."""
+        """One row per assemblage, in order: its `rank`, which ties share, and its `score`.
+
+        If they are known, also `low` and `high`, and `date` and `out_of_place`.
+        """
         import pandas as pd
 
-        frame = pd.DataFrame({"rank": range(1, len(self.order) + 1)}, index=list(self.order))
+        scores = np.array(list(self.scores.values()))
+        frame = pd.DataFrame({"rank": rank_span(scores)[0] + 1}, index=list(self.order))
         if self.ranks:
             frame[["low", "high"]] = [self.ranks[name] for name in self.order]
+        frame["score"] = scores.round(9) + 0.0
+        if self.dating:
+            frame["date"] = self.dating.dates["label"].reindex(frame.index, fill_value="")
+            frame["out_of_place"] = frame.index.isin(self.dating.out_of_place)
         return frame.rename_axis("assemblage")
 
 
@@ -68,24 +103,32 @@ def order(
     counts: pd.DataFrame,
     *,
     earliest: Any = None,
+    dates: pd.DataFrame | pd.Series[Any] | Mapping[Any, Any] | None = None,
     resamples: int = 200,
     seed: Seed = 0,
     progress: Progress = silent,
 ) -> Order:
     """Rank the assemblages (rows) of `counts` along one gradient, which is presumably time.
 
-    `earliest` names an assemblage at or near the early end, and so gives the direction. Each rank's
-    interval comes from `resamples` tables with every assemblage's sherds redrawn.
+    `dates`, for some assemblages or all, give the direction, and the order is compared with them.
+    Without any, `earliest` can name an assemblage at or near the early end. Each rank's interval
+    comes from `resamples` tables that are redrawn with as much scatter as `counts` shows.
 
     >>> import pandas as pd
     >>> counts = pd.DataFrame({"plain": [90, 10, 50], "incised": [10, 90, 50]}, index=list("ABC"))
     >>> order(counts, earliest="B").order
     ('B', 'C', 'A')
+    >>> order(counts, dates={"A": 1200, "C": 1300}).order
+    ('A', 'C', 'B')
     """
     resamples, random = whole(resamples, "resamples", 0, _MOST_RESAMPLES), generator(seed)
     table = Assemblages.from_frame(counts)
     names, values, doubts = table.names, table.counts, []
-    first = _row_of(earliest, names)
+    first = _row_of(earliest, names, counts)
+    known = None if dates is None else as_dates(dates, names)
+    middles = np.full(len(names), np.nan)
+    if known is not None:
+        middles = known[["first", "last"]].to_numpy(float).mean(axis=1)
     if not are_counts(values):
         values = 100 * proportions(values)
         if resamples:
@@ -93,58 +136,81 @@ def order(
         resamples = 0
 
     main, *rest = parts = _parts(values, first)
+    found = [ordinate(_only(values, rows)) for rows in parts]
     scores = np.zeros(len(names))
-    for place, rows in enumerate(parts):
-        own, reasons = _ordered(_only(values, rows), [names[row] for row in rows])
-        doubts += reasons
+    for place, rows, one in zip(_places(parts, middles), parts, found, strict=True):
+        doubts += _doubts(one, _only(values, rows), [names[row] for row in rows])
         # Scores lie between -1 and 1, so this lays the parts end to end.
-        scores[rows] = 3 * place + _turned(own, np.flatnonzero(rows == first))
+        scores[rows] = 3 * place + _turned(one.scores, middles[rows], np.flatnonzero(rows == first))
     if rest:
         apart = "; ".join(listed((names[row] for row in rows), 4) for rows in rest[:5])
         doubts.append(
             f"The table falls into {len(parts)} unlinked parts, which share no type. Each is "
-            f"ordered on its own, and nothing says how they stand to each other. Listed last: "
-            f"{apart}{'; and more' * (len(rest) > 5)}."
+            "ordered on its own, and the counts do not say how they stand to each other. Apart "
+            f"from the main one: {apart}{'; and more' * (len(rest) > 5)}."
         )
-    sequence = np.argsort(mean_ranks(scores), kind="stable")
-    rank = sequence.argsort() + 1
-    if first is not None and rank[first] - 1 > len(main) / 4:
-        doubts.append(
-            f"“{names[first]}” was named as the earliest, but comes at rank {rank[first]} of "
-            f"{len(main)}. The direction rests on that alone, so check it."
-        )
+    before, high = rank_span(scores)
+    rank, low, scatter = before + 1, before + 1, None
+    sequence = np.argsort(rank, kind="stable")
 
-    ranks = {}
     if resamples:
+        sherds, own = _only(values, main), scores[main]
+        excess = excess_variance(sherds, own)
+        scatter = 1 + float(np.average(excess, weights=sherds))
+        least, most = _intervals(sherds, excess, own, resamples, random, progress)
         low, high = np.ones_like(rank), np.full_like(rank, len(rank))
-        least, most = _intervals(_only(values, main), rank[main], resamples, random, progress)
         low[main], high[main] = least, most + len(names) - len(main)
-        ranks = {names[row]: (int(low[row]), int(high[row])) for row in sequence}
         if len(main) > 4 and np.median(most - least) > _VAGUE * (len(main) - 1):
             doubts.append(
                 "The sherds show no single gradient clearly: most intervals span most of the "
-                "order. Larger samples would help, as would leaving out the smallest."
+                "order. Larger samples would help, unless sites differ for other reasons than date."
             )
+    dating = None
+    by_dates = correlation(scores[main], middles[main]) != 0
+    if known is not None and len(np.unique(middles[~np.isnan(middles)])) > 1:
+        dating = against_dates(known.iloc[sequence], rank[sequence], low[sequence], high[sequence])
+    if known is not None and not (dating and by_dates):
+        doubts.append("The dates cannot set the direction: they neither rise nor fall along it.")
+    elif dating and dating.correlation < _WEAK:
+        doubts.append(
+            "The order agrees poorly with the dates, so its direction is doubtful, and the "
+            "gradient may not be time."
+        )
+    if first is not None and (early := rank[first] - rank[main].min()) > len(main) / 4:
+        doubts.append(
+            f"“{names[first]}” was named as the earliest, but comes at rank {early + 1} of "
+            f"{len(main)}. The direction rests on {'the dates' if by_dates else 'that alone'}, so "
+            "check it."
+        )
     for doubt in doubts:
         warn(doubt)
     shares = proportions(values)
-    found = np.flatnonzero(shares.any(axis=0))
-    by_rank = np.argsort(rank @ shares[:, found] / shares[:, found].sum(axis=0), kind="stable")
+    present = np.flatnonzero(shares.any(axis=0))
+    by_rank = np.argsort(rank @ shares[:, present] / shares[:, present].sum(axis=0), kind="stable")
     return Order(
         order=tuple(names[row] for row in sequence),
-        ranks=ranks,
+        ranks={names[row]: (int(low[row]), int(high[row])) for row in sequence if resamples},
         scores={names[row]: float(scores[row]) for row in sequence},
-        types=tuple(counts.columns[found[by_rank]]),
-        oriented=first is not None,
+        types=tuple(counts.columns[present[by_rank]]),
+        oriented=by_dates or first is not None,
         warnings=tuple(doubts),
+        method=found[0].method,
+        scatter=scatter,
+        dating=dating,
     )
 
 
-def _row_of(earliest: Any, names: list[Any]) -> int | None:
-    spelled = [str(name) for name in names]
-    if earliest is not None and str(earliest) not in spelled:
-        raise unknown("earliest assemblage", earliest, spelled)
-    return None if earliest is None else spelled.index(str(earliest))
+def _row_of(earliest: Any, names: list[Any], counts: pd.DataFrame) -> int | None:
+    spelled, name = [str(name) for name in names], str(earliest)
+    if earliest is None or name in spelled:
+        return None if earliest is None else spelled.index(name)
+    reading = reading_of(counts)
+    left_out = reading.left_out if reading else ()
+    causes = {one.name: f"was left out ({one.reason})" for one in left_out if one.kind == "row"}
+    causes |= dict.fromkeys(map(str, counts.index), "has no sherds")
+    if name in causes:
+        raise InputError(f"“{name}” {causes[name]}, so it cannot be the earliest. Name another.")
+    raise unknown("earliest assemblage", earliest, spelled)
 
 
 def _parts(values: Floats, first: int | None) -> list[Ints]:
@@ -165,42 +231,58 @@ def _only(values: Floats, rows: Ints) -> Floats:
     return np.ascontiguousarray(part[:, np.lexsort(part)])
 
 
-def _ordered(values: Floats, names: list[Any]) -> tuple[Floats, list[str]]:
-    """The scores of one linked part, and the reasons to doubt them."""
-    scores, usual = ordinate(values)
+def _places(parts: list[Ints], middles: Floats) -> Ints:
+    """Where each part stands: by its mean date, and as listed after those if it has none."""
+    dated = [middles[rows][~np.isnan(middles[rows])] for rows in parts]
+    means = [dates.mean() if dates.size else np.inf for dates in dated]
+    return np.argsort(means if dated[0].size else range(len(parts)), kind="stable").argsort()
+
+
+def _doubts(found: Ordination, values: Floats, names: list[Any]) -> list[str]:
+    """The reasons to doubt the order of one linked part."""
     doubts = []
-    if (dominant := np.delete(np.arange(len(values)), usual)).size:
+    if (dominant := np.delete(np.arange(len(values)), found.usual)).size:
         doubts.append(
             f"So unlike the rest as to take over the axis: {listed(names[r] for r in dominant)}. "
             "The gradient was found without them, and their own ranks are doubtful. "
             "Check them, or drop them."
         )
-    if has_second_gradient(np.sqrt(values[usual]), mean_ranks(scores[usual])):
+    if has_second_gradient(np.sqrt(values[found.usual]), mean_ranks(found.scores[found.usual])):
         doubts.append(
             "There is no single gradient: a second pattern, apart from the order, is strong too. "
             "Place, function or chance may matter as much as time."
         )
-    return scores, doubts
+    return doubts
 
 
-def _turned(scores: Floats, early: Ints) -> Floats:
-    """With the row in `early`, or else the end whose name sorts first, in the first half."""
+def _turned(scores: Floats, middles: Floats, early: Ints) -> Floats:
+    """Rising with the dates. Else the row in `early`, or the end whose name sorts first, leads."""
     ranks = mean_ranks(scores)
-    lean = float(np.sum(2 * ranks[early] - len(ranks))) or ranks.argmin() - ranks.argmax()
+    lean = (
+        -correlation(scores, middles)
+        or float(np.sum(2 * ranks[early] - len(ranks)))
+        or ranks.argmin() - ranks.argmax()
+    )
     return -scores if lean > 0 else scores
 
 
 def _intervals(
-    values: Floats, rank: Ints, resamples: int, random: np.random.Generator, progress: Progress
+    values: Floats,
+    excess: Floats,
+    scores: Floats,
+    resamples: int,
+    random: np.random.Generator,
+    progress: Progress,
 ) -> tuple[Ints, Ints]:
-    """Each resample is ordered from scratch, and turned to agree with `rank`."""
-    spans = []
-    for done, table in enumerate(redrawn(values, resamples, random)):
+    """Each resample is ordered from scratch, and turned to agree with `scores`."""
+    spans, centred = [], mean_ranks(scores) - len(scores) / 2
+    for done in range(resamples):
         progress(done, resamples)
-        scores = ordinate(table[:, table.any(axis=0)]).scores
-        agreement = mean_ranks(scores) @ (rank - rank.mean())
-        spans.append(rank_span(scores if agreement >= 0 else -scores))
+        table = scattered(values, excess, random)
+        again = ordinate(table[:, table.any(axis=0)]).scores
+        spans.append(rank_span(again if mean_ranks(again) @ centred >= 0 else -again))
     before, up_to = np.swapaxes(spans, 0, 1)
-    low = np.quantile(before + 1, 0.025, axis=0, method="lower")
+    low = np.quantile(before, 0.025, axis=0, method="lower")
     high = np.quantile(up_to, 0.975, axis=0, method="higher")
-    return np.minimum(low, rank), np.maximum(high, rank)
+    own = rank_span(scores)
+    return np.minimum(low, own[0]) + 1, np.maximum(high, own[1])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eigentree.seriation.rule import IDSS, Options, SeriationMethod
+from eigentree.seriation.rule import Options, SeriationMethod
 from eigentree.support.compiler import compiled
 from eigentree.support.types import Bools, Floats, Ints
 
@@ -43,6 +43,7 @@ CONTINUITY = SeriationMethod(
     "A path is grown from every assemblage, taking in at each step the unused assemblage nearest "
     "to either end. The pool holds the edges of all these paths, and distance is Euclidean between "
     "rows of proportions.",
-    IDSS,
+    "Madsen, M. E. and Lipo, C. P. (2016). Measuring cultural relatedness using multiple seriation "
+    "ordering algorithms. Paper to the Society for American Archaeology, Orlando.",
     _pool,
 )

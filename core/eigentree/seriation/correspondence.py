@@ -31,6 +31,18 @@ def first_axis(table: Floats) -> tuple[Floats, Floats]:
     return direction / _root_masses(table), direction**2
 
 
+def first_plane(table: Floats) -> tuple[Floats, Floats, Floats]:
+    """The rows' and columns' principal coordinates on two axes, and their shares of the inertia.
+
+    No row or column is empty.
+    """
+    axes, inertias = _axes(table, 2)
+    matrix = residuals(table)
+    rows = axes.T * np.sqrt(inertias) / _root_masses(table)[:, None]
+    columns = matrix.T @ axes.T / _root_masses(table.T)[:, None]
+    return rows, columns, inertias / max(np.sum(matrix**2), _NOTHING)
+
+
 def has_second_gradient(table: Floats, ranks: Floats) -> bool:
     """Whether the second axis is strong, and more than the bend of the one gradient of `ranks`.
 

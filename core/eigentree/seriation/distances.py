@@ -3,7 +3,7 @@
 import numpy as np
 
 from eigentree.support.compiler import compiled
-from eigentree.support.types import Floats
+from eigentree.support.types import Floats, Ints
 
 ROUNDING = 1e-12
 """Proportions or distances that differ by no more than this are equal."""
@@ -15,6 +15,13 @@ def proportions(counts: Floats) -> Floats:
     """Each row divided by its total. Sorting makes the total the same in any column order."""
     shares: Floats = counts / np.sort(counts, axis=1).sum(axis=1, keepdims=True)
     return shares
+
+
+def equal_shares(counts: Floats) -> Ints:
+    """A number for each row, from 0, which rows with the same proportions have in common."""
+    seen: dict[bytes, int] = {}
+    rows = proportions(counts).round(12)
+    return np.array([seen.setdefault(row.tobytes(), len(seen)) for row in rows])
 
 
 def distance_matrix(counts: Floats) -> Floats:

@@ -6,6 +6,7 @@ from the popularities at its date. That is the battleship curve as a likelihood.
 
 import numpy as np
 
+from eigentree.seriation.distances import equal_shares
 from eigentree.seriation.ranks import mean_ranks
 from eigentree.support.types import Floats
 
@@ -19,6 +20,10 @@ _RIDGE = np.diag([1e-6, 0.05, 0.1])
 
 def gaussian_dates(counts: Floats, scores: Floats) -> Floats:
     """Starting from `scores`, fit by turns the curves and the dates. No row or column is empty."""
+    # A small sample's date is drawn toward the middle, so rows with equal shares are dated as one.
+    group = equal_shares(counts)
+    pooled = np.zeros((group.max() + 1, counts.shape[1]))
+    np.add.at(pooled, group, counts)
     curves = np.zeros((counts.shape[1], 3))
     curves[:, 0] = np.log(counts.sum(axis=0) / counts.sum())
     for turn in range(_ROUNDS):
@@ -26,7 +31,7 @@ def gaussian_dates(counts: Floats, scores: Floats) -> Floats:
         terms = _terms((2 * mean_ranks(scores) / len(scores) - 1) * np.sqrt(3))
         for _ in range(3 if turn else 8):
             curves += _newton_step(counts, terms, curves)
-        scores = _dates(counts, curves)
+        scores = _dates(pooled, curves)[group]
     return scores
 
 

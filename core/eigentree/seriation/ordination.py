@@ -15,6 +15,11 @@ from eigentree.seriation.unimodal import battleship_fit
 from eigentree.support.types import Floats, Ints
 
 _MOST_SET_ASIDE = 3
+_METHODS = (
+    "correspondence analysis",
+    "correspondence analysis of square roots",
+    "Gaussian ordination",
+)
 
 
 class Ordination(NamedTuple):
@@ -22,6 +27,7 @@ class Ordination(NamedTuple):
     """From -1 to 1. Only their order means anything."""
     usual: Ints
     """The rows that the axes were found from. Any other would have taken them over."""
+    method: str
 
 
 def ordinate(counts: Floats) -> Ordination:
@@ -31,8 +37,10 @@ def ordinate(counts: Floats) -> Ordination:
     start = _placed(roots, usual)
     tried = [_placed(counts, usual), start, gaussian_dates(counts, start)]
     fits = np.round([battleship_fit(counts, scores) for scores in tried], 6)
-    best = tried[int(fits.argmax())]
-    return Ordination(best / (np.abs(best).max() or 1), usual)
+    best = int(fits.argmax())
+    largest = np.abs(tried[best]).max()
+    # Where all rows have the same shares, the scores are only rounding, which must not be blown up.
+    return Ordination(tried[best] / (largest if largest > 1e-9 else 1), usual, _METHODS[best])
 
 
 def _usual_rows(table: Floats) -> Ints:

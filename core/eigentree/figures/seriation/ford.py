@@ -1,7 +1,10 @@
 """The Ford, or battleship, diagram: each type's share along an order of assemblages."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,122 +12,176 @@ import pandas as pd
 
 from eigentree.figures.names import labels, printable
 from eigentree.figures.plot import Axis, Layer, Plot
+from eigentree.figures.seriation.phases import Phases
 from eigentree.figures.seriation.rows import LETTER, Rows
 from eigentree.files import are_counts
-from eigentree.seriation import Assemblages
+from eigentree.seriation import Assemblages, Order
+from eigentree.seriation.distances import proportions
 from eigentree.seriation.frequency import frequencies
 from eigentree.seriation.method import Method
 from eigentree.support.errors import InputError, listed
 from eigentree.support.types import Floats
 
 _MOST_TYPES = 80
-_GAP, _NARROWEST, _THINNEST = 3, 10, 1.2
+_GAP, _NARROWEST, _THINNEST = 2, 9, 1.2
 """In pixels: between columns, the least for a column under its name, and the least for a bar."""
-_LEAST_ROOM, _ROOM_PER_TYPE = 560, 20
+_LEAST_ROOM = 560
 _SLANT, _SLANT_UP_TO = 45, 16
 _SHERDS_FOR_INTERVALS = 30
 """In a typical assemblage. With fewer, the intervals would fill the columns and hide the bars."""
 
 
-def ford_diagram(counts: pd.DataFrame, order: Sequence[Any] | None = None) -> Plot:
+def ford_diagram(counts: pd.DataFrame, order: Order | Sequence[Any] | None = None) -> Plot:
     """Centred bars on one scale, with the assemblages of `order` from top to bottom.
 
     Types run from the one that peaks first to the one that peaks last. A pale bar reaches the top
-    of the 95% interval. A table of 0 and 1 is drawn as presence, with all bars alike.
+    of the 95% interval. A table of 0 and 1 is drawn as presence, with all bars alike. An `Order`
+    that was compared with dates has them marked.
     """
-    import holoviews as hv
-
-    filled = set(Assemblages.from_frame(counts).names)
-    order = [name for name in counts.index if name in filled] if order is None else list(order)
-    if not order or (missing := [name for name in order if name not in filled]):
-        absent = listed(missing) if order else "an empty order"
-        raise InputError(f"The counts hold no sherds for {absent}.")
-    rows = Rows.of(order)
-    values, types = _columns(counts.loc[rows.names])
-    table = counts.to_numpy(float)
-    presence = bool(np.isin(table, (0, 1)).all())
-    sherds = are_counts(table) and not presence
-    share, low, high, _ = frequencies(values, Method(confidence=0.95 if sherds else 0))
-    pale = sherds and np.median(table.sum(axis=1)) >= _SHERDS_FOR_INTERVALS
-    solid = np.sign(values) if presence else share
-    room = max(_LEAST_ROOM, _ROOM_PER_TYPE * len(types) * (0.7 if presence else 1))
-    scale, centres = _across((np.where(values > 0, high, 0) if pale else solid).max(axis=0), room)
-
-    headers = labels(types)
-    angle = _SLANT if len(types) <= _SLANT_UP_TO else 90
-    lengths = LETTER * np.array([len(header) for header in headers])
-    above = lengths.max() * math.sin(math.radians(angle)) + 4
-    right = max(room, (centres + lengths * math.cos(math.radians(angle))).max()) + 4
-
-    row, column = np.nonzero(values)
-    cells = pd.DataFrame(
-        {
-            "colour": np.array(rows.colours)[row],
-            "Assemblage": [printable(rows.names[i]) for i in row],
-            "Type": [printable(types[j]) for j in column],
-        }
+    ford = Ford.of(counts, order)
+    room = max(_LEAST_ROOM, 1.25 * ford.pitch * len(ford.types))
+    return ford.plot(
+        Rows.of(ford.names, ford.phases.starred), slice(None), ford.scale(slice(None), room)
     )
-    if not presence:
-        cells["Share"] = [f"{value:.1%}" for value in share[row, column]]
-    if sherds:
-        totals = values.sum(axis=1)
-        cells["Sherds"] = [
-            f"{values[i, j]:,.10g} of {totals[i]:,.10g}" for i, j in np.argwhere(values)
+
+
+@dataclass(frozen=True, eq=False)
+class Ford:
+    """What the diagram shows, of which `plot` draws any block of rows and columns."""
+
+    names: list[Any]
+    types: list[str]
+    values: Floats
+    presence: bool
+    sherds: bool
+    pale: bool
+    """Whether the intervals are drawn."""
+    phases: Phases
+
+    @classmethod
+    def of(cls, counts: pd.DataFrame, order: Order | Sequence[Any] | None) -> Ford:
+        filled = set(Assemblages.from_frame(counts).names)
+        dating = order.dating if isinstance(order, Order) else None
+        given = order.order if isinstance(order, Order) else order
+        names = [name for name in counts.index if name in filled] if given is None else list(given)
+        if not names or (missing := [name for name in names if name not in filled]):
+            absent = listed(missing) if names else "an empty order"
+            raise InputError(f"The counts hold no sherds for {absent}.")
+        values, shown = battleships(counts.loc[names].to_numpy(float), _MOST_TYPES)
+        types = [str(name) for name in counts.columns[shown]]
+        if len(types) < values.shape[1]:
+            types.append(f"{counts.loc[names].any().sum() - len(types):,} others")
+        table = counts.to_numpy(float)
+        presence = bool(np.isin(table, (0, 1)).all())
+        sherds = are_counts(table) and not presence
+        pale = sherds and bool(np.median(table.sum(axis=1)) >= _SHERDS_FOR_INTERVALS)
+        return cls(names, types, values, presence, sherds, pale, Phases(names, dating))
+
+    @property
+    def pitch(self) -> float:
+        """The least room for a type, on average, in which the bars can still be compared."""
+        return _NARROWEST + _GAP if self.presence else 16
+
+    @property
+    def header(self) -> tuple[int, float, float]:
+        """The angle of the types' names, and how far they reach up and to the right."""
+        angle = _SLANT if len(self.types) <= _SLANT_UP_TO else 90
+        longest, turn = LETTER * max(map(len, labels(self.types))), math.radians(angle)
+        return angle, max(longest * math.sin(turn) + 8, 18), longest * math.cos(turn)
+
+    def scale(self, columns: slice, room: float) -> float:
+        """The pixels for a whole assemblage, at which these columns fill the room."""
+        rising = np.sort(self._outer()[:, columns].max(axis=0))
+        # With the k rarest at the least width, the others share what is left. The tightest decides.
+        left = room - _GAP * len(rising) - self._least * np.arange(len(rising))
+        return float((left / np.cumsum(rising[::-1])[::-1]).min())
+
+    def plot(self, rows: Rows, columns: slice, scale: float, note: str = "") -> Plot:
+        import holoviews as hv
+
+        outer = self._outer()[:, columns]
+        widths = np.maximum(outer.max(axis=0) * scale, self._least) + _GAP
+        centres, room = np.cumsum(widths) - widths / 2, float(widths.sum())
+        cells = self._cells(rows, columns)
+        tips = list(cells.columns[3:])
+        row, column = cells["row"].to_numpy(), cells["column"].to_numpy()
+
+        def bars(sizes: Floats, kept: list[str]) -> Any:
+            half = np.maximum(sizes[rows.part][row, column] * scale, _THINNEST) / 2
+            middle = centres[column]
+            corners = {"x0": middle - half, "y0": row - 0.42, "x1": middle + half, "y1": row + 0.42}
+            return hv.Rectangles(cells[kept].assign(**corners), list(corners), kept)
+
+        angle, above, _ = self.header
+        headers, top = labels(self.types)[columns], -0.5 - 5 / rows.step
+        ends = centres + LETTER * math.cos(math.radians(angle)) * np.array([*map(len, headers)])
+        right = max(room + self.phases.width, ends.max()) + 4
+        solid = np.sign(self.values) if self.presence else proportions(self.values)
+        names = [(x, top, header) for x, header in zip(centres, headers, strict=True)]
+        guides = [(x, -0.5, x, len(rows.names) - 0.5) for x in centres]
+        layers = [
+            rows.stripes(0, room + self.phases.width),
+            Layer(hv.Segments(guides), alpha=0.14, width=0.6),
+            *([Layer(bars(outer, ["colour"]), colour="colour", alpha=0.28)] if self.pale else []),
+            Layer(bars(solid[:, columns], ["colour", *tips]), colour="colour", hover=tips),
+            Layer(hv.Labels(names, ["x", "y"], ["text"]), align="left", angle=angle, size=11),
+            *self.phases.layers(rows, room),
         ]
-        cells["Interval"] = [f"{low[i, j]:.1%} to {high[i, j]:.1%}" for i, j in np.argwhere(values)]
+        label, ticks = "A bar marks a type that is present", {0.0: " "}
+        if not self.presence:  # The axis is the diagram's scale bar.
+            ruler = next((part for part in (0.1, 0.25, 0.5) if part * scale >= 36), 1.0)
+            under = len(rows.names) - 0.5 + 5 / rows.step
+            layers.append(Layer(hv.Segments([(0, under, ruler * scale, under)]), width=2.5))
+            label, ticks = "Share of an assemblage", {0.0: "0", ruler * scale: f"{ruler:.0%}"}
+        label += "; pale bars reach the top of the 95% interval" * self.pale
+        notes = "  ".join(filter(None, [self.phases.note, rows.note, note]))
+        return Plot(
+            layers,
+            title="Ford diagram",
+            size=(round(rows.margin + right), rows.height(above) + 15 * bool(notes)),
+            x=Axis(f"{label}\n{notes}".strip(), limits=(0, right), ticks=ticks),
+            y=rows.axis(above),
+        )
 
-    def bars(widths: Floats, columns: list[str]) -> Any:
-        half, middle = np.maximum(widths[row, column] * scale, _THINNEST) / 2, centres[column]
-        corners = {"x0": middle - half, "y0": row - 0.42, "x1": middle + half, "y1": row + 0.42}
-        return hv.Rectangles(cells[columns].assign(**corners), list(corners), columns)
+    @property
+    def _least(self) -> float:
+        return _NARROWEST if len(self.types) > _SLANT_UP_TO else 16
 
-    tips = [str(title) for title in cells.columns[1:]]
-    guides = [(x, -0.5, x, len(rows.names) - 0.5) for x in centres]
-    names = [(x, -0.5 - 5 / rows.step, header) for x, header in zip(centres, headers, strict=True)]
-    layers = [
-        rows.stripes(0, room),
-        Layer(hv.Segments(guides), alpha=0.14, width=0.6),
-        *([Layer(bars(high, ["colour"]), colour="colour", alpha=0.28)] if pale else []),
-        Layer(bars(solid, ["colour", *tips]), colour="colour", hover=tips),
-        Layer(hv.Labels(names, ["x", "y"], ["text"]), align="left", angle=angle, size=11),
-    ]
-    # The axis is the diagram's scale bar.
-    ruler = next((part for part in (0.1, 0.25, 0.5) if part * scale >= 36), 1.0)
-    if not presence:
-        under = len(rows.names) - 0.5 + 5 / rows.step
-        layers.append(Layer(hv.Segments([(0, under, ruler * scale, under)]), width=2.5))
-    ticks = {0.0: " "} if presence else {0.0: "0", ruler * scale: f"{ruler:.0%}"}
-    label = "A bar marks a type that is present" if presence else "Share of an assemblage"
-    label += "; pale bars reach the top of the 95% interval" * bool(pale)
-    return Plot(
-        layers,
-        title="Ford diagram",
-        size=(round(rows.margin + right), rows.height(above)),
-        x=Axis(label + rows.note, limits=(0, right), ticks=ticks),
-        y=rows.axis(above),
-    )
+    def _outer(self) -> Floats:
+        """The width of all that is drawn in each cell, as a share."""
+        if self.presence:
+            return np.sign(self.values)
+        high = frequencies(self.values, Method(confidence=0.95 * self.pale)).high
+        return np.where(self.values > 0, high, 0)
+
+    def _cells(self, rows: Rows, columns: slice) -> pd.DataFrame:
+        """Each bar's row, column and colour, and then what its tooltip says."""
+        whole = self.values[rows.part]
+        share, low, high = (part[:, columns] for part in frequencies(whole, Method())[:3])
+        values, totals, types = whole[:, columns], whole.sum(axis=1), self.types[columns]
+        row, column = np.nonzero(values)
+        cells = pd.DataFrame({"row": row, "column": column, "colour": np.array(rows.colours)[row]})
+        cells["Assemblage"] = np.array([printable(name) for name in rows.names])[row]
+        cells["Type"] = np.array([printable(name) for name in types])[column]
+        if not self.presence:
+            cells["Share"] = [f"{value:.1%}" for value in share[row, column]]
+        if self.sherds:
+            places = np.argwhere(values)
+            cells["Sherds"] = [f"{values[i, j]:,.10g} of {totals[i]:,.10g}" for i, j in places]
+            cells["Interval"] = [f"{low[i, j]:.1%} to {high[i, j]:.1%}" for i, j in places]
+        return cells
 
 
-def _across(widest: Floats, room: float) -> tuple[float, Floats]:
-    """The pixels for a whole assemblage, and each column's centre. Rare types leave header room."""
-    rising = np.sort(widest)
-    least = _NARROWEST if len(widest) > _SLANT_UP_TO else 1.6 * _NARROWEST
-    # With the k rarest at the least width, the others share what is left. The tightest k decides.
-    left = room - _GAP * len(widest) - least * np.arange(len(widest))
-    scale = float((left / np.cumsum(rising[::-1])[::-1]).min())
-    widths = np.maximum(widest * scale, least) + _GAP
-    return scale, np.cumsum(widths) - widths / 2
+def battleships(values: Floats, most: int) -> tuple[Floats, list[int]]:
+    """The columns to draw, earliest peak first, and where each was.
 
-
-def _columns(rows: pd.DataFrame) -> tuple[Floats, list[str]]:
-    """The counts of the types to show, and their names. The rarest of very many are pooled."""
-    values = rows.to_numpy(float)
-    share = values / values.sum(axis=1, keepdims=True)
+    Of more than `most` types, the rarest are pooled in a last column.
+    """
+    share = proportions(values)
     commonest = np.argsort(-share.sum(axis=0), kind="stable")[: values.any(axis=0).sum()]
-    shown, pooled = np.split(commonest, [_MOST_TYPES - (len(commonest) > _MOST_TYPES)])
-    shown = shown[np.argsort(np.arange(len(rows)) @ share[:, shown] / share[:, shown].sum(axis=0))]
-    columns, names = [values[:, shown]], [str(name) for name in rows.columns[shown]]
-    if len(pooled):
-        columns.append(values[:, pooled].sum(axis=1, keepdims=True))
-        names.append(f"{len(pooled):,} others")
-    return np.ascontiguousarray(np.hstack(columns)), names
+    shown, pooled = np.split(commonest, [most - (len(commonest) > most)])
+    shown = shown[
+        np.argsort(np.arange(len(values)) @ share[:, shown] / share[:, shown].sum(axis=0))
+    ]
+    others = [values[:, pooled].sum(axis=1)] if len(pooled) else []
+    return np.ascontiguousarray(np.column_stack([values[:, shown], *others])), shown.tolist()

@@ -5,13 +5,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
 from eigentree.figures.graph import NodeLink, node_link
 from eigentree.figures.palette import COLOURS
 from eigentree.figures.plot import Plot
 from eigentree.figures.seriation.key import MOST_IN_KEY, is_crowded, keyed_plot
-from eigentree.figures.seriation.rows import order_colours
+from eigentree.figures.seriation.rows import order_colours, rank_legend
 from eigentree.support.types import Graph
 
 _SIZE = (720, 720)
@@ -25,7 +23,8 @@ def map_plot(graph: Graph, order: Sequence[Any] | None = None) -> Plot:
     """The graph for print: on its map if its nodes have `x` and `y`, and else laid out as a tree.
 
     With an `order`, each assemblage has the colour of its row in the Ford diagram. Where
-    names would cover each other, places are numbered and a key lists their assemblages.
+    names would cover each other, places are numbered and a key lists their assemblages. The map
+    has a scale bar and no axes, so it shows the sites' layout and never where they are.
     """
     colours = order_colours(order) if order else dict.fromkeys(graph, COLOURS[0])
     on_map = is_on_map(graph)
@@ -37,10 +36,7 @@ def map_plot(graph: Graph, order: Sequence[Any] | None = None) -> Plot:
         plot = keyed_plot(drawn.marked(radius=3.4, edge_widths=thin), title)
     else:
         plot = drawn.plot(title)
-    if not order:
-        return plot
-    ranks = np.unique(np.linspace(1, len(order), 5).round().astype(int))
-    return replace(plot, legend={f"rank {rank}": colours[order[rank - 1]] for rank in ranks})
+    return replace(plot, legend=rank_legend(order)) if order else plot
 
 
 def with_path(drawn: NodeLink, path: Sequence[Any]) -> NodeLink:

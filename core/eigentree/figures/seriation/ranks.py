@@ -1,4 +1,4 @@
-"""An order of assemblages, each with the ranks that it takes when its sherds are resampled."""
+"""An order of assemblages, each with the interval of its rank."""
 
 import pandas as pd
 
@@ -15,7 +15,7 @@ def order_plot(order: Order) -> Plot:
     import holoviews as hv
 
     rows = Rows.of(order.order)
-    rank = {name: place for place, name in enumerate(order.order, start=1)}
+    rank = order.to_frame()["rank"].to_dict()
     low, high = zip(*(order.ranks.get(n, (rank[n], rank[n])) for n in rows.names), strict=True)
     marks = pd.DataFrame(
         {
@@ -38,6 +38,6 @@ def order_plot(order: Order) -> Plot:
         ],
         title="Order",
         size=(round(rows.margin + _ROOM), rows.height()),
-        x=Axis(label + rows.note, limits=limits, whole=True, grid=True),
+        x=Axis(f"{label}  {rows.note}".strip(), limits=limits, whole=True, grid=True),
         y=rows.axis(),
     )
