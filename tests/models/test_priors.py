@@ -34,13 +34,25 @@ def draws(key, given, count=2000):
         (stats.norm(0.1, 0.01), stats.norm(0.1, 0.01)),
     ],
 )
-def test_draws_follow_the_prior(given, truth):
+def test_draws_and_density_follow_the_prior(given, truth):
     assert stats.kstest(draws("migration", given), truth.cdf).pvalue > 0.001
+    values = np.array([-1, *truth.ppf([0.01, 0.4, 0.99]), 2])
+    assert prior("migration", given).density(values) == pytest.approx(truth.pdf(values))
+
+
+@pytest.mark.parametrize(
+    "given", [(2, 5), {"log": (2, 5)}, stats.binom(3, 0.3, loc=2), stats.uniform(2, 3)]
+)
+def test_a_whole_prior_gives_the_probability_of_each_number(given):
+    shares = np.bincount(draws("population", given, 3000), minlength=7) / 3000
+    density = prior("population", given).density
+    assert density(np.arange(7.0)) == pytest.approx(shares, abs=4 * 0.5 / 3000**0.5)
+    assert density(np.arange(7) + 0.4).sum() == pytest.approx(1)
 
 
 def test_a_whole_log_prior_has_both_ends():
-    shares = np.bincount(draws("population", {"log": [1, 3]}, 6000))[1:] / 6000
-    assert shares == pytest.approx(np.diff(np.log([1, 2, 3, 4])) / np.log(4), abs=0.02)
+    shares = prior("population", {"log": [1, 3]}).density(np.array([1, 2, 3]))
+    assert shares == pytest.approx(np.diff(np.log([1, 2, 3, 4])) / np.log(4))
 
 
 @pytest.mark.parametrize("given", [stats.randint(20, 23), stats.uniform(20, 2)])

@@ -1,4 +1,4 @@
-"""Priors on a model's settings: how they are drawn, and how a table records them."""
+"""Priors on a model's settings: their draws, their density, and how a table records them."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from eigentree.support.errors import InputError
+from eigentree.support.types import Floats
 
 _TAIL = 1e-9
 """Cut from each end of a SciPy distribution, so that its draws have limits that can be checked."""
@@ -37,6 +38,18 @@ class Prior:
         if self.whole:
             return int(rng.integers(int(self.low), int(self.high) + 1))
         return rng.uniform(self.low, self.high)
+
+    def density(self, values: Floats) -> Floats:
+        """At each of `values`. For a whole prior, the probability of the nearest whole number."""
+        values = np.round(values) if self.whole else np.asarray(values, float)
+        inside = (self.low <= values) & (values <= self.high)
+        return np.where(inside, self._density(values.clip(self.low, self.high)), 0.0)
+
+    def _density(self, values: Floats) -> Floats:
+        top = self.high + self.whole
+        if self.log:
+            return (np.log1p(1 / values) if self.whole else 1 / values) / math.log(top / self.low)
+        return np.full(values.shape, 1 / (top - self.low))
 
     def record(self) -> Any:
         """As a study file and a table's metadata give it."""
@@ -75,6 +88,13 @@ class Distribution(Prior):
 
     def draw(self, rng: np.random.Generator) -> float:
         return self._within(float(self.frozen.rvs(random_state=rng)))
+
+    def _density(self, values: Floats) -> Floats:
+        if self.frozen is None:
+            raise InputError(f"A table does not hold the density of {self.name}. Give its study.")
+        if self.whole:
+            return np.asarray(self.frozen.cdf(values + 0.5) - self.frozen.cdf(values - 0.5))
+        return np.asarray(self.frozen.pdf(values))
 
     def record(self) -> Any:
         return {
