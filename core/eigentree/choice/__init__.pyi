@@ -13,8 +13,9 @@ from .data import as_loss as as_loss
 from .data import resolve as resolve
 from .deciding import Deciding as Deciding
 from .deciding import deciding_summaries as deciding_summaries
-from .estimates.estimating import estimable as estimable
 from .estimates.estimating import estimate as estimate
+from .estimates.inferring import estimable as estimable
+from .estimates.inferring import estimate_from as estimate_from
 from .estimates.result import Estimate as Estimate
 from .estimates.result import Estimates as Estimates
 from .fit.result import Fit as Fit

@@ -1,124 +1,152 @@
-"""From summaries to a sample of each parameter's posterior, learned from one model's runs."""
+"""From many summaries to the few numbers that say what they say of the parameters.
+
+Every fit is linear algebra with no search, so that the answer is the same on any processor.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from itertools import combinations_with_replacement
 
 import numpy as np
 
-from eigentree.choice.learning.folds import FOLDS, deal
-from eigentree.choice.learning.network import Network
-from eigentree.seriation.ranks import rank_shares
-from eigentree.support.progress import Progress, silent
-from eigentree.support.threads import in_threads
+from eigentree.support.progress import Progress
 from eigentree.support.types import Floats, Ints
 
-FEWEST_KEPT = 40
-"""It takes 39 values for their range to hold a new one 95 times in 100."""
-_HIDDEN = 24
-_GAPS_AT_ONCE = 200_000
-_LEVELS = (0.025, 0.5, 0.975)
-_UNIFORM_SD = 12**-0.5
+FOLDS = 5
+_FARTHEST = 5
+"""Standard deviations. A summary that lies farther out is taken to lie here."""
+_SPARSITY = 3.0
+"""A summary drops out unless its squared t statistic is about this large."""
+_BUMPS = 40
+_MOST_TERMS = 45
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class Estimator:
-    """Its arrays have a line for each parameter and a column for each run.
+class Statistics:
+    """Each array has a line for each run, worked out by a fit that did not see the run."""
 
-    A value's place is the share of the runs below it. That is the prior's own scale: linear for a
-    uniform prior, logarithmic for a log-uniform one, and so on for any other.
-    """
-
-    ordered: Floats
-    places: Floats
     predicted: Floats
-    """Each run's places, by the network that did not see it."""
-    _fold: Ints
-    _networks: Sequence[Network]
-
-    @classmethod
-    def fitted(cls, values: Floats, drawn: Floats, progress: Progress = silent) -> Estimator:
-        ordered, fold = np.sort(drawn), deal(len(values))
-        places = np.array([rank_shares(own) for own in drawn])
-
-        def fit(held_out: int) -> Network:
-            seen = fold != held_out
-            return _regression(values[seen], (places[:, seen] - 0.5) / _UNIFORM_SD)
-
-        networks = list(in_threads(fit, range(FOLDS), progress))
-        predicted = np.empty_like(places)
-        for index, network in enumerate(networks):
-            predicted[:, fold == index] = _places(network, values[fold == index])
-        return cls(ordered, places, predicted, fold, networks)
-
-    @property
-    def r2(self) -> Floats:
-        misses = np.mean((self.predicted - self.places) ** 2, axis=1)
-        explained: Floats = 1 - misses / self.places.var(axis=1)
-        return explained
-
-    def posterior(self, observed: Floats) -> Floats:
-        """A sample of places. Each run is set against the observation by its own fold's network."""
-        by_fold = np.hstack([_places(network, observed[None]) for network in self._networks])
-        return self._nearest(self.predicted - by_fold[:, self._fold])
-
-    def held_out_intervals(self, runs: Ints) -> Floats:
-        """For each of `runs`, taken for an observation, the `interval` of each parameter."""
-
-        def intervals(some: Ints) -> Floats:
-            gaps = self.predicted - self.predicted.T[some, :, None]
-            gaps[np.arange(len(some)), :, some] = np.inf
-            return interval(self._nearest(gaps))
-
-        parts = min(len(runs) * self.predicted.size // _GAPS_AT_ONCE + 1, len(runs))
-        return np.concatenate(list(in_threads(intervals, np.array_split(runs, parts), silent)))
-
-    def in_units(self, places: Floats) -> Floats:
-        runs = self.ordered.shape[1]
-        return np.take_along_axis(self.ordered, (places * runs).astype(int).clip(0, runs - 1), 1)
-
-    @cached_property
-    def _lots(self) -> Floats:
-        """Equal predictions are taken by lot, since a user's runs may be sorted by a parameter."""
-        runs: int = self.places.shape[1]
-        return 1e-12 * np.random.default_rng(0).random(runs)
-
-    def _nearest(self, gaps: Floats) -> Floats:
-        """The places of the runs whose predictions are nearest, moved to where the gap is 0."""
-        runs = gaps.shape[-1]
-        keep = min(max(round(runs ** (2 / 3)), FEWEST_KEPT), runs - 1)
-        near = np.argpartition(np.abs(gaps) + self._lots, keep - 1)[..., :keep]
-        sample = self.places[np.arange(len(self.places))[:, None], near]
-        gaps = np.take_along_axis(gaps, near, -1)
-        centred = gaps - gaps.mean(axis=-1, keepdims=True)
-        slope = np.vecdot(centred, sample) / (np.vecdot(centred, centred) + 1e-20)
-        # An observation beyond all the runs is not followed past them.
-        target = np.clip(0, gaps.min(axis=-1), gaps.max(axis=-1))
-        moved: Floats = sample - slope.clip(0, 1)[..., None] * (gaps - target[..., None])
-        return moved
+    """The parameters."""
+    runs: Floats
+    """In units in which a step of 1 moves the posterior by about its own standard deviation."""
+    gaps: Floats
+    """From the observation, as the run's own fold places it."""
 
 
-def interval(samples: Floats) -> Floats:
-    """For each line, the 2.5% point, the median and the 97.5% point.
+def learn(
+    summaries: Floats, observed: Floats, parameters: Floats, train: Ints, progress: Progress
+) -> Statistics:
+    """Fit on the lines `train`, and apply to all."""
+    inputs = _standard(np.vstack([summaries, observed]), summaries[train])
+    own = _standard(parameters, parameters[train])
+    terms = _polynomials(own)
+    targets = np.hstack([own, _best_known(terms, inputs, train, min(own.shape[1] - 1, 2))])
+    fold = np.arange(len(summaries)) % FOLDS
+    fold[train] = np.arange(len(train)) % FOLDS
+    found, seen = np.empty((2, *targets.shape))
+    for held_out in range(FOLDS):
+        progress(held_out, FOLDS)
+        fitted, rest = train[fold[train] != held_out], np.flatnonzero(fold == held_out)
+        predicted = _predict(inputs[fitted], targets[fitted], inputs[np.append(rest, -1)])
+        found[rest], seen[rest] = predicted[:-1], predicted[-1]
+    axes = _informative_axes(found[train], terms[train])
+    centre, spread = parameters[train].mean(axis=0), parameters[train].std(axis=0)
+    return Statistics(
+        centre + spread * found[:, : len(centre)], found @ axes, (found - seen) @ axes
+    )
 
-    The point p is at rank p (n + 1), where a new value falls below it with probability p.
+
+def _predict(inputs: Floats, targets: Floats, new: Floats) -> Floats:
+    """A sparse linear fit, and then a smooth correction that depends on its predictions alone."""
+    runs = len(inputs)
+    linear = _regress(inputs, targets, new, _SPARSITY)
+    points = linear / max(np.sqrt(linear[:runs].var(axis=0).sum()), _ROUNDING)
+    centres = points[: min(_BUMPS, runs // 10)]
+    apart = (
+        np.vecdot(points, points)[:, None] + np.vecdot(centres, centres) - 2 * points @ centres.T
+    )
+    bumps = np.exp(-0.4 * apart)
+    sizes, shapes = np.linalg.eigh(bumps[: len(centres)])
+    bumps = 10 * bumps @ shapes / np.sqrt(sizes + 1e-6)
+    return linear[runs:] + _regress(bumps[:runs], targets - linear[:runs], bumps[runs:], 0)[runs:]
+
+
+def _regress(inputs: Floats, targets: Floats, new: Floats, sparsity: float) -> Floats:
+    """Predictions for `inputs` and then `new`, by ridge regression with MacKay's penalties.
+
+    These are one for all inputs at first. With `sparsity`, each input then gets its own.
     """
-    points: Floats = np.moveaxis(np.quantile(samples, _LEVELS, axis=-1, method="weibull"), 0, -1)
-    return points
+    centre, means = inputs.mean(axis=0), targets.mean(axis=0)
+    inputs, targets = inputs - centre, targets - means
+    gram, products = inputs.T @ inputs, inputs.T @ targets
+    slopes = np.zeros_like(products)
+    for column, total in enumerate(np.vecdot(targets.T, targets.T)):
+        penalty = np.full(len(gram), 30.0)
+        for step in range(12 if sparsity else 4):
+            used = np.flatnonzero(penalty < 1e4 * len(inputs))
+            square, product = gram[np.ix_(used, used)], products[used, column]
+            inverse = np.linalg.inv(square + np.diag(penalty[used]))
+            slope, free = inverse @ product, 1 - penalty[used] * inverse.diagonal()
+            misfit = max(total - slope @ (2 * product - square @ slope), _ROUNDING)
+            noise = misfit / max(len(inputs) - 1 - free.sum(), 1)
+            if step < 2 or not sparsity:
+                wanted = free.sum() / (slope @ slope + 1e-30)
+            else:
+                wanted = sparsity * free / (slope**2 + 1e-30)
+            penalty[used] = noise * wanted + 1e-3
+        slopes[used, column] = slope
+    predicted: Floats = means + np.vstack([inputs, new - centre]) @ slopes
+    return predicted
 
 
-def _regression(values: Floats, targets: Floats) -> Network:
-    """Least squares. `targets` has a column for each run, and is in standard units."""
-    wanted = targets.astype(np.float32)
+def _best_known(terms: Floats, inputs: Floats, train: Ints, most: int) -> Floats:
+    """The functions of the parameters that the summaries fix best, by canonical correlation.
 
-    def misfit(found: Any) -> tuple[float, Any]:
-        return np.sum((found - wanted) ** 2, dtype=float) / 2, found - wanted
+    On a ridge that is the product, of which a fit to each factor by itself would learn little.
+    """
+    whitened = terms @ _whitening(terms[train])
+    summaries = inputs[train] @ _whitening(inputs[train])
+    mixes, correlations, _ = np.linalg.svd(whitened[train].T @ summaries / len(train), False)
+    chance = np.sqrt(np.array([whitened.shape[1], summaries.shape[1]]) / len(train)).sum()
+    strong = np.flatnonzero(correlations > max(0.6, 1.3 * chance))
+    return whitened @ mixes[:, strong[:most]]
 
-    return Network.fitted(values, len(targets), misfit, _HIDDEN)
+
+def _informative_axes(found: Floats, terms: Floats) -> Floats:
+    """Directions in which the predictions follow the parameters, scaled by how closely they do."""
+    whitening = _whitening(found, floor=1e-3)
+    whitened, basis = (found - found.mean(axis=0)) @ whitening, terms @ _whitening(terms)
+    explained = basis.T @ whitened / len(found)
+    shares, axes = np.linalg.eigh(explained.T @ explained)
+    chance = basis.shape[1] / len(found)
+    shares = ((shares - chance) / (1 - chance)).clip(0, 1 - 1e-6)
+    scaled: Floats = whitening @ axes * np.sqrt(shares / (1 - shares))
+    return scaled[:, shares > max(chance, 0.01)]
 
 
-def _places(network: Network, values: Floats) -> Floats:
-    return 0.5 + _UNIFORM_SD * network(values)
+def _polynomials(values: Floats) -> Floats:
+    """Products of the columns, up to the highest degree that the runs can bear."""
+    terms = list(values.T)
+    for degree in (2, 3, 4):
+        factors = list(combinations_with_replacement(range(values.shape[1]), degree))
+        if len(terms) + len(factors) > min(_MOST_TERMS, len(values) / 20):
+            break
+        terms += [values[:, each].prod(axis=1) for each in factors]
+    return np.column_stack(terms) - np.mean(terms, axis=1)
+
+
+def _whitening(values: Floats, floor: float = 1e-6) -> Floats:
+    """To uncorrelated columns of variance 1, less any whose variance was under `floor`."""
+    centred = values - values.mean(axis=0)
+    variances, axes = np.linalg.eigh(centred.T @ centred / len(values))
+    whitening: Floats = axes[:, variances > floor] / np.sqrt(variances[variances > floor])
+    return whitening
+
+
+def _standard(values: Floats, like: Floats) -> Floats:
+    size = np.abs(like).max(axis=0) + 1e-300  # So that no unit makes the squares overflow.
+    centre, spread = (like / size).mean(axis=0), (like / size).std(axis=0)
+    scores: Floats = (values / size - centre) / np.where(spread > _ROUNDING, spread, np.inf)
+    return scores.clip(-_FARTHEST, _FARTHEST)
