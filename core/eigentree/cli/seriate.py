@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from eigentree.cli.options import CountsArgument, refuse_overwriting
+from eigentree.cli.options import CountsArgument, refuse_overwriting, require_suffix
 from eigentree.cli.output import JsonFlag, running
 from eigentree.cli.selection import CoordinatesOption, SelectOptions, TruePositionsFlag, read_values
 from eigentree.figures.in_print import PICTURE_SUFFIXES
@@ -51,6 +51,7 @@ def seriate(
     from eigentree import files, seriation
 
     with running(as_json) as out:
+        require_suffix(outputs or [], (*files.GRAPH_SUFFIXES, *PICTURE_SUFFIXES))
         refuse_overwriting(outputs or [], [counts, coordinates])
         takes_options = seriation.Method(method, confidence, threshold).rule.takes_options
         frame, places = select.read(counts, coordinates)
@@ -65,11 +66,11 @@ def seriate(
             )
         spatial = None
         if places is not None:
-            shown = places if true_positions else seriation.layout(places, graph)
-            graph = seriation.on_map(graph, shown)
+            graph = seriation.on_map(graph, places, true_positions=true_positions)
             spatial = seriation.spatial_test(graph, places, seed=seed)
 
-        for output in outputs or []:
+        # Only an edge list can still be refused, for a node without edges, so it goes first.
+        for output in sorted(outputs or [], key=lambda path: path.suffix.lower() != ".csv"):
             if output.suffix.lower() in PICTURE_SUFFIXES:
                 from eigentree.figures import map_plot, save_picture
 

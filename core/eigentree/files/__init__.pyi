@@ -17,6 +17,7 @@ from .tables.sites import read_sites as read_sites
 from .tables.values import are_counts as are_counts
 from .tables.values import require_counts as require_counts
 from .text import decode as decode
+from .writing import GRAPH_SUFFIXES as GRAPH_SUFFIXES
 from .writing import csv_text as csv_text
 from .writing import graph_bytes as graph_bytes
 from .writing import write_graph as write_graph

@@ -136,3 +136,4 @@ _WRITERS: dict[str, Callable[[Graph], str]] = {
     ".json": _json,
     ".csv": _edge_list,
 }
+GRAPH_SUFFIXES = tuple(_WRITERS)

@@ -28,6 +28,7 @@ def seriate(
     confidence: float = 0.95,
     threshold: float = 1.0,
     coordinates: pd.DataFrame | None = None,
+    true_positions: bool = False,
 ) -> Graph:
     """The minmax seriation graph of `counts`, a table of assemblages (rows) by types.
 
@@ -37,7 +38,7 @@ def seriate(
     distance between rows of 0 and 1. For "frequency", a difference counts only when two binomial
     intervals of level `confidence` do not overlap (0 turns that off), and no type may change by
     more than the proportion `threshold` between neighbours. `coordinates`, with columns `x` and
-    `y`, gives each node its place on the map.
+    `y`, gives each node its place in the sites' `layout` or, with `true_positions`, on the map.
 
     >>> import pandas as pd
     >>> counts = pd.DataFrame({"plain": [90, 10, 50], "incised": [10, 90, 50]}, index=list("ABC"))
@@ -53,7 +54,9 @@ def seriate(
     if chosen.rule.takes_options:
         graph.graph.update(confidence=chosen.confidence, threshold=chosen.threshold)
     _report(graph, table, chosen.rule)
-    return graph if coordinates is None else on_map(graph, coordinates)
+    if coordinates is None:
+        return graph
+    return on_map(graph, coordinates, true_positions=true_positions)
 
 
 def resamples(

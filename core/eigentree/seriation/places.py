@@ -128,8 +128,9 @@ def _projected(points: Floats) -> Floats:
     return np.column_stack([east * stretch, north * stretch])
 
 
-def on_map(graph: Graph, coordinates: pd.DataFrame) -> Graph:
-    """A copy of `graph` with an `x` and a `y` for each node."""
+def on_map(graph: Graph, coordinates: pd.DataFrame, *, true_positions: bool = False) -> Graph:
+    """A copy of `graph` with an `x` and a `y` for each node: of the `layout`, unless asked."""
+    coordinates = coordinates if true_positions else layout(coordinates, graph)
     placed = graph.copy()
     for node, (x, y) in zip(graph, positions(coordinates, graph).tolist(), strict=True):
         placed.add_node(node, x=x, y=y)
