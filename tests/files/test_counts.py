@@ -159,7 +159,7 @@ def test_doubtful_rows_and_columns_are_reported(read):
         "--drop leaves it out ('Shared')" in read(read_counts, with_column("Shared", 1.33, 2, 0))[1]
     )
     subtotal = "s,a,b,c\nA,100,200,300\nB,110,90,70\nPhase I,210,290,370\nC,5,6,7"
-    assert "was kept ('Phase I')" in read(read_counts, subtotal)[1]
+    assert "was left out ('Phase I')" in read(read_counts, subtotal)[1]
 
 
 def test_numbers_as_names(read):
@@ -273,7 +273,7 @@ def test_coordinates(read, text):
     ("text", "cause"),
     [
         ("site,a,b\nA,1,2", "easting and northing.*--xy"),
-        ("site,x,y\nA,1,35°N", "Row 'A'.*column 'y'"),
+        ("site,x,y\nA,1,35°70", "Row 'A'.*column 'y'"),
     ],
 )
 def test_bad_coordinates(read, text, cause):

@@ -46,10 +46,12 @@ def test_units(read, titles, options, degrees, doubted):
 
 def test_numbers_that_cannot_be_degrees(read):
     swapped = PLACED.format("lat,lon")
-    frame, warned = read(read_coordinates, swapped)
-    assert not frame.attrs["degrees"] and "too large for degrees" in warned
-    with pytest.raises(InputError, match="no longitude and latitude"):
-        read(read_coordinates, swapped, units="degrees")
+    for options in ({}, {"units": "degrees"}):
+        with pytest.raises(InputError, match=r"no longitude and latitude.*--xy"):
+            read(read_coordinates, swapped, **options)
+    assert read(read_coordinates, swapped, xy="lat,lon")[0][["x", "y"]].values.tolist() == POINTS
+    frame, warned = read(read_coordinates, "Site,lon,lat\nAsh,767520,3943300")
+    assert not in_degrees(frame) and "too large for degrees" in warned
 
 
 def test_a_file_without_a_header(read):

@@ -1,7 +1,6 @@
 """Bytes to text."""
 
 import math
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -13,10 +12,6 @@ from eigentree.support.errors import InputError
 from eigentree.support.uploads import Upload
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_DECLARED = re.compile(
-    rb"""\s*+<\?xml[^<>]*?encoding\s*+=\s*+["'](?!utf-?(?:8|16|32)|(?:us-)?ascii)([-\w.:]{1,40})""",
-    re.I,
-)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060"))
 
 
@@ -28,19 +23,8 @@ def decode(upload: Upload) -> str:
 
 def text_of(content: bytes, repairs: Repairs) -> str:
     """`decode`, for a reader that is already collecting repairs."""
-    return _text(content, repairs).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _text(content: bytes, repairs: Repairs) -> str:
-    if declared := _DECLARED.match(content):
-        encoding = declared[1].decode()
-        try:
-            # Encoding it again shows up half characters, which some codecs let through.
-            return content.decode(encoding).encode().decode()
-        except (LookupError, UnicodeError) as error:
-            message = f"The file cannot be read as {encoding}, as it declares. Save it as UTF-8."
-            raise InputError(message) from error
-    # Names and numbers are not prose, so the library's scores for natural text are turned off.
+    # A few names are too little to tell one Windows code page from another, and they are not prose,
+    # so the library is given only these to choose from, and its scores for natural text are off.
     match = charset_normalizer.from_bytes(
         content,
         cp_isolation=_ENCODINGS,
@@ -53,7 +37,7 @@ def _text(content: bytes, repairs: Repairs) -> str:
         raise InputError("This is not text in a known encoding. Save it as UTF-8.")
     if match.encoding == "cp1252":
         repairs.note("The text is not UTF-8 and was read as Windows-1252; check accented names")
-    return str(match)
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def tidy(name: str) -> str:

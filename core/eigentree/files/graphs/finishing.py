@@ -29,6 +29,8 @@ def finish(raw: RawGraph, repairs: Repairs) -> Graph:
         raise InputError("The graph is empty: it has no nodes.")
     names = _names(raw, repairs)
     graph: Graph = nx.Graph()
+    if raw.doubt:
+        graph.graph["doubtful_zeros"] = raw.doubt
     for key, written in SERIATION.items():
         text = raw.about.get(written, "")
         if (value := (text or None) if key == "method" else number(text)) is not None:

@@ -17,14 +17,14 @@ _SUFFIXES = {
     "dl": (".dl",),
     "lgl": (".lgl",),
     "table": (
-        *(".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ""),
+        *(".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", ""),
         *(".edges", ".edgelist", ".el", ".ncol", ".adj"),
     ),
 }
 _FORMATS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes}
 UNREAD = (
     *(".adjlist", ".gdf", ".leda", ".gw", ".g6", ".tgf", ".gephi", ".cys", ".cx", ".cx2"),
-    *(".gpickle", ".ods", ".bz2", ".xz", ".zip", ".tar", ".tgz"),
+    *(".gpickle", ".bz2", ".xz", ".zip", ".tar", ".tgz"),
 )
 """These hold graphs, so they are refused: passing over them would lose some."""
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
+import numpy as np
+
 from eigentree.files.graphs.raw import RawGraph
 from eigentree.files.numbers import DASHES, is_number, number
 from eigentree.files.repairs import Repairs, excerpt
@@ -43,7 +45,34 @@ def as_matrix(rows: list[Row], trust_point: bool, repairs: Repairs) -> RawGraph 
                 )
     raw = RawGraph({str(name): {} for name in names}, trust_point=trust_point)
     raw.add_matrix(list(raw.nodes), cells)
+    _settle_zeros(raw, cells, repairs)
     return raw
+
+
+def _settle_zeros(raw: RawGraph, cells: list[list[str]], repairs: Repairs) -> None:
+    """In a full matrix of distances, 0 is the shortest of edges, and not the lack of one."""
+    names, pairs = list(raw.nodes), len(cells) * (len(cells) - 1) // 2
+    if 2 * len(raw.edges) < pairs or not all("weight" in given for *_, given in raw.edges):
+        return
+    place, apart = {name: at for at, name in enumerate(names)}, np.zeros((len(names),) * 2)
+    for u, v, given in raw.edges:
+        apart[place[u], place[v]] = apart[place[v], place[u]] = float(given["weight"])
+    absent = np.argwhere(np.triu(apart == 0, 1)).tolist()
+    zeros = [(i, j) for i, j in absent if {cells[i][j], cells[j][i]} - {*_NO_EDGE}]
+    if not zeros or apart.diagonal().any():
+        return
+    # Two things in one place are about as far from each of the others.
+    alike = all((abs(apart[i] - apart[j]) <= 0.25 * (apart[i] + apart[j])).all() for i, j in zeros)
+    first = " and ".join(excerpt(names[at]) for at in zeros[0])
+    if alike and zeros[1:] == [tuple(pair) for pair in absent[1:]] and len(np.unique(apart)) > 3:
+        raw.edges += [(names[i], names[j], {"weight": "0"}) for i, j in zeros]
+        repairs.note("The matrix holds distances, so 0 was read as one; a blank is no edge", first)
+    elif alike or 4 * len(zeros) <= pairs:
+        repairs.note("In a matrix that is nearly full, 0 was read as no edge", first)
+        raw.doubt = (
+            f"The matrix has 0 between {first}. If that means no edge, leave such cells blank. If "
+            "it is a distance, write a tiny one such as 1e-9, or use an edge list."
+        )
 
 
 def is_triangle(rows: list[Row]) -> bool:

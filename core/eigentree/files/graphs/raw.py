@@ -34,6 +34,8 @@ class RawGraph:
     """What the file says of the graph as a whole."""
     directed: bool = False
     trust_point: bool = True
+    doubt: str | None = None
+    """Why no tree can be called the lightest, if the file leaves out edges that may weigh 0."""
 
     def add_node(self, identifier: str | None, attributes: Attributes) -> None:
         if not identifier:

@@ -17,8 +17,9 @@ from eigentree.files.graphs.tabular import parse_edge_text, parse_table
 from eigentree.files.graphs.trees import parse_newick
 from eigentree.files.graphs.ucinet import parse_dl
 from eigentree.files.graphs.xml_formats import parse_xml
+from eigentree.files.markup import declared_text
 from eigentree.files.repairs import Repairs
-from eigentree.files.tables.sheets import is_workbook, read_sheet
+from eigentree.files.tables.sheets import is_workbook, read_sheet, refuse_other_programs
 from eigentree.files.text import text_of
 from eigentree.support.errors import InputError
 from eigentree.support.types import Graph
@@ -68,7 +69,9 @@ def _parse(upload: Upload, repairs: Repairs) -> RawGraph:
             f"Files ending in {suffix} are not read here. Unpack it, or save the graph as GML, "
             "GraphML, GEXF, Pajek, JSON or an edge list."
         )
-    text = text_of(upload.content, repairs)
+    if suffix == ".xls":
+        refuse_other_programs(upload)
+    text = declared_text(upload.content) or text_of(upload.content, repairs)
     if not text.strip():
         raise InputError("The file is empty.")
     return _PARSERS.get(format_of(upload.name, text), parse_edge_text)(text, repairs)

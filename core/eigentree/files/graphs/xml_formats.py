@@ -1,16 +1,15 @@
 """The XML formats: GraphML, GEXF and Cytoscape's XGMML."""
 
-from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
+from xml.etree.ElementTree import Element
 
 from eigentree.files.graphs.raw import RawGraph
+from eigentree.files.markup import xml_tree
 from eigentree.files.repairs import Repairs, excerpt
-from eigentree.support import limits
 from eigentree.support.errors import InputError
 
 
 def parse_xml(text: str, repairs: Repairs) -> RawGraph:
-    root = _tree(text)
+    root = xml_tree(text)
     if root.tag == "graph":
         return _xgmml(root, repairs)
     if root.tag not in ("graphml", "gexf"):
@@ -19,42 +18,6 @@ def parse_xml(text: str, repairs: Repairs) -> RawGraph:
     if len(graphs) != 1:
         raise InputError(f"The file must hold one graph, and it has {len(graphs)}.")
     return (_graphml if root.tag == "graphml" else _gexf)(root, graphs[0], repairs)
-
-
-def _tree(text: str) -> Element:
-    """The document without namespaces, which writers often omit or get wrong."""
-    builder = TreeBuilder()
-    depth = elements = 0
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth, elements
-        depth += 1
-        elements += 1
-        limits.require_at_most(depth, limits.NESTING, "levels of tags")
-        limits.require_at_most(elements, limits.XML_TAGS, "tags")
-        builder.start(tag.rpartition(":")[2], attributes)
-
-    def end(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
-        builder.end(tag.rpartition(":")[2])
-
-    def refuse_definitions(*_: object) -> None:
-        raise InputError("XML that defines entities or default attributes of its own is not read.")
-
-    parser = expat.ParserCreate()
-    parser.buffer_text = True
-    parser.StartElementHandler = start
-    parser.EndElementHandler = end
-    parser.CharacterDataHandler = builder.data
-    parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse_definitions
-    document = text.lstrip()
-    try:
-        parser.Parse(document, True)
-    except expat.ExpatError as error:
-        line = error.lineno + text.count("\n", 0, len(text) - len(document))
-        raise InputError(f"Line {line}: bad XML ({expat.ErrorString(error.code)}).") from error
-    return builder.close()
 
 
 def _graphml(root: Element, graph: Element, repairs: Repairs) -> RawGraph:

@@ -3,9 +3,10 @@
 from collections import Counter
 from statistics import median
 
-from eigentree.files.numbers import any_number
+from eigentree.files.numbers import any_number, is_number
 from eigentree.files.repairs import excerpt
 from eigentree.files.tables import vocabulary
+from eigentree.files.tables.angles import angle, angle_columns
 from eigentree.files.tables.axes import Axes, speaks_of_place, titled_axes
 from eigentree.files.tables.roles import TOTAL, Part, Roles
 from eigentree.files.tables.rows import Row, are_numbered
@@ -34,6 +35,11 @@ def find_axes(rows: list[Row], roles: Roles) -> None:
             roles.leave_column(column, "coordinates", None if asked else NO_TYPES)
             if not spare:
                 roles.columns[column] = Part(role)
+    if roles.having("x") and roles.having("y"):
+        axes = Axes(*roles.having("x"), *roles.having("y"))
+        for column in (c for parts in angle_columns(axes, roles.titles, rows) for c in parts):
+            if column not in roles.columns and column not in asked:
+                roles.leave_column(column, "coordinates")
 
 
 def _may_be_types(pair: Axes, rows: list[Row], roles: Roles) -> bool:
@@ -43,7 +49,8 @@ def _may_be_types(pair: Axes, rows: list[Row], roles: Roles) -> bool:
     title = roles.titles[pair.x].lower()
     if speaks_of_place(title) or (title == "x" and not lettered):
         return False
-    values = (any_number(row.cell(column)) or 0 for row in rows for column in pair)
+    cells = {row.cell(column) for row in rows for column in pair}
+    values = (any_number(cell) or 0 if is_number(cell) or not angle(cell) else -1 for cell in cells)
     return all(0 <= value < _GRID_REFERENCE for value in values)
 
 
@@ -52,7 +59,9 @@ def _asked_types(roles: Roles, *, ranges: bool) -> list[int]:
     return several_columns(words, roles.titles, "--types")
 
 
-def find_types(rows: list[Row], cells: list[tuple[str, ...]], roles: Roles) -> None:
+def find_types(
+    rows: list[Row], cells: list[tuple[str, ...]], attributes: frozenset[str], roles: Roles
+) -> None:
     """Give every remaining column its role. `cells` are those of `rows`, by column."""
     asked, named = set(_asked_types(roles, ranges=True)), set(_asked_types(roles, ranges=False))
     hints = _hints(roles)
@@ -65,6 +74,8 @@ def find_types(rows: list[Row], cells: list[tuple[str, ...]], roles: Roles) -> N
             roles.columns[column] = Part("out", "blank")
         elif asked and column not in asked:
             roles.leave_column(column, "not among the types")
+        elif title in attributes:
+            roles.leave_column(column, "groups", NO_TYPES)
         elif names_a_total(title):
             roles.leave_column(column, TOTAL)
             roles.repairs.note("Totals were left out", f"column {excerpt(title)}")
@@ -75,6 +86,8 @@ def find_types(rows: list[Row], cells: list[tuple[str, ...]], roles: Roles) -> N
         if column in asked:
             roles.kept |= {key, ("column", title)}
     types = roles.having("type")
+    others = sorted(roles.columns.keys() - types)
+    roles.breaks = [c for c in others if c == roles.side or vocabulary.is_text(cells[c])]
     if 2 * len(shares.intersection(types)) <= len(types):
         for column in sorted(shares.intersection(types)):
             if ("column", roles.word(column)) not in roles.kept:

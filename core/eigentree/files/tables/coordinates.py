@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from eigentree.files.folders import load_file
-from eigentree.files.numbers import DASHES, is_number, measurements
+from eigentree.files.numbers import DASHES, Values, is_number, measurements, readings
 from eigentree.files.repairs import Repairs, excerpt
-from eigentree.files.tables.axes import Axes, in_degrees, titled_axes
+from eigentree.files.tables.angles import angle, angle_columns
+from eigentree.files.tables.axes import (
+    Axes,
+    axis_named,
+    in_degrees,
+    on_globe,
+    says_degrees,
+    titled_axes,
+)
 from eigentree.files.tables.rows import Row, Table, without_margins
 from eigentree.files.tables.selection import Selection, one_column
 from eigentree.files.tables.sheets import tables_in
@@ -33,17 +42,15 @@ class Places:
 
     points: list[Point]
     titles: tuple[str, str]
-    units: str | None = None
-    """Those that the table itself gives, as a saved frame does."""
+    degrees: bool
 
-    def frame(self, units: str | None, repairs: Repairs) -> pd.DataFrame:
+    def frame(self) -> pd.DataFrame:
         import pandas as pd
 
         frame = pd.DataFrame(self.points, columns=["assemblage", "x", "y"]).set_index("assemblage")
-        positions = [(x, y) for _, x, y in self.points]
-        frame.attrs["degrees"] = in_degrees(self.titles, positions, units or self.units, repairs)
+        frame.attrs["degrees"] = self.degrees
         # pandas drops `attrs` in a join, and keeps a column.
-        return frame.assign(degrees=True) if frame.attrs["degrees"] else frame
+        return frame.assign(degrees=True) if self.degrees else frame
 
 
 def read_coordinates(
@@ -63,10 +70,9 @@ def read_coordinates(
     """
     said = dict(locals())
     del said["source"]
-    selection, upload = Selection(**said), load_file(source)
-    places, repairs = places_in(upload, selection)
-    with repairs, repairs.reading(upload.name):
-        return places.frame(units, repairs)
+    places, repairs = places_in(load_file(source), Selection(**said))
+    repairs.issue()
+    return places.frame()
 
 
 def places_in(
@@ -92,7 +98,7 @@ def places_in(
                 side = _name_column(titles, rows, axes, selection, wanted)
                 sites = _sites(titles, rows, side, table, repairs)
                 named = [(str(row.cell(side)), row) for row in sites]
-                return places_of(named, titles, axes, table, repairs), repairs
+                return places_of(named, titles, axes, table, selection, repairs), repairs
     raise InputError(f"{upload.name}: {refusals[0]}")
 
 
@@ -101,7 +107,11 @@ def _header(
 ) -> tuple[list[str], list[Row]]:
     """`bare` allows the guess that a first line of a name and two numbers is no header."""
     first, *rows = without_margins(table, repairs)
-    bare = bare and sum(map(is_number, first.cells[1:])) > 1 and not any(titled_axes(first.cells))
+    bare = (
+        bare
+        and sum(is_number(c) or bool(angle(c)) for c in first.cells[1:]) > 1
+        and not any(titled_axes(first.cells))
+    )
     if not (selection.no_header or bare):
         return list(first.cells), rows
     titles = [f"column {column + 1}" for column in range(len(first.cells))]
@@ -153,27 +163,84 @@ def _sites(
 
 
 def places_of(
-    named: list[tuple[str, Row]], titles: list[str], axes: Axes, table: Table, repairs: Repairs
+    named: list[tuple[str, Row]],
+    titles: list[str],
+    axes: Axes,
+    table: Table,
+    selection: Selection,
+    repairs: Repairs,
 ) -> Places:
     """The position in each row, under the name paired with it."""
-    cells = (row.cell(axis) for _, row in named for axis in axes)
-    values = measurements(cells, trust_point=table.trust_point)
-    points: dict[Point, None] = {}
+    placed = []
     for name, row in named:
-        texts = [row.cell(axis) for axis in axes]
-        if not name or all(text in ("", "NA", *DASHES) for text in texts):
+        if name and any(row.cell(axis) not in ("", "NA", *DASHES) for axis in axes):
+            placed.append((name, row))
+        else:
             repairs.note("Rows without a name or a position were left out", row.shown())
-            continue
-        for axis, text in zip(axes, texts, strict=True):
+    if not placed:
+        raise InputError("The table gives no positions.")
+    rows, units = [row for _, row in placed], selection.units
+    # A frame that pandas saved says so in a column.
+    if "degrees" in titles and rows[0].cell(titles.index("degrees")).lower() == "true":
+        units = units or "degrees"
+    columns = [[a] for a in axes] if units == "metres" else angle_columns(axes, titles, rows)
+    texts = [[_joined(row, parts) for row in rows] for parts in columns]
+    heads = [str(titles[axis]) for axis in axes]
+    degrees = units == "degrees" or (not units and all(map(says_degrees, heads)))
+    values = _numbers([*texts[0], *texts[1]], table, degrees=degrees)
+    # Minutes and a hemisphere are only ever those of degrees.
+    worded = {t for column in texts for t in column if t not in values and units != "metres"}
+    angles = {text: found for text in worded if (found := angle(text))}
+    values |= {text: value for text, (value, _) in angles.items()}
+    for head, column in zip(heads, texts, strict=True):
+        for (name, row), text in zip(placed, column, strict=True):
             if not math.isfinite(values.get(text, math.nan)):
                 raise InputError(
-                    f"Row {excerpt(name)} (line {row.line}), column {excerpt(titles[axis])}: "
-                    f"{excerpt(text)} is not a number. Write degrees as decimals, with a minus "
-                    "sign for south and west."
+                    f"Row {excerpt(name)} (line {row.line}), column {excerpt(head)}: "
+                    f"{excerpt(text)} is no position. Write a number, or degrees as 35°12'30\"N "
+                    "with N, S, E or W."
                 )
-        points[name, values[texts[0]], values[texts[1]]] = None
-    if not points:
-        raise InputError("The table gives no positions.")
-    said = {row.cell(titles.index("degrees")).lower() for _, row in named if "degrees" in titles}
-    units = "degrees" if "true" in said else None
-    return Places(list(points), (str(titles[axes.x]), str(titles[axes.y])), units)
+    x, y = ([values[text] for text in column] for column in texts)
+    x, y = (_signed(axis, head) for axis, head in zip((x, y), heads, strict=True))
+    sides = [{angles[text][1] for text in column if text in angles} for column in texts]
+    said = [_axis_of(head, letters) for head, letters in zip(heads, sides, strict=True)]
+    if said[0] and said[0] == said[1]:
+        raise InputError(f"{excerpt(heads[0])} and {excerpt(heads[1])} are the same axis.")
+    # Titles that cannot be right leave it to the order of --xy.
+    mistitled = degrees and all(map(on_globe, x, y)) and not all(map(on_globe, y, x))
+    if (said[0] == "y" or said[1] == "x") and not mistitled:
+        x, y, heads = y, x, heads[::-1]
+        repairs.note("The axes were taken as the table names them, east first", ", ".join(heads))
+    units = units or ("degrees" if angles else None)
+    degrees = in_degrees((heads[0], heads[1]), list(zip(x, y, strict=True)), units, repairs)
+    points = dict.fromkeys(zip((name for name, _ in placed), x, y, strict=True))
+    return Places(list(points), (heads[0], heads[1]), degrees)
+
+
+def _joined(row: Row, columns: list[int]) -> str:
+    cells = [row.cell(column) for column in columns]
+    if len(cells) == 1 or not cells[0]:
+        return cells[0]
+    while not cells[-1]:
+        cells.pop()
+    return " ".join(cell or "0" for cell in cells) if cells[1:] else f"{cells[0]}°"
+
+
+def _numbers(texts: list[str], table: Table, *, degrees: bool) -> Values:
+    """No angle is in the thousands, so in degrees 1,208 is a decimal."""
+    found = readings(texts).values()
+    small = [values for values in found if all(abs(value) <= 360 for value in values.values())]
+    return small[0] if degrees and small else measurements(texts, trust_point=table.trust_point)
+
+
+def _signed(values: list[float], title: str) -> list[float]:
+    """Under a title such as "Longitude (°W)", people leave out the minus sign."""
+    turned = re.search(r"\b(s|w|south|west)$", words(title)) and says_degrees(title)
+    return [-value for value in values] if turned and min(values) >= 0 else values
+
+
+def _axis_of(title: str, hemispheres: set[str]) -> str | None:
+    named = {"x" if letter in "EW" else "y" for letter in hemispheres if letter}
+    if len(named) > 1:
+        raise InputError(f"The column {excerpt(title)} holds both longitudes and latitudes.")
+    return named.pop() if named else axis_named(title)

@@ -36,8 +36,10 @@ def count_table(table: Table, roles: Roles) -> CountTable:
     found = _wide(layout, values_of(layout, roles), roles)
     totals = {*range(len(found.names))} - {*without_sums(found.names, found.values, "row", roles)}
     found = _without_column_sums(_without_rows(found, totals, TOTAL, roles), roles)
-    if layout.kinds is None and (odd := odd_columns(found.types, found.values, roles)):
-        # They may have hidden a total.
+    while layout.kinds is None and (
+        odd := odd_columns(found.types, [at for (at,) in found.columns], found.values, roles)
+    ):
+        # They may have hidden a total, or others of their kind.
         found = _without_column_sums(_without_columns(found, odd, NO_TYPES, roles), roles)
     found = _each_once(found, roles)
     if least := roles.selection.min_sherds:
@@ -116,7 +118,9 @@ def _without_columns(
 def _without_column_sums(found: CountTable, roles: Roles) -> CountTable:
     kept = set(without_sums(found.types, found.values.T, "column", roles))
     totals = {index: TOTAL for index in range(len(found.types)) if index not in kept}
-    return _without_columns(found, totals, None, roles)
+    found = _without_columns(found, totals, None, roles)
+    # Subtotals hide the total above them.
+    return _without_column_sums(found, roles) if totals else found
 
 
 def _each_once(found: CountTable, roles: Roles) -> CountTable:

@@ -40,7 +40,7 @@ def vetted_xlsx(upload: Upload) -> bytes:
     archive = open_zip(upload)
     entries = {entry.filename: entry for entry in archive.infolist()}
     if "xl/workbook.xml" not in entries:
-        raise InputError(f"{upload.name}: not an Excel workbook. Save it as .xlsx or as CSV.")
+        raise InputError(f"{upload.name}: no workbook that is read here. Save it as .xlsx or CSV.")
     parts = [entry for name, entry in entries.items() if name.endswith((".xml", ".rels"))]
     size = sum(entry.file_size for entry in parts)
     limits.require_at_most(size, limits.WORKBOOK_BYTES, f"bytes in {upload.name} when unpacked")

@@ -8,6 +8,7 @@ from eigentree.files.tables.columns import find_axes, find_types
 from eigentree.files.tables.header import check_widths, find_header
 from eigentree.files.tables.long import chosen_kinds, long_columns, refuse_long
 from eigentree.files.tables.names import name_column
+from eigentree.files.tables.presence import with_digits
 from eigentree.files.tables.roles import DROPPED, TOTAL, Part, Roles
 from eigentree.files.tables.rows import Row, Table
 from eigentree.files.tables.selection import date_columns, matches, not_found, position
@@ -50,6 +51,7 @@ class Layout:
 def lay_out(table: Table, roles: Roles) -> Layout:
     selection = roles.selection
     header, rows = find_header(table, roles)
+    rows = with_digits(rows, roles)
     kind = long_columns(rows, roles)
     if kind is None:
         roles.side = name_column(rows, roles)
@@ -77,7 +79,7 @@ def lay_out(table: Table, roles: Roles) -> Layout:
         rows = chosen_kinds(rows, kind, roles)
     cells = list(zip(*(row.cells + [""] * (width - len(row.cells)) for row in rows), strict=False))
     if kind is None:
-        find_types(rows, cells, roles)
+        find_types(rows, cells, table.attributes, roles)
     columns = roles.having("type" if kind is None else "count")
     limits.require_at_most(len(columns), limits.TYPES, "types")
     if not columns:

@@ -34,6 +34,9 @@ class Roles:
     kept: set[tuple[str, str]] = field(default_factory=set)
     """The kind and name of each row and column that no guess may leave out."""
     left_out: dict[LeftOut, None] = field(default_factory=dict)
+    breaks: list[int] = field(default_factory=list)
+    """The columns of names or text, which never stand among the types."""
+    presence: bool = False
     site_by_site: bool = False
 
     def having(self, role: str) -> list[int]:

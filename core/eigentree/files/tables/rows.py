@@ -25,6 +25,8 @@ MOST_TITLE_LINES = 100
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 """In order of preference: the later a sign stands, the likelier it is to be part of a cell."""
 
+_PAST_ATTRIBUTES = {"Group", "Nominal", "String"}
+_PAST_KINDS = {"", "-", "Ordinal", "Binary", *_PAST_ATTRIBUTES}
 _SAMPLED_LINES = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;]*\n')
 _QUOTED = re.compile(r'"[^"]*+"')
@@ -62,6 +64,8 @@ class Table:
 
     rows: list[Row]
     separator: str | None
+    attributes: frozenset[str] = frozenset()
+    """The titles of columns that the file itself declares to hold no counts."""
 
     @classmethod
     def of(cls, lines: Iterable[tuple[int, list[str]]], separator: str | None) -> "Table":
@@ -105,6 +109,23 @@ def split_text(text: str) -> Table:
     if separator == " ":
         text = "\n".join(line.strip() for line in text.replace("\t", " ").split("\n"))
     return Table.of(_records(text, separator), separator)
+
+
+def without_past_marks(table: Table) -> Table:
+    """PAST starts with a colon, and adds each row's colour and symbol and each column's kind."""
+    if len(table.rows) < 3 or table.rows[0].cells[0] != ":" or any(table.rows[0].cells[1:3]):
+        return table
+    titles, *rows = (Row(row.line, row.cells[2:], row.width - 2) for row in table.rows)
+    kinds = Row(0, [], 0)
+    if {*titles.cells} <= _PAST_KINDS:
+        kinds, titles = titles, rows.pop(0)
+    elif {*rows[0].cells} <= _PAST_KINDS:
+        kinds = rows.pop(0)
+    given = zip(titles.cells, kinds.cells, strict=False)
+    attributes = frozenset(title for title, kind in given if kind in _PAST_ATTRIBUTES)
+    return Table(
+        [row for row in (titles, *rows) if row.cells] or table.rows, table.separator, attributes
+    )
 
 
 def _separator(text: str) -> str:

@@ -2,33 +2,51 @@
 
 import datetime
 import io
+import re
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from functools import lru_cache, partial
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
+    PasswordError,
     SheetMetadata,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
 
-from eigentree.files.folders import load_file
+from eigentree.files.folders import load_file, open_zip, unpack
 from eigentree.files.numbers import Exact, Merged, any_number
 from eigentree.files.repairs import Repairs, excerpt
 from eigentree.files.tables.excel import vetted_xls, vetted_xlsx, xls_blanks
 from eigentree.files.tables.formulas import Span, restore_formulas
-from eigentree.files.tables.rows import Table, split_text
+from eigentree.files.tables.ods import ods_cells, ods_sheets
+from eigentree.files.tables.rows import Table, split_text, without_past_marks
 from eigentree.files.text import text_of
 from eigentree.support import limits
 from eigentree.support.errors import InputError, listed, prefix_errors, unknown
 from eigentree.support.uploads import PathOrUpload, Upload
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_UNREAD = {
+    "a workbook of Excel 4 or earlier": re.compile(rb"\x09[\x00\x02\x04][\x04\x06]\x00"),
+    "a web page or XML, whatever its ending": re.compile(
+        rb"(?is)(\xef\xbb\xbf)?\s*+<(\?xml|!doctype html|html|table|meta)\b"
+    ),
+}
 
 Candidate = tuple[str | None, list[str], Callable[[Repairs], Table]]
 """A sheet's name, the other sheets that could have been meant, and the way to read it."""
+
+
+class _Sheet(NamedTuple):
+    visible: bool
+    width: Callable[[], int]
+    cells: Callable[[Repairs], tuple[list[list[str]], list[Span]]]
+    """With the spans of those that are merged."""
 
 
 def is_workbook(upload: Upload) -> bool:
@@ -40,30 +58,40 @@ def sheet_names(source: PathOrUpload) -> list[str]:
     upload = load_file(source)
     if not is_workbook(upload):
         return []
-    with _opened(upload) as workbook:
-        return _visible(workbook)
+    with _opened(upload) as sheets:
+        return [name for name, sheet in sheets.items() if sheet.visible]
+
+
+def refuse_other_programs(upload: Upload) -> None:
+    for kind, opening in _UNREAD.items():
+        if opening.match(upload.content):
+            raise InputError(f"This is {kind}. Open it in a spreadsheet, and save it as .xlsx.")
 
 
 def tables_in(upload: Upload, sheet: str | None) -> Generator[Candidate]:
     """The sheet of that name, or else each that holds a table. There is at least one."""
     if not is_workbook(upload):
-        if sheet is not None:
-            raise InputError(
-                f"{upload.name}: This is not a workbook, so it has no sheet {sheet!r}."
-            )
-        yield None, [], lambda repairs: split_text(text_of(upload.content, repairs))
+        with prefix_errors(upload.name):
+            refuse_other_programs(upload)
+            if sheet is not None:
+                raise InputError(f"This is not a workbook, so it has no sheet {sheet!r}.")
+        yield (
+            None,
+            [],
+            lambda repairs: without_past_marks(split_text(text_of(upload.content, repairs))),
+        )
         return
-    with _opened(upload) as workbook, prefix_errors(upload.name):
-        if sheet is not None and sheet not in workbook.sheet_names:
-            raise unknown("sheet", sheet, workbook.sheet_names)
-        names = _visible(workbook) if sheet is None else [sheet]
+    with _opened(upload) as sheets, prefix_errors(upload.name):
+        if sheet is not None and sheet not in sheets:
+            raise unknown("sheet", sheet, sheets)
+        names = [name for name in sheets if sheets[name].visible] if sheet is None else [sheet]
         # A sheet of one column is a cover or a page of notes.
-        filled = [name for name in names if workbook.get_sheet_by_name(name).width > 1]
+        filled = [name for name in names if sheets[name].width() > 1]
         if not filled:
             raise InputError(f"No table of two or more columns in {listed(map(excerpt, names))}.")
         for name in filled:
             others = [other for other in filled if other != name]
-            yield name, others, partial(_table, upload, workbook, name)
+            yield name, others, partial(_table, sheets[name])
 
 
 def read_sheet(upload: Upload, repairs: Repairs) -> Table:
@@ -76,9 +104,17 @@ def read_sheet(upload: Upload, repairs: Repairs) -> Table:
             return read(repairs)
 
 
-def _table(upload: Upload, workbook: CalamineWorkbook, name: str, repairs: Repairs) -> Table:
+def _table(sheet: _Sheet, repairs: Repairs) -> Table:
+    rows, merged = sheet.cells(repairs)
+    _spread(rows, merged, repairs)
+    return Table.of(enumerate(rows, 1), None)
+
+
+def _excel_cells(
+    upload: Upload, workbook: CalamineWorkbook, name: str, repairs: Repairs
+) -> tuple[list[list[str]], list[Span]]:
     with _calamine(""):
-        sheet = workbook.get_sheet_by_name(name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
         bottom, right = sheet.end or (0, 0)
         limits.require_at_most((bottom + 1) * (right + 1), limits.TABLE_CELLS, "cells")
         grid, merged = sheet.to_python(skip_empty_area=False), sheet.merged_cell_ranges
@@ -95,8 +131,7 @@ def _table(upload: Upload, workbook: CalamineWorkbook, name: str, repairs: Repai
                     repairs.note(f"{repair}calculated, recalculate and save", f"line {row + 1}")
     else:
         restore_formulas(rows, repairs)
-    _spread(rows, [Span(*first, *last) for first, last in merged or ()], repairs)
-    return Table.of(enumerate(rows, 1), None)
+    return rows, [Span(*first, *last) for first, last in merged or ()]
 
 
 def _spread(rows: list[list[str]], merged: list[Span], repairs: Repairs) -> None:
@@ -117,10 +152,6 @@ def _worksheets(workbook: CalamineWorkbook) -> list[SheetMetadata]:
     return [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
 
 
-def _visible(workbook: CalamineWorkbook) -> list[str]:
-    return [s.name for s in _worksheets(workbook) if s.visible == SheetVisibleEnum.Visible]
-
-
 def _text(cell: object, repairs: Repairs) -> str:
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return Exact.of(cell)
@@ -130,16 +161,43 @@ def _text(cell: object, repairs: Repairs) -> str:
 
 
 @contextmanager
-def _opened(upload: Upload) -> Iterator[CalamineWorkbook]:
-    content = vetted_xlsx(upload) if upload.content.startswith(_ZIP) else vetted_xls(upload)
+def _opened(upload: Upload) -> Iterator[dict[str, _Sheet]]:
+    zipped = upload.content.startswith(_ZIP)
+    if zipped and "content.xml" in (archive := open_zip(upload)).namelist():
+        xml = unpack(archive, archive.getinfo("content.xml"), upload.name, limits.WORKBOOK_BYTES)
+        with prefix_errors(upload.name):
+            found = ods_sheets(xml)
+        yield {name: _ods_sheet(*sheet) for name, sheet in found.items()}
+        return
+    content = vetted_xlsx(upload) if zipped else vetted_xls(upload)
     with _calamine(f"{upload.name}: "), CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-        yield book
+
+        def width(name: str) -> int:
+            return book.get_sheet_by_name(name, load_merged_cells=False).width
+
+        yield {
+            sheet.name: _Sheet(
+                sheet.visible == SheetVisibleEnum.Visible,
+                partial(width, sheet.name),
+                partial(_excel_cells, upload, book, sheet.name),
+            )
+            for sheet in _worksheets(book)
+        }
+
+
+def _ods_sheet(visible: bool, sheet: Element) -> _Sheet:
+    def width() -> int:
+        return sum(map(any, zip(*ods_cells(sheet)[0], strict=True)))
+
+    return _Sheet(visible, width, lambda _: ods_cells(sheet))
 
 
 @contextmanager
 def _calamine(prefix: str) -> Iterator[None]:
     try:
         yield
+    except PasswordError as error:
+        raise InputError(f"{prefix}is locked with a password. Save it without one.") from error
     except BaseException as error:
         # A panic in Rust arrives as a class that cannot be imported, and is no Exception.
         if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":

@@ -38,16 +38,14 @@ def read_sites(
     attempt = best_attempt(table, replace(selection, xy=None) if other else selection)
     attempt.roles.selection = selection
     found = _from_file(other, attempt) if other else from_columns(attempt, needed)
-    frame, repairs, described = None, Repairs(), None
-    if found:
+    with attempt.roles.repairs:
+        if found is None:
+            return attempt.frame(), None
         places, repairs = found
-        with repairs.reading((other or table).name):
-            frame = places.frame(selection.units, repairs)
         source = f" of {other.name}" if other else ""
-        units = "in degrees" if "degrees" in frame else "on a flat grid"
-        described = f"{' and '.join(places.titles)}{source}, {units}"
-    with repairs, attempt.roles.repairs:
-        return attempt.frame(described), frame
+        units = "in degrees" if places.degrees else "on a flat grid"
+        with repairs:
+            return attempt.frame(f"{' and '.join(places.titles)}{source}, {units}"), places.frame()
 
 
 def insists(selection: Selection) -> bool:
@@ -57,15 +55,14 @@ def insists(selection: Selection) -> bool:
 
 def _named_rows(attempt: Attempt) -> list[tuple[str, Row]]:
     """The rows of each assemblage that has sherds, and so needs a place."""
-    found = attempt.found
-    parts = zip(found.names, found.rows, found.values.sum(axis=1), strict=True)
-    return [(name, row) for name, rows, sherds in parts if sherds for row in rows]
+    sherds = dict(zip(attempt.found.names, attempt.found.values.sum(axis=1), strict=True))
+    return [(name, row) for name, row in attempt.named_rows if sherds[name]]
 
 
 def _from_file(upload: Upload, attempt: Attempt) -> tuple[Places, Repairs]:
     # Repeats that were kept apart have new names, and the file knows them by the old one.
     written = {name: attempt.roles.name(row) for name, row in _named_rows(attempt)}
-    asked = Selection(xy=attempt.roles.selection.xy)
+    asked = Selection(xy=attempt.roles.selection.xy, units=attempt.roles.selection.units)
     places, repairs = places_in(upload, asked, set(written.values()))
     known: dict[str, list[tuple[float, float]]] = {}
     for name, x, y in places.points:
@@ -91,8 +88,12 @@ def from_columns(attempt: Attempt, needed: bool) -> tuple[Places, Repairs] | Non
         return None
     try:
         # A long table may give each site's position only once, so blank rows are no news.
-        places = places_of(named, roles.titles, Axes(*axes), attempt.table, Repairs())
-        return _one_each(places, list(dict(named))), Repairs(attempt.file)
+        given = [(name, row) for name, row in named if any(map(row.cell, axes))]
+        repairs = Repairs(attempt.file)
+        places = places_of(
+            given, roles.titles, Axes(*axes), attempt.table, roles.selection, repairs
+        )
+        return _one_each(places, list(dict(named))), repairs
     except InputError as error:
         if needed:
             raise InputError(f"{attempt.file}: {error}") from error

@@ -28,6 +28,7 @@ _SIZE = re.compile(
 )
 
 _LONGEST = 60
+_TRIED = 12
 _BEYOND_CHANCE = 20
 """The binary digits in which a row must agree with a sum. Small numbers agree by chance."""
 
@@ -73,6 +74,11 @@ def without_sums(names: list[str], values: Floats, what: str, roles: Roles) -> l
             total = equal[row] or (covers[row] and outermost and count > 1)
         elif equal[row] and outermost:
             total, doubtful = telling[row], count > 2 and int(np.count_nonzero(values[row])) > 2
+        elif telling[row] and np.count_nonzero(values[row] > 1) > 2:
+            total = _run(values[row], row, parts, sizes) > 1
+            if what == "column" and not total:
+                nearly = outermost and count > 2 and _just_covers(values[row], others[row])
+                doubtful = nearly or _sums_some(values[row], parts, sizes)
         if total:
             repairs.note(f"A {what} that totals the others was left out", excerpt(name))
             continue
@@ -85,9 +91,7 @@ def without_sums(names: list[str], values: Floats, what: str, roles: Roles) -> l
             repairs.note(
                 f"A {what} called a total is no sum of others, and was kept", excerpt(name)
             )
-        elif (equal[row] and values[row].any()) or (
-            telling[row] and _run(values[row], row, parts, sizes) > 1
-        ):
+        elif equal[row] and values[row].any():
             repairs.note(f"A {what} equals the sum of others, and was kept", excerpt(name))
         kept.append(row)
     return kept
@@ -101,6 +105,34 @@ def _run(total: Floats, row: int, parts: Floats, sizes: Floats) -> int:
             if np.allclose(parts[side][::step][: last + 1].sum(axis=0), total):
                 return int(np.count_nonzero(sizes[side][::step][: last + 1]))
     return 0
+
+
+def _just_covers(total: Floats, others: Floats) -> bool:
+    """As a total does that has a slip in it, or takes in a few sherds that are not listed."""
+    close, exact = (others <= total) & (total <= 1.2 * others), total == others
+    large = total >= 20
+    return bool(large.sum() >= 4 and np.mean(exact[large]) > 0.6) or bool(
+        large.sum() >= 6 and close.all()
+    )
+
+
+def _sums_some(total: Floats, parts: Floats, sizes: Floats) -> bool:
+    """Whether two or more `parts`, wherever they stand, add up to `total` beyond chance."""
+    smaller = np.flatnonzero((sizes > 0) & (sizes < total.sum() - 1e-6))
+    for cells in np.array_split(np.argsort(total), [4, 32]):
+        smaller = smaller[(parts[np.ix_(smaller, cells)] <= total[cells]).all(axis=1)]
+    parts = parts[smaller[np.argsort(-sizes[smaller])][: 10 * _TRIED]]
+    evidence = np.log2(1 + total).sum() - 2 * min(len(parts), _TRIED)
+    if evidence < _BEYOND_CHANCE or (parts.sum(axis=0) < total - 1e-6).any():
+        return False
+    if 2 * len(parts) <= len(total):
+        chosen = np.linalg.lstsq(parts.T, total)[0] > 0.5
+        return bool(np.allclose(parts[chosen].sum(axis=0), total))
+    # Too few rows to solve for the parts, so all sums of the largest are tried, by one number each.
+    weights, sums = np.random.default_rng(0).random(len(total)), np.zeros(1)
+    for key in parts[:_TRIED] @ weights:
+        sums = np.concatenate([sums, sums + key])
+    return bool((np.abs(sums / (total @ weights) - 1) < 1e-12).any())
 
 
 def _may_total(total: Floats, row: int, parts: Floats, sizes: Floats) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 from eigentree.files.numbers import DASHES, Merged, Values, ambiguity, doubtful, readings
 from eigentree.files.repairs import Repairs, excerpt
 from eigentree.files.tables.layout import Layout
+from eigentree.files.tables.presence import PRESENT
 from eigentree.files.tables.roles import Roles
 from eigentree.files.tables.selection import typed
 from eigentree.files.tables.totals import are_shares
@@ -72,7 +73,9 @@ def values_of(layout: Layout, roles: Roles) -> Floats:
     values = next(iter(found.values()))
     for text in texts:
         if text not in values:
-            fault = "is not a number. Leave it blank for 0."
+            fault = "is not a number. Write the count, or 0 if there were none."
+            if text.lower() in PRESENT:
+                fault = "marks presence among counts. Write the count, or use marks throughout."
             if text.startswith("="):
                 fault = "is a formula with no value. Recalculate it in a spreadsheet, and save."
             raise refusal(*layout.find(text), fault)

@@ -56,7 +56,7 @@ MEASURE = re.compile(
 )
 
 _MARK = re.compile(
-    r"[=#].*|[^\w]*|[xp]|tr\.?|trace|present|yes|n/?a|n\.?d\.?|null|none|[<>~≈(\[]? ?\d[\d\W_]*",
+    r"[=#].*|[^\w]*|[xp]|tr\.?|trace|present|n/?a|n\.?d\.?|null|none|[<>~≈(\[]? ?\d[\d\W_]*",
     re.I,
 )
 """What stands in for a count: a tick, a doubt, a missing value or a spreadsheet's error."""
