@@ -16,9 +16,9 @@ from .checks.validation import validate as validate
 from .checks.validation import validate_by_forest as validate_by_forest
 from .checks.validation import validate_by_neighbours as validate_by_neighbours
 from .choice.acceptance import Acceptance as Acceptance
+from .choice.choosing import ModelChoice as ModelChoice
+from .choice.choosing import choose_model as choose_model
 from .choice.fit.result import Fit as Fit
-from .choice.rejection import ModelChoice as ModelChoice
-from .choice.rejection import choose_model as choose_model
 from .figures.mazes.maze import Maze as Maze
 from .figures.mazes.maze import write_gif as write_gif
 from .files import read_coordinates as read_coordinates
@@ -49,11 +49,10 @@ from .chains import TotalWeight as TotalWeight
 from .chains import TreeCount as TreeCount
 from .chains import count_trees as count_trees
 from .chains import lightest_tree as lightest_tree
-from .choice import Data as Data
+from .checks.fit import goodness_of_fit as goodness_of_fit
+from .checks.forest import choose_by_forest as choose_by_forest
 from .choice import Estimates as Estimates
-from .choice import choose_by_forest as choose_by_forest
 from .choice import estimate as estimate
-from .choice import goodness_of_fit as goodness_of_fit
 from .files import Selection as Selection
 from .files import read_dates as read_dates
 from .files import read_models as read_models
@@ -67,4 +66,5 @@ from .seriation import Order as Order
 from .seriation import layout as layout
 from .seriation import order as order
 from .seriation import spatial_test as spatial_test
+from .summaries import Data as Data
 from .support.resources import sample_file as sample_file

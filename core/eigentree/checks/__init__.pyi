@@ -1,3 +1,2 @@
-from .analysis import Analysis as Analysis
 from .suite import CHECKS as CHECKS
 from .suite import Check as Check

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from eigentree.choice.acceptance import leaders, posteriors
-from eigentree.reference.by_model import by_model
 from eigentree.reference.table import ReferenceTable
 from eigentree.support.results import Tabular
 from eigentree.support.types import Floats, Ints
@@ -70,7 +69,7 @@ class Validation(Tabular):
         return frame.rename_axis(index="true", columns="chosen")
 
 
-def tally(
+def validation_of(
     rule: str,
     table: ReferenceTable,
     rows: Ints,
@@ -116,7 +115,7 @@ def _size_accuracy(table: ReferenceTable, rows: Ints, priors: Floats) -> float:
     own = np.eye(len(priors), dtype=int)[table.model_index[rows]]
     sizes = np.zeros((table.nodes.max() + 1, len(priors)), dtype=int)
     np.add.at(sizes, (table.nodes, table.model_index), 1)
-    shares = posteriors(sizes[table.nodes[rows]] - own, by_model(table).simulated - own, priors)
+    shares = posteriors(sizes[table.nodes[rows]] - own, table.by_model.simulated - own, priors)
     credit = leaders(np.where(np.isnan(shares), priors, shares))
     return float((credit * own).sum() / len(rows))
 

@@ -7,17 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from eigentree.choice.data import LossLike, Observed
-from eigentree.choice.learning.scale import standardised
-from eigentree.choice.losses.learned import LearnedSpace
-from eigentree.choice.losses.scores import Scores
-from eigentree.reference.by_model import by_model, subsample
+from eigentree.choice.choosing import ModelChoice, compare
+from eigentree.choice.data import Observed
+from eigentree.choice.distances.catalogue import LossLike
+from eigentree.reference.by_model import subsample
 from eigentree.reference.table import ReferenceTable
-from eigentree.summaries.loss import compared, from_smallest, highest_tie, trimmed_count
-from eigentree.summaries.settings import DEFAULT_LOSS
-from eigentree.support.arguments import generator
+from eigentree.summaries.loss import highest_tie
 from eigentree.support.results import Tabular
-from eigentree.support.types import Floats, Ints, Seed
+from eigentree.support.types import Seed
 
 _MOST_PER_MODEL = 300
 
@@ -31,6 +28,8 @@ class Projection(Tabular):
     """The share of the simulations' variance along each component."""
     off_plane: float
     """The share of the simulations that lie nearer to the plane than the observed graph does."""
+    of: str
+    """What was projected, such as "spectra"."""
     _points: pd.DataFrame
 
     @property
@@ -51,20 +50,17 @@ class Projection(Tabular):
 
 
 def project(
-    observed: Observed, table: ReferenceTable, loss: LossLike = DEFAULT_LOSS, *, seed: Seed = 0
+    observed: Observed, table: ReferenceTable, loss: LossLike = None, *, seed: Seed = 0
 ) -> Projection:
-    """Principal components of the simulations' eigenvalues, cut at the observed graph's trim.
-
-    Under the learned loss they are those of the raw summaries, in standard units.
-    """
-    generator(seed)
-    return projection_of(Scores.of(observed, table, loss), seed)
+    """Principal components of the simulations' spectra or, under the learned loss, summaries."""
+    return projection_of(compare(observed, table, loss, seed=seed))
 
 
-def projection_of(scores: Scores, seed: Seed) -> Projection:
-    table, random = scores.table, generator(seed)
-    rows = np.concatenate([subsample(own, _MOST_PER_MODEL, random) for own in by_model(table).rows])
-    simulated, observed = _values(scores, rows)
+def projection_of(choice: ModelChoice) -> Projection:
+    fitted, random = choice.compared.fitted, np.random.default_rng(choice.seed)
+    table = fitted.table
+    rows = np.concatenate([subsample(own, _MOST_PER_MODEL, random) for own in table.by_model.rows])
+    simulated, observed = fitted.values(rows), fitted.values_at(choice.compared.point)
     points = np.vstack([simulated, observed]) - simulated.mean(axis=0)
     points = np.pad(points, ((0, 0), (0, 1)))  # So that one eigenvalue still gives two axes.
     variances, axes = np.linalg.eigh(points[:-1].T @ points[:-1])
@@ -74,15 +70,6 @@ def projection_of(scores: Scores, seed: Seed) -> Projection:
     frame = pd.DataFrame(columns, pd.Index(rows, name="row"))
     away = np.sum((points @ axes[:, :-2]) ** 2, axis=1)
     off_plane = float(np.mean(highest_tie(away[:-1], observed) < away[-1]))
-    return Projection((float(x[-1]), float(y[-1])), (first, second), off_plane, frame)
-
-
-def _values(scores: Scores, rows: Ints) -> tuple[Floats, Floats]:
-    """Those of `rows`, and those of the observation."""
-    if isinstance(scores.space, LearnedSpace):
-        summaries = scores.space.features.take(rows)
-        return standardised(summaries), standardised(scores.point.summaries, summaries)
-    loss = scores.loss
-    k = trimmed_count(scores.spectrum, loss)
-    simulated = scores.spectra.padded(rows, k, smallest_first=from_smallest(loss))
-    return simulated, compared(scores.spectrum, k, loss)
+    return Projection(
+        (float(x[-1]), float(y[-1])), (first, second), off_plane, fitted.described_by, frame
+    )

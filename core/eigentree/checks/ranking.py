@@ -7,17 +7,13 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from eigentree.checks.validation import leave_one_out
-from eigentree.choice.acceptance import DEFAULT_ACCEPTANCE, Acceptance, shares_of, winner
-from eigentree.choice.data import LossLike, Observed
-from eigentree.choice.losses.scores import Scores
-from eigentree.choice.losses.spaces import SpectralSpace
-from eigentree.choice.table_warnings import require_rivals
-from eigentree.reference.spectra import table_spectra
+from eigentree.choice.acceptance import DEFAULT_ACCEPTANCE, Acceptance, winner
+from eigentree.choice.choosing import ModelChoice, compare
+from eigentree.choice.data import Observed, require_rivals
+from eigentree.choice.distances.catalogue import DISTANCES, LossLike, distance_of
 from eigentree.reference.table import ReferenceTable
-from eigentree.summaries.kinds import SPECTRA
-from eigentree.summaries.settings import DEFAULT_LOSS, Loss, loss_name
-from eigentree.summaries.spectrum import WeightError, spectrum_of
-from eigentree.support.arguments import generator
+from eigentree.summaries.settings import Loss
+from eigentree.summaries.spectrum import WeightError
 from eigentree.support.progress import Progress, silent, stage
 from eigentree.support.results import Tabular
 from eigentree.support.types import Seed
@@ -35,7 +31,7 @@ class RankedLoss:
 
     @property
     def name(self) -> str:
-        return loss_name(self.loss)
+        return distance_of(self.loss).name
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,7 +69,7 @@ class LossRanking(Tabular):
 def rank_losses(
     observed: Observed,
     table: ReferenceTable,
-    loss: LossLike = DEFAULT_LOSS,
+    loss: LossLike = None,
     acceptance: Acceptance = DEFAULT_ACCEPTANCE,
     *,
     seed: Seed = 0,
@@ -84,55 +80,30 @@ def rank_losses(
     The trim and end are those of `loss`, which is ranked too if it is your own. Losses differ in
     scale, so a tolerance that is given outright becomes the quantile that it accepts under `loss`.
     """
-    require_rivals(table)
-    shares_of(acceptance, table.models)
-    generator(seed)
-    return ranking_of(Scores.of(observed, table, loss, progress), acceptance, seed, progress)
+    return ranking_of(compare(observed, table, loss, acceptance, seed, progress), progress)
 
 
-def ranking_of(
-    given: Scores, acceptance: Acceptance, seed: Seed, progress: Progress
-) -> LossRanking:
+def ranking_of(choice: ModelChoice, progress: Progress) -> LossRanking:
+    given, acceptance, loss = choice.compared, choice.acceptance, choice.distance.loss
     table = given.table
     require_rivals(table)
     if acceptance.tolerance is not None:
-        accepted = given.accepted(acceptance.tolerance).sum()
-        acceptance = replace(acceptance, tolerance=None, quantile=max(accepted, 1) / len(table))
-    # One seed for all, so that every loss is judged on the same held-out graphs.
-    shared_seed = seed if isinstance(seed, int) else int(generator(seed).integers(2**32))
-    samples = max(_COMPARISONS // given.space.cost // len(table), 100)
-    variants = _variants(given.loss)
-    ranked, left_out = [], ""
+        accepted = max(choice.posterior.accepted.sum(), 1)
+        acceptance = replace(acceptance, tolerance=None, quantile=accepted / len(table))
+    samples = max(_COMPARISONS // given.fitted.cost // len(table), 100)
+    rivals = (rival for kind in reversed(DISTANCES) for rival in kind.rivals(loss))
+    variants, ranked, left_out = dict.fromkeys([*rivals, loss]), [], ""
     for index, variant in enumerate(variants):
         overall = stage(progress, index, len(variants))
         try:
-            scores = given if variant == given.loss else _rescored(given, variant, overall)
+            compared = given.under(distance_of(variant), overall)
         except WeightError:
             left_out = "Weighted losses are left out, because some edges have no usable weight."
             continue
-        shares = scores.posteriors_under(acceptance)
-        test = leave_one_out(
-            table, scores.space, variant, acceptance, samples, shared_seed, overall
-        )
+        shares = compared.posteriors_under(acceptance)
+        # One seed for all, so that every loss is judged on the same held-out graphs.
+        test = leave_one_out(compared.fitted, acceptance, samples, choice.seed, overall)
         best = winner(shares, table.models)
         ranked.append(RankedLoss(variant, test.accuracy, best, float(shares.max())))
     ranked.sort(key=lambda entry: -entry.accuracy)
     return LossRanking(tuple(ranked), test.held_out, left_out)
-
-
-def _variants(loss: Loss) -> list[Loss]:
-    spectral = replace(loss, learned=False, summaries=(), function=None)
-    return [
-        *(replace(spectral, spectrum=kind, weighted=w) for w in (False, True) for kind in SPECTRA),
-        replace(loss, learned=True, function=None),
-        *([loss] if loss.function else []),
-    ]
-
-
-def _rescored(given: Scores, loss: Loss, progress: Progress) -> Scores:
-    if loss.learned:
-        return Scores.of(given.data, given.table, loss, progress)
-    spectrum = spectrum_of(given.observed, loss)
-    # The spectra in use stay in the cache, which has no room for all eight of a big table.
-    space = SpectralSpace(table_spectra(given.table, loss, progress, evict=False))
-    return Scores(given.data, given.table, loss, space, spectrum)

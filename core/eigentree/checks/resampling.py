@@ -10,13 +10,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from eigentree.choice.acceptance import DEFAULT_ACCEPTANCE, Acceptance, leaders, shares_of
-from eigentree.choice.data import Data, LossLike
-from eigentree.choice.losses.scores import Scores
+from eigentree.choice.acceptance import DEFAULT_ACCEPTANCE, Acceptance, leaders
+from eigentree.choice.choosing import ModelChoice, compare
+from eigentree.choice.data import graph_of
+from eigentree.choice.distances.catalogue import LossLike
+from eigentree.choice.losses import Losses
 from eigentree.reference.table import ReferenceTable
 from eigentree.seriation import resamples, seriate
-from eigentree.summaries.settings import DEFAULT_LOSS
-from eigentree.support.arguments import generator, whole
+from eigentree.summaries import Data
+from eigentree.support.arguments import whole
 from eigentree.support.errors import InputError, collect_warnings, warn
 from eigentree.support.progress import Progress, silent
 from eigentree.support.results import Tabular
@@ -53,7 +55,7 @@ class Resampling(Tabular):
 def resample_sherds(
     counts: pd.DataFrame,
     table: ReferenceTable,
-    loss: LossLike = DEFAULT_LOSS,
+    loss: LossLike = None,
     acceptance: Acceptance = DEFAULT_ACCEPTANCE,
     *,
     coordinates: pd.DataFrame | None = None,
@@ -66,21 +68,18 @@ def resample_sherds(
 
     `seriation` holds keyword arguments for `seriate`. The learned loss can use `coordinates`.
     """
-    samples, random = whole(samples, "The number of resamples", 1), generator(seed)
+    samples = whole(samples, "The number of resamples", 1)
     data = Data(None, counts, coordinates, seriation or {})
     data = replace(data, graph=seriate(counts, **data.seriation))
-    return resampling_of(Scores.of(data, table, loss), acceptance, random, progress, samples)
+    return resampling_of(compare(data, table, loss, acceptance, seed), progress, samples)
 
 
-def resampling_of(
-    scores: Scores, acceptance: Acceptance, seed: Seed, progress: Progress, samples: int = 200
-) -> Resampling:
-    data, table = scores.data, scores.table
+def resampling_of(choice: ModelChoice, progress: Progress, samples: int = 200) -> Resampling:
+    data, fitted, table = choice.data, choice.compared.fitted, choice.compared.table
     if data.counts is None:
         raise InputError("This check needs the counts that the observed graph was seriated from.")
-    shares_of(acceptance, table.models)
     graph = seriate(data.counts, **data.seriation)
-    if _edges(graph) != _edges(scores.observed):
+    if _edges(graph) != _edges(graph_of(data)):
         warn(
             "The counts do not seriate to the observed graph, so the resampling of sherds is "
             "about another graph. Check the counts and the seriation method."
@@ -89,13 +88,15 @@ def resampling_of(
     wins = np.zeros(len(table.models))
     with collect_warnings():  # Those about a resample would only repeat those about the counts.
         for done, (counts, again) in enumerate(
-            resamples(data.counts, samples=samples, seed=seed, **data.seriation)
+            resamples(data.counts, samples=samples, seed=choice.seed, **data.seriation)
         ):
             progress(done, samples)
             seen.update(map(frozenset, again.edges()))
             if len(again):
-                point = scores.space.locate(replace(data, graph=again, counts=counts), scores.loss)
-                wins += leaders(replace(scores, point=point).posteriors_under(acceptance))
+                drawn = replace(
+                    data, graph=again, counts=counts.reindex(data.counts.index).dropna()
+                )
+                wins += leaders(Losses.of(drawn, fitted).posteriors_under(choice.acceptance))
     for u, v, edge in graph.edges(data=True):
         edge["support"] = seen[frozenset((u, v))] / samples
     return Resampling(

@@ -1,20 +1,21 @@
-"""All the checks of one model choice, as the Checks view and the report both run them."""
+"""All the checks of one model choice, as the Checks view and the report both show them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from eigentree.checks.analysis import Analysis
-from eigentree.checks.confusion import Validation
+from eigentree.checks.dates import dates_effect
+from eigentree.checks.fit import nearest_runs
+from eigentree.checks.forest import votes_of
 from eigentree.checks.projection import projection_of
 from eigentree.checks.ranking import ranking_of
 from eigentree.checks.resampling import resampling_of
 from eigentree.checks.tolerances import sensitivity_of
 from eigentree.checks.validation import leave_one_out
-from eigentree.choice.deciding import deciding_summaries
-from eigentree.choice.forest.choosing import forest_choice
-from eigentree.choice.table_warnings import require_rivals
-from eigentree.models.records import records_of, seriation_in
+from eigentree.choice.cautions import is_seriated
+from eigentree.choice.choosing import ModelChoice
+from eigentree.choice.data import has_rivals
+from eigentree.choice.deciding import FEWEST_RUNS
 from eigentree.support.progress import Progress
 
 
@@ -23,91 +24,81 @@ class Check:
     name: str
     question: str
     about: str
-    run: Callable[[Analysis, Progress], Any]
-    depends_on: Callable[[Analysis], object]
+    run: Callable[[ModelChoice, Progress], Any]
+    depends_on: Callable[[ModelChoice], object] = lambda c: (c.distance, c.acceptance)
     """The settings that it must be run again for, besides the data and the table."""
-    about_learned: str = ""
-    """What is said under the learned loss, if that is something else."""
-    applies: Callable[[Analysis], bool] = lambda _: True
+    applies: Callable[[ModelChoice], bool] = lambda _: True
     """If not, it is left out without a word."""
-
-    def describe(self, analysis: Analysis) -> str:
-        return (analysis.loss.learned and self.about_learned) or self.about
-
-
-def _validate(a: Analysis, progress: Progress) -> Validation:
-    """With the observation's own space, which has only the summaries that it has."""
-    require_rivals(a.table)
-    space = a.scores(progress).space
-    return leave_one_out(a.table, space, a.loss, a.acceptance, None, a.seed, progress)
-
-
-def _has_sherds(a: Analysis) -> bool:
-    """Whether there are counts, or the runs show that the observed graph has some behind it."""
-    return a.counts is not None or any(seriation_in(run.keys) for run in records_of(a.table))
 
 
 CHECKS = (
     Check(
         "fit",
         "Does any model fit?",
-        "ABC names a winner even if all models are wrong. Here the observed graph's mean loss to a "
-        "model's nearest simulations (the line) is set against the same for its own graphs.",
-        lambda a, p: (a.fit(p), projection_of(a.scores(), a.seed)),
-        lambda a: a.loss,
-        "ABC names a winner even if all models are wrong, and a projection can hide that. So each "
-        "group of raw summaries is tested on its own. A summary far outside a model's runs shows "
-        "why the model fails.",
+        "ABC names a winner even if all models are wrong, and a loss can hide that. So each group "
+        "of raw summaries is tested on its own. A summary far outside a model's runs shows why the "
+        "model fails.",
+        lambda c, p: (c.judged(p).fit, projection_of(c)),
+        lambda c: c.distance.key,
+    ),
+    Check(
+        "likeness",
+        "What do the nearest runs look like?",
+        "The observed counts beside the nearest runs of each leading answer, all put in order in "
+        "the same way. Where they differ is what the model gets wrong.",
+        lambda c, _: nearest_runs(c),
+        lambda c: (c.distance, [answer.leaders for answer in c.answers.values()]),
+        lambda c: c.data.counts is not None and bool(c.table.with_counts.any()),
+    ),
+    Check(
+        "dates",
+        "What did the dates change?",
+        "The same runs, compared with and without the summaries that use the dates.",
+        dates_effect,
+        applies=lambda c: c.data.dates is not None and "dates" in c.groups,
     ),
     Check(
         "summaries",
         "Which summaries do the deciding?",
         "The accuracy that is lost when a summary is shuffled among held-out runs, and what it "
         "achieves alone. Summaries that say the same thing can each be spared.",
-        lambda a, p: deciding_summaries(a.scores(p)),
-        lambda a: a.loss,
-        applies=lambda a: a.loss.learned,
+        lambda c, _: c.deciding,
+        lambda c: c.distance,
+        lambda c: bool(c.groups) and has_rivals(c.compared.table, FEWEST_RUNS),
     ),
     Check(
         "validation",
         "Can these models be told apart?",
-        "Each simulation in turn plays the observed graph. Posteriors mean what they say if the "
+        "Each simulation in turn plays the observation. Posteriors mean what they say if the "
         "calibration points follow the diagonal.",
-        _validate,
-        lambda a: (a.loss, a.acceptance),
-        "Each simulation in turn plays the observation, placed by a projection that never saw it. "
-        "Posteriors mean what they say if the calibration points follow the diagonal.",
+        lambda c, p: leave_one_out(c.compared.fitted, c.acceptance, None, c.seed, p),
     ),
     Check(
         "sensitivity",
         "Does the answer depend on the sliders?",
         "The winner (colour) and its posterior at each setting.",
-        lambda a, p: sensitivity_of(a.scores(p), a.acceptance.priors, p),
-        lambda a: (replace(a.loss, trim=1), a.acceptance.priors),
+        sensitivity_of,
+        lambda c: (replace(c.distance.loss, trim=1), c.acceptance.priors),
     ),
     Check(
         "resampling",
         "Does it depend on the sherds that were found?",
         "The sherds are resampled and seriated again. An edge is as wide as it is often found.",
-        lambda a, p: resampling_of(a.scores(p), a.acceptance, a.seed, p),
-        lambda a: (a.loss, a.acceptance),
-        applies=_has_sherds,
+        resampling_of,
+        applies=lambda c: c.data.counts is not None or is_seriated(c.table),
     ),
     Check(
         "ranking",
         "Does it depend on the loss?",
         "All losses, ranked by leave-one-out accuracy on these simulations. Pick one by its "
         "accuracy, never by its winner.",
-        lambda a, p: ranking_of(a.scores(p), a.acceptance, a.seed, p),
-        lambda a: (a.loss, a.acceptance),
+        ranking_of,
     ),
     Check(
         "forest",
         "What does a random forest say?",
-        "It learns from whole spectra, so it needs neither trim nor tolerance.",
-        lambda a, p: forest_choice(a.scores(p), a.acceptance.priors, a.seed, p, a.fit()),
-        lambda a: (replace(a.loss, trim=1, end="largest"), a.acceptance.priors),
-        "It learns from the raw summaries, with no projection and no tolerance. A verdict needs it "
-        "to agree.",
+        "It needs no trim, projection or tolerance. A verdict needs it to agree.",
+        votes_of,
+        lambda c: (c.distance.key, c.acceptance.priors),
     ),
 )

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from eigentree.choice.acceptance import Acceptance, winner
-from eigentree.choice.data import LossLike, Observed
-from eigentree.choice.losses.scores import Scores
+from eigentree.choice.choosing import ModelChoice, compare
+from eigentree.choice.data import Observed
+from eigentree.choice.distances.catalogue import LossLike, distance_of
 from eigentree.reference.table import ReferenceTable
-from eigentree.summaries.settings import DEFAULT_LOSS
 from eigentree.support.errors import InputError
 from eigentree.support.progress import Progress, silent
 from eigentree.support.results import Tabular
@@ -56,7 +56,7 @@ class Sensitivity(Tabular):
 def sensitivity(
     observed: Observed,
     table: ReferenceTable,
-    loss: LossLike = DEFAULT_LOSS,
+    loss: LossLike = None,
     *,
     priors: Mapping[str, float] | None = None,
     trims: Sequence[float] = TRIMS,
@@ -69,23 +69,20 @@ def sensitivity(
     """
     if not (len(trims) and len(quantiles)):
         raise InputError("A sensitivity map needs at least one trim and one quantile.")
-    priors = Acceptance(priors=priors or {}).priors
-    scores = Scores.of(observed, table, loss, progress)
-    return sensitivity_of(scores, priors, progress, trims, quantiles)
+    choice = compare(observed, table, loss, Acceptance(priors=priors or {}), progress=progress)
+    return sensitivity_of(choice, progress, trims, quantiles)
 
 
 def sensitivity_of(
-    first: Scores,
-    priors: Mapping[str, float],
+    choice: ModelChoice,
     progress: Progress,
     trims: Sequence[float] = TRIMS,
     quantiles: Sequence[float] = QUANTILES,
 ) -> Sensitivity:
-    loss, rows = first.loss, []
-    if loss.learned or loss.function:
-        trims = (loss.trim,)
+    loss, rows = choice.distance.loss, []
+    trims = trims if choice.distance.trimmed else (loss.trim,)
     for done, trim in enumerate(trims):
         progress(done, len(trims))
-        scores = first if trim == loss.trim else replace(first, loss=replace(loss, trim=trim))
-        rows.append(scores.posteriors_at(quantiles, priors))
-    return Sensitivity(first.table.models, tuple(trims), tuple(quantiles), np.array(rows))
+        compared = choice.compared.under(distance_of(replace(loss, trim=trim)))
+        rows.append(compared.posteriors_at(quantiles, choice.acceptance.priors))
+    return Sensitivity(tuple(choice.models), tuple(trims), tuple(quantiles), np.array(rows))

@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from eigentree.choice.rejection import ModelChoice, scores_of
-from eigentree.reference.by_model import by_model
+from eigentree.choice.choosing import ModelChoice
 from eigentree.summaries.loss import Comparison, compare_spectra
 from eigentree.support.types import Floats
 
@@ -32,30 +31,30 @@ class LossDistributions:
 
 def loss_distributions(choice: ModelChoice) -> LossDistributions:
     """The first bin also holds the losses of 0, which a logarithmic axis cannot show."""
-    scores = scores_of(choice)
-    ranked = scores.ranked
+    compared = choice.compared
+    ranked = compared.ranked
     zeros = int(ranked.count_up_to(0).sum())
     low = ranked.smallest(zeros + 1) or 1
     high = ranked.smallest(len(ranked) - (len(ranked) - zeros) // _TAIL) or 1
     edges = np.geomspace(max(low, high * 1e-7) / (1.6 if zeros else 1.1), high * 1.1, _BINS + 1)
-    below = scores.accepted(edges)
+    below = compared.accepted(edges)
     below[0] = 0
-    shares = (np.diff(below, axis=0) / by_model(scores.table).simulated).T
+    shares = (np.diff(below, axis=0) / compared.table.by_model.simulated).T
     least = edges[1] if zeros else edges[0]
     return LossDistributions(edges, shares, float(np.clip(choice.tolerance, least, edges[-1])))
 
 
 def posterior_curve(choice: ModelChoice) -> tuple[Floats, Floats]:
     """Quantiles from a handful of simulations up to all, and the posteriors (columns) at each."""
-    scores = scores_of(choice)
-    quantiles = np.geomspace(min(max(5 / len(scores.table), 1e-4), 0.01), 1, 80)
-    return quantiles, scores.posteriors_at(quantiles, choice.acceptance.priors)
+    compared = choice.compared
+    quantiles = np.geomspace(min(max(5 / len(compared.table), 1e-4), 0.01), 1, 80)
+    return quantiles, compared.posteriors_at(quantiles, choice.acceptance.priors)
 
 
 def accepted_quantile(choice: ModelChoice) -> float:
     """Where the choice lies on the axis of `posterior_curve`."""
     accepted = sum(model.accepted for model in choice.models.values())
-    return choice.acceptance.quantile or accepted / len(scores_of(choice).table)
+    return choice.acceptance.quantile or accepted / len(choice.compared.table)
 
 
 def trim_curve(comparison: Comparison, trims: Floats) -> Floats:
@@ -80,12 +79,12 @@ class ParameterPosterior:
 
 def parameter_posteriors(choice: ModelChoice) -> list[ParameterPosterior]:
     """One for each parameter that varies within a model."""
-    scores = scores_of(choice)
-    table = scores.table
-    within = scores.rows_within(choice.tolerance)
+    compared = choice.compared
+    table = compared.table
+    within = compared.rows_within(choice.tolerance)
     model_of = table.model_index[within]
     found = []
-    for (index, name), (counts, edges) in by_model(table).parameter_priors.items():
+    for (index, name), (counts, edges) in table.by_model.parameter_priors.items():
         values = table.parameters[name][within[model_of == index]]
         kept = np.histogram(values[np.isfinite(values)], len(counts), (edges[0], edges[-1]))[0]
         shares = counts / counts.sum(), kept / max(kept.sum(), 1)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -12,14 +11,12 @@ import pandas as pd
 from eigentree.models import seriation_of
 from eigentree.reference.table import ReferenceTable
 from eigentree.seriation import seriate
-from eigentree.summaries.observation import Data as Data
-from eigentree.summaries.settings import Loss
+from eigentree.summaries.observation import Data
 from eigentree.support.arguments import require_type
 from eigentree.support.errors import InputError
 from eigentree.support.types import Graph
 
 Observed: TypeAlias = "Graph | pd.DataFrame | Data"
-LossLike: TypeAlias = "Loss | Callable[[Graph, Graph], float]"
 
 
 def resolve(observed: Observed, table: ReferenceTable | None) -> Data:
@@ -52,12 +49,19 @@ def require_table(table: ReferenceTable) -> None:
     require_type(table, ReferenceTable, "The table", hint)
 
 
-def as_loss(loss: LossLike) -> Loss:
-    """A function of two graphs is a loss too."""
-    if callable(loss) and not isinstance(loss, type):
-        return Loss(function=loss)
-    require_type(loss, Loss, "The loss", "A function of two graphs will do.")
-    assert isinstance(loss, Loss)
-    if loss.summaries and not loss.learned:
-        raise InputError("Your own summaries join the learned loss. Add learned=True.")
-    return loss
+def prior_runs(table: ReferenceTable) -> ReferenceTable:
+    """The runs that may choose between models: not those that refined an estimate."""
+    require_table(table)
+    if not table.nodes.any():
+        raise InputError("Every run in the reference table was too poor to seriate.")
+    return table.from_prior()
+
+
+def has_rivals(table: ReferenceTable, runs: int = 2) -> bool:
+    return int((table.by_model.usable >= runs).sum()) >= 2
+
+
+def require_rivals(table: ReferenceTable) -> None:
+    require_table(table)
+    if not has_rivals(table):
+        raise InputError("This needs at least two models, each with two or more graphs.")

@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from eigentree.choice.acceptance import leaders
-from eigentree.choice.learning.classifier import Classifier
-from eigentree.choice.learning.folds import FOLDS
-from eigentree.choice.losses.learned import LearnedSpace
-from eigentree.choice.losses.scores import Scores
-from eigentree.choice.table_warnings import require_rivals
+from eigentree.choice.distances.distance import Fitted
+from eigentree.choice.distances.learned import Projections
 from eigentree.choice.words import joined
 from eigentree.reference.by_model import subsample
-from eigentree.support.errors import InputError
 from eigentree.support.results import Tabular
-from eigentree.support.types import Floats, Ints
+from eigentree.support.types import Floats
 
+FEWEST_RUNS = 5
 _MOST_PER_MODEL = 1_000
 _NAMED = 3
 _WORTH_NAMING = 0.01
@@ -56,51 +52,41 @@ class Deciding(Tabular):
         return self._families.copy()
 
 
-_known: WeakKeyDictionary[LearnedSpace, Deciding] = WeakKeyDictionary()
-
-
-def deciding_summaries(scores: Scores) -> Deciding:
+def deciding_summaries(fitted: Fitted) -> Deciding:
     """The values of one summary, such as its quantiles, are shuffled together."""
-    space = scores.space
-    if not isinstance(space, LearnedSpace):
-        raise InputError("Only the learned loss uses summaries.")
-    require_rivals(scores.table)
-    if space not in _known:
-        _known[space] = _measure(space, scores.table.model_index)
-    return _known[space]
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-
-def _measure(space: LearnedSpace, model_index: Ints) -> Deciding:
+    assert isinstance(fitted, Projections)
     random = np.random.default_rng(0)
-    rows = np.concatenate([subsample(own, _MOST_PER_MODEL, random) for own in space.rows])
-    values, truth, fold = space.features.take(rows), model_index[rows], space.fold[rows]
-    runs, models = np.bincount(truth), len(space.rows)
-    weights = 1 / runs[truth] / np.count_nonzero(runs)
-    folds = [fold == index for index in range(FOLDS) if (fold == index).any()]
-    classifiers = [space.classifiers[fold[unseen][0]] for unseen in folds]
-
-    def accuracy(by_fold: list[Floats]) -> float:
-        right = np.zeros(len(rows))
-        for unseen, shares in zip(folds, by_fold, strict=True):
-            right[unseen] = leaders(shares)[np.arange(len(shares)), truth[unseen]]
-        return float(weights @ right)
+    each = [own for own in fitted.table.by_model.rows if len(own) >= FEWEST_RUNS]
+    rows = np.concatenate([subsample(own, _MOST_PER_MODEL, random) for own in each])
+    values, truth, fold = fitted.values(rows), fitted.table.model_index[rows], fitted.fold[rows]
+    chance = 1 / len(each)
+    weights = chance / np.bincount(truth)[truth]
 
     def learned(lines: Floats) -> float:
-        pairs = zip(classifiers, folds, strict=True)
-        return accuracy([classifier.probabilities(lines[unseen]) for classifier, unseen in pairs])
+        right = np.zeros(len(rows))
+        for index, probabilities in enumerate(fitted.classifiers):
+            unseen = fold == index
+            right[unseen] = leaders(probabilities(lines[unseen]))[
+                range(unseen.sum()), truth[unseen]
+            ]
+        return float(weights @ right)
 
     def alone(lines: Floats) -> float:
-        fitted = [Classifier.fitted(lines[~unseen], truth[~unseen], models, 0) for unseen in folds]
-        pairs = zip(fitted, folds, strict=True)
-        return accuracy([classifier.probabilities(lines[unseen]) for classifier, unseen in pairs])
+        # The noise lets it use a summary that is constant within each model.
+        lines, right = lines + random.normal(0, 1e-3, lines.shape), np.zeros(len(rows))
+        linear = LinearDiscriminantAnalysis("lsqr", priors=[chance] * len(each))
+        for unseen in (fold == index for index in np.unique(fold)):
+            chosen = linear.fit(lines[~unseen], truth[~unseen]).predict(lines[unseen])
+            right[unseen] = chosen == truth[unseen]
+        return float(weights @ right)
 
     whole, found = learned(values), []
-    for (family, group), columns in space.features.labels.groupby(["family", "group"], sort=False):
+    for (family, group), columns in fitted.features.labels.groupby(["family", "group"], sort=False):
         shuffled = values.copy()
         shuffled[:, columns.index] = random.permutation(values[:, columns.index])
         found.append((family, group, whole - learned(shuffled), alone(values[:, columns.index])))
     frame = pd.DataFrame(found, columns=["summary", "group", "drop", "alone"]).set_index("summary")
-    chance = 1 / np.count_nonzero(runs)
-    error = np.sqrt(chance * (1 - chance) * (weights @ weights))
-    ranked = frame.sort_values(["drop", "alone"], ascending=False)
-    return Deciding(whole, float(chance), float(error), ranked)
+    error = float(np.sqrt(chance * (1 - chance) * (weights @ weights)))
+    return Deciding(whole, chance, error, frame.sort_values(["drop", "alone"], ascending=False))

@@ -1,137 +1,243 @@
-"""The verdict under the learned loss, in a sentence that can be quoted."""
+"""The one rule for a verdict, under every loss and for every question, and its sentence."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
-from eigentree.choice.fit.result import Fit
-from eigentree.choice.headline import (
-    apart_from_priors,
-    fit_sentences,
-    no_posterior,
-    unequal_priors,
-    within_error,
-)
-from eigentree.choice.posteriors import Posteriors
-from eigentree.choice.words import quoted
+import numpy as np
+
+from eigentree.choice.acceptance import leaders
+from eigentree.choice.fit import MOST_RUNS, Fit
+from eigentree.choice.forest import TREES, Forest
+from eigentree.choice.posterior import Posterior
+from eigentree.choice.questions import Question
+from eigentree.choice.words import joined, quoted
+from eigentree.support.types import Floats
 
 Verdict = Literal["decided", "undecided", "no model fits"]
 
 TOLD_APART = 0.65
-"""Models that are told apart less often than this lead together."""
+"""Answers that are told apart less often than this lead together."""
 ENOUGH = 0.8
 """The posterior that the leaders need together."""
+_ERRORS = 1.96
+_VAGUE = 0.25
+"""An interval of the posterior that is wider than this shows that runs are lacking."""
 
-_MORE_DATA = {
-    "graph": "Summaries of the counts, or a summary of your own, might separate them.",
-    "counts": "More assemblages would help, as would coordinates if the models differ on the map.",
-    "map": "More assemblages, or more sherds from each, would help.",
-}
+_MORE_RUNS = "Simulate more runs."
+_OTHER_MODELS = "Widen the priors, or add other models."
 
 
 @dataclass(frozen=True)
-class Case:
-    """All that a verdict rests on."""
+class Answer:
+    """What the data say to one question."""
 
-    choice: Posteriors
-    leaders: Sequence[str]
+    title: str
+    verdict: Verdict | None
+    """None while the fit is being tested."""
+    leaders: tuple[str, ...]
+    """The most probable answer, and then any that are not told from it."""
+    posteriors: Mapping[str, float | None]
+    summary: str
+
+    def __str__(self) -> str:
+        return f"{self.title} {self.summary}".strip()
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    """The slow part of a verdict. No trim, tolerance or prior changes it."""
+
     fit: Fit
-    forest: str
-    """The forest's pick, which is empty if it has none."""
+    forest: Forest
+    votes: Floats
 
-    @property
-    def verdict(self) -> Verdict:
-        if self.fit.all_rejected:
-            return "no model fits"
-        return "undecided" if self._failures() else "decided"
 
-    @property
-    def text(self) -> str:
-        fit = fit_sentences(self.fit, self.leaders, but=self.verdict == "decided")
-        match self.verdict:
-            case "no model fits":
-                sentences = self._no_fit()
-            case "decided":
-                sentences = [self._decided(), apart_from_priors(self.choice), self._close(), fit]
-            case "undecided":
-                reasons, advice = zip(*self._failures(), strict=True)
-                first = f"Undecided: {'; and '.join(reasons)}."
-                priors = apart_from_priors(self.choice) if self.leaders else ""
-                sentences = [first, priors, fit]
-                sentences += dict.fromkeys(advice)
-        return " ".join(filter(None, sentences))
+@dataclass(frozen=True, eq=False)
+class Case:
+    """All that the verdict on one question rests on."""
 
-    @property
-    def _posterior(self) -> float:
-        return sum(self.choice.models[name].posterior or 0 for name in self.leaders)
+    question: Question
+    posterior: Posterior
+    checked: Checked | None
+    no_posterior: str
+    """Why there is none, if there is none."""
+    more_data: str
+    """What would help when runs are not what is lacking."""
 
-    @property
-    def _standing(self) -> str:
-        """Such as "“a” is the most probable, with posterior 0.93"."""
-        posterior = f"{self._posterior:.2f}"
-        if self._posterior < ENOUGH <= float(posterior):
-            posterior = f"just under {posterior}"
-        given = " under the priors given" if unequal_priors(self.choice) else ""
-        if len(self.leaders) == 1:
-            result = self.choice.models[self.leaders[0]]
-            return (
-                f"“{self.leaders[0]}” is the most probable, with posterior {posterior} "
-                f"({result.low:.2f} to {result.high:.2f}){given}"
-            )
-        return (
-            f"{quoted(self.leaders)}, which these data do not tell apart, lead with posterior "
-            f"{posterior} together{given}"
-        )
+    def answer(self) -> Answer:
+        shares = [None if np.isnan(share) else share for share in self._shares.tolist()]
+        verdict, sentences = self._judged()
+        summary = " ".join(filter(None, sentences))
+        posteriors = dict(zip(self.question.answers, shares, strict=True))
+        return Answer(self.question.title, verdict, tuple(self._leaders), posteriors, summary)
 
-    def _decided(self) -> str:
-        tested = [name for name in self.leaders if self.fit.models[name].testable]
-        passing = [name for name in tested if name not in self.fit.rejected]
-        which = "it" if len(self.leaders) == 1 else quoted(passing or [""], "or")
-        fit = f", and the test of fit does not reject {which}" if passing else ""
-        return (
-            f"Decided: of the {len(self.choice.models)} models compared, {self._standing}; "
-            f"a random forest agrees{fit}."
-        )
-
-    def _close(self) -> str:
-        rival = within_error(self.choice, self.leaders[0], but=self.leaders)
-        return f"The lead over “{rival}” is within Monte Carlo error." if rival else ""
-
-    def _no_fit(self) -> list[str]:
-        count = len(self.choice.models)
-        which = f"all {count} models compared" if count > 2 else "both models compared"
-        return [
-            f"No model fits: the test of fit rejects {which if count > 1 else 'the only model'}, "
-            "so the posteriors do not say what made the data.",
-            self.fit.explanation,
-            "Widen the priors, or add other models.",
+    def _judged(self) -> tuple[Verdict | None, list[str]]:
+        if self.checked is None:
+            lead = self._standing("leads") if self._leaders else self.no_posterior
+            return None, [f"No verdict yet: {lead}."]
+        fit = self.checked.fit
+        if fit.all_rejected:
+            count = len(fit.models)
+            which = f"all {count} models compared" if count > 2 else "both models compared"
+            return "no model fits", [
+                f"No model fits: the test of fit rejects {which if count > 1 else 'the only model'}"
+                ", so the posteriors do not say what made the data.",
+                fit.explanation,
+                _OTHER_MODELS,
+            ]
+        asides = [self._apart_from_priors(), self._rejections(fit)]
+        if failures := self._failures(self.checked):
+            reasons, advice = zip(*failures, strict=True)
+            return "undecided", [
+                f"Undecided: {'; and '.join(reasons)}.",
+                *asides,
+                *dict.fromkeys(advice),
+            ]
+        passing = [a for a in self._leaders if any(fit.models[m].passes for m in self._named([a]))]
+        return "decided", [
+            f"Decided: of the {len(self._allowed)} {self._kind}s compared, {self._standing()}; a "
+            "random forest agrees, and the test of fit does not reject "
+            f"{quoted(passing, 'or') if self._leaders[1:] else 'it'}.",
+            *asides,
         ]
 
-    def _failures(self) -> list[tuple[str, str]]:
-        """Each condition for "decided" that fails, with what would help."""
-        models, leaders = self.choice.models, self.leaders
-        more_data = _MORE_DATA[[group for group in _MORE_DATA if group in self.fit.groups][-1]]
-        if not leaders:
-            reason = no_posterior(self.choice).removesuffix(".")
-            return [(reason[0].lower() + reason[1:], "Raise the tolerance.")]
-        if len(models) == 1:
-            return [(f"“{leaders[0]}” is the only model", "Add a rival to compare it with.")]
-        if len(leaders) == len(models):
-            reason = f"these data do not tell {quoted(leaders)} apart"
-            return [(reason, more_data), *self._misfit()]
+    def _failures(self, checked: Checked) -> list[tuple[str, str]]:
+        """Each condition for "decided" that fails, or is within its error, with what would help."""
+        ahead = self._leaders
+        if not ahead:
+            return [(self.no_posterior, "Raise the tolerance.")]
+        if len(self._allowed) == 1:
+            only = f"“{ahead[0]}” is the only {self._kind}"
+            zeros = " with a prior above 0" * (len(self.question.answers) > 1)
+            return [(only + zeros, "Add a rival to compare it with.")]
+        rivals = [answer for answer in self._allowed if answer not in ahead]
+        sure = self._alike(_ERRORS)
+        value, low, high = self.posterior.of(self._models(ahead))
+        _, first_low, first_high = self.posterior.of(self._models(ahead[:1]))
+        vague = max(high - low, first_high - first_low) > _VAGUE
+        if not rivals:
+            if sure == ahead and not vague:
+                return [(f"these data do not tell {quoted(ahead)} apart", self.more_data)]
+            return [(f"these runs do not tell {quoted(ahead)} apart", _MORE_RUNS)]
         failures = []
-        if self._posterior < ENOUGH:
-            failures.append((f"that is short of the {ENOUGH} needed", more_data))
-        if self.forest not in leaders:
-            pick = f"“{self.forest}”" if self.forest else "no one model"
-            failures.append((f"a random forest picks {pick}", "More runs may bring them to agree."))
-        failures += self._misfit()
+        if value < ENOUGH:
+            advice = _MORE_RUNS if vague or high >= ENOUGH else self.more_data
+            failures.append((f"that is short of the {ENOUGH} needed", advice))
+        elif self.posterior.of(self._models(sure))[1] < ENOUGH:
+            failures.append(
+                (f"that is within Monte Carlo error of the {ENOUGH} needed", _MORE_RUNS)
+            )
+        elif set(rivals) <= set(self._alike(-_ERRORS)):
+            failures.append((f"{quoted(rivals)} may be no different", _MORE_RUNS))
+        if doubt := self._forest_doubt(checked, rivals):
+            failures.append((doubt, failures[0][1] if failures else _MORE_RUNS))
+        failures += self._misfit(checked.fit)
         if failures:
-            failures[0] = (f"{self._standing}, but {failures[0][0]}", failures[0][1])
+            failures[0] = (f"{self._standing()}, but {failures[0][0]}", failures[0][1])
         return failures
 
-    def _misfit(self) -> list[tuple[str, str]]:
-        if not set(self.leaders) <= set(self.fit.rejected):
+    def _forest_doubt(self, checked: Checked, rivals: list[str]) -> str:
+        shares = self.question.summed(checked.forest.weighed(checked.votes, self.posterior.priors))
+        votes = dict(zip(self.question.answers, np.nan_to_num(shares).tolist(), strict=True))
+        rival = max(rivals, key=votes.__getitem__)
+        ours, theirs = max(votes[answer] for answer in self._leaders), votes[rival]
+        if theirs > ours:
+            return f"a random forest picks “{rival}”"
+        error = np.sqrt(max(ours + theirs - (ours - theirs) ** 2, 0) / TREES)
+        return "" if ours - theirs > _ERRORS * error else f"a random forest may pick “{rival}”"
+
+    def _misfit(self, fit: Fit) -> list[tuple[str, str]]:
+        tests = [fit.models[model] for model in self._named(self._leaders)]
+        standing = [test for test in tests if not test.rejected]
+        if any(test.passes for test in tests):
             return []
-        reason = "it does not fit" if len(self.leaders) == 1 else "none of them fits"
-        return [(reason, "Widen the priors, or add other models.")]
+        if not standing:
+            reason = "none of them fits" if self._leaders[1:] else "it does not fit"
+            return [(reason, _OTHER_MODELS)]
+        best = max(standing, key=lambda test: (test.testable, test.p_value))
+        if not best.testable:
+            return [("there are too few runs to test the fit", _MORE_RUNS)]
+        reason = f"the fit is within Monte Carlo error of rejection (p = {best.p_value:.2g})"
+        return [(reason, _MORE_RUNS if best.runs < MOST_RUNS else _OTHER_MODELS)]
+
+    @property
+    def _kind(self) -> str:
+        return "answer" if self.question.name else "model"
+
+    @cached_property
+    def _shares(self) -> Floats:
+        return self.question.summed(self.posterior.shares)
+
+    @cached_property
+    def _allowed(self) -> list[str]:
+        """By falling posterior. A prior of 0 rules an answer out, however like the winner it is."""
+        names, priors = list(self.question.answers), self.question.summed(self.posterior.priors)
+        return [names[i] for i in np.argsort(-self._shares, kind="stable") if priors[i]]
+
+    @cached_property
+    def _leaders(self) -> list[str]:
+        return self._alike(0)
+
+    def _alike(self, errors: float) -> list[str]:
+        """The most probable, and those not told from it even with so many standard errors added."""
+        best = alike = leaders(self._shares) > 0
+        if self.checked and best.any():
+            rates, error = self.checked.forest.told_apart[self.question.name]
+            alike = best | ((rates + errors * error)[best].min(axis=0) < TOLD_APART)
+        chosen = {name for name, near in zip(self.question.answers, alike, strict=True) if near}
+        return [name for name in self._allowed if name in chosen]
+
+    def _models(self, answers: Iterable[str]) -> list[int]:
+        given = (model for answer in answers for model in self.question.answers[answer])
+        return [model for model in given if self.posterior.priors[model]]
+
+    def _named(self, answers: Iterable[str]) -> list[str]:
+        assert self.checked is not None
+        names = list(self.checked.fit.models)
+        return [names[model] for model in self._models(answers)]
+
+    def _standing(self, verb: str = "is the most probable,") -> str:
+        """Such as "“a” is the most probable, with posterior 0.93 (0.90 to 0.95)"."""
+        value, low, high = self.posterior.of(self._models(self._leaders))
+        under = "just under " * (value < ENOUGH <= round(value, 2))
+        figure = f"posterior {under}{value:.2f} ({low:.2f} to {high:.2f})"
+        given = " under the priors given" * bool(np.ptp(self.posterior.priors))
+        if self._leaders[1:]:
+            names = quoted(self._leaders)
+            return (
+                f"{names}, which these data do not tell apart, lead with {figure} together{given}"
+            )
+        return f"“{self._leaders[0]}” {verb} with {figure}{given}"
+
+    def _apart_from_priors(self) -> str:
+        """What the data alone favour, and what the priors do. With equal priors, nothing."""
+        posterior, names = self.posterior, np.array(list(self.question.answers))
+        if not (np.ptp(posterior.priors) and self._leaders):
+            return ""
+        sizes = [len(own) for own in self.question.answers.values()]
+        rates = self.question.summed(posterior.accepted / posterior.simulated) / sizes
+        favoured, best = (names[leaders(one) > 0].tolist() for one in (rates, self._shares))
+        data = f"The data alone favour {quoted(favoured)}" + " equally" * (len(favoured) > 1)
+        if len(favoured) == 1 and not self.question.name:
+            first, second = np.argsort(-rates, kind="stable")[:2].tolist()
+            factor = posterior.bayes_factor(first, second)
+            data += f", with a Bayes factor of {factor} over “{names[second]}”"
+        if best == favoured:
+            return f"{data}; the priors do not change which {self._kind} leads."
+        if len(best) > 1:
+            return f"{data}; it is the priors that make the tie."
+        return f"{data}; it is the priors that put “{best[0]}” first."
+
+    def _rejections(self, fit: Fit) -> str:
+        """Every answer that no model of it can give is named, so no prior or tie can hide one."""
+        tests = list(fit.models.values())
+        best = {
+            answer: max((tests[model] for model in own), key=lambda test: test.p_value)
+            for answer, own in self.question.answers.items()
+        }
+        rejected = [f"“{a}” (p = {test.p_value:.2g})" for a, test in best.items() if test.rejected]
+        return f"The test of fit rejects {joined(rejected)}." if rejected else ""

@@ -1,21 +1,18 @@
 """`eigentree analyse`."""
 
-from __future__ import annotations
-
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-from eigentree.cli.choose import choice_text, choice_values
+from eigentree.cli.choose import choice_text
 from eigentree.cli.data import CountsOptions, EarliestOption
 from eigentree.cli.long_runs import RunOptions, RunsOption, resumable, simulation_progress
 from eigentree.cli.options import refuse_overwriting
-from eigentree.cli.output import JsonFlag, Output, progress_bar, running
-from eigentree.cli.selection import read_values
-
-if TYPE_CHECKING:
-    from eigentree.report import Analysed
+from eigentree.cli.output import JsonFlag, progress_bar, running
+from eigentree.cli.selection import TruePositionsFlag, read_values
+from eigentree.support.atomic import require_writable, write_bytes
 
 
 def analyse(
@@ -29,6 +26,7 @@ def analyse(
     ] = None,
     runs: RunsOption = 1000,
     earliest: EarliestOption = None,
+    true_positions: TruePositionsFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """From counts to a verdict: seriate, simulate to match, choose, estimate, check and report.
@@ -37,47 +35,41 @@ def analyse(
     carries on where it stopped.
     """
     from eigentree.models import read_study
-    from eigentree.report import file_input
-    from eigentree.report.analyse_counts import Job, files_beside
+    from eigentree.report import drawings, page
+    from eigentree.report.provenance import file_inputs
+    from eigentree.report.writing import ENDINGS
+    from eigentree.workflow import files_beside, from_counts
 
-    # Each block prints its warnings as it ends, so that doubts come before the long wait.
-    with running() as reading:
+    with running(as_json) as output, resumable():
         refuse_overwriting([path, files_beside(path)[0]], [counts, sites.coordinates, study])
-        seen = sites.data(counts)
-        job = Job.of(seen, path, read_study(study) if study else None, runs, run.seed, earliest)
-        inputs = [file_input(counts, str(counts), *sites.select.selection.arguments())]
-        for flag, file in (("--coordinates", sites.coordinates), ("--study", study)):
-            inputs += [file_input(file, flag, str(file))] if file else []
-    typer.echo(f"Models: {', '.join(job.plan.models)}.", err=True)
-    with running() as trying, resumable(), progress_bar("Trying the models") as progress:
-        job.try_out(workers=run.workers, scheduler=run.scheduler, progress=progress)
-    doubts = list(dict.fromkeys(reading.warnings + trying.warnings))
-    with running() as simulating, resumable(), simulation_progress() as progress:
-        job.simulate(workers=run.workers, scheduler=run.scheduler, progress=progress)
-    typer.echo("Choosing, estimating and checking.", err=True)
-    settings = {**job.data.seriation, "earliest": earliest, "runs": runs, "seed": run.seed}
-    command = ["eigentree", "analyse", *(word for one in inputs for word in one.words)]
-    command += [w for k, v in settings.items() if v is not None for w in (f"--{k}", str(v))]
-    with running() as checking, resumable(), progress_bar("Checking") as progress:
-        found = job.report(
-            warnings=doubts, progress=progress, inputs=inputs, command=[*command, "-o", str(path)]
+        require_writable(path, ENDINGS)
+        inputs = file_inputs(
+            [
+                ("", "", counts, sites.select.selection.arguments()),
+                ("--coordinates", "", sites.coordinates, ()),
+                ("--study", "", study, ()),
+            ]
         )
-    warnings = list(dict.fromkeys(doubts + simulating.warnings + checking.warnings))
-    Output(as_json, warnings).show(_values(found) | read_values(seen.counts), _text(found))
-
-
-def _values(found: Analysed) -> dict[str, Any]:
-    """`estimates` is as `eigentree estimate` gives it, for the most probable model."""
-    first = next(iter(found.estimates.values()), None)
-    return choice_values(found.choice) | {
-        "estimates": first.to_dict() if first else {},
-        "estimates_of": first.model if first else None,
-        "path": str(found.path),
-        "table": str(found.table),
-        "study": str(found.study),
-    }
-
-
-def _text(found: Analysed) -> str:
-    wrote = f"Wrote {found.path}, with {found.study} and {found.table} beside it."
-    return "\n\n".join([choice_text(found.choice), *map(str, found.estimates.values()), wrote])
+        result = from_counts(
+            sites.data(counts),
+            path,
+            read_study(study) if study else None,
+            runs=runs,
+            earliest=earliest,
+            true_positions=true_positions,
+            steps=lambda _: simulation_progress(),
+            **vars(run),
+        )
+        data = result.choice.data
+        settings = {**data.seriation, "earliest": earliest, "runs": runs, "seed": run.seed}
+        command = ["eigentree", "analyse", *(word for one in inputs for word in one.words)]
+        command += [w for k, v in settings.items() if v is not None for w in (f"--{k}", str(v))]
+        command += [*["--true-positions"] * true_positions, "-o", path.name]
+        with progress_bar("Drawing") as progress:
+            drawn = drawings(result, progress, true_positions)
+        html = page(result, drawn, inputs, command, output.warnings, true_positions=true_positions)
+        write_bytes(path, html)
+        wrote = f"Wrote {path}, with {result.study} and {result.table} beside it."
+        text = [choice_text(result.choice), *map(str, result.estimates.values()), wrote]
+        values = replace(result, path=path).to_dict() | read_values(data.counts)
+        output.show(values, "\n\n".join(text))

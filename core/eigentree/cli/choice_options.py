@@ -10,7 +10,7 @@ import typer
 
 from eigentree.cli.options import flag, option, refuse_together
 from eigentree.summaries.kinds import Spectrum
-from eigentree.summaries.settings import DEFAULT_LOSS, End, Loss, loss_name
+from eigentree.summaries.settings import End, Loss, kind_of
 from eigentree.support.errors import InputError, warn
 
 if TYPE_CHECKING:
@@ -28,28 +28,33 @@ SeedOption = Annotated[int, typer.Option(min=0, help="For subsamples, tied votes
 
 @dataclass(frozen=True)
 class LossOptions:
-    trim: Annotated[float, option(_LOSS, "Share of the eigenvalues' sum to compare.")] = (
-        DEFAULT_LOSS.trim
-    )
-    end: Annotated[End, option(_LOSS, "Madsen's code compares the smallest.")] = DEFAULT_LOSS.end
+    trim: Annotated[
+        float | None, option(_LOSS, "Share of the eigenvalues' sum to compare.", None, "0.9")
+    ] = None
+    end: Annotated[
+        End | None, option(_LOSS, "Madsen's code compares the smallest.", None, "largest")
+    ] = None
     weighted: Annotated[bool, flag(_LOSS, "Use edge weights.", "--weighted")] = False
-    spectrum: Annotated[Spectrum, option(_LOSS, "What to compare.")] = DEFAULT_LOSS.spectrum
-    learned: Annotated[bool, flag(_LOSS, "Compare summaries, and give a verdict.", "--learned")] = (
-        False
+    spectrum: Annotated[Spectrum | None, option(_LOSS, "What to compare.", None, "laplacian")] = (
+        None
     )
+    learned: Annotated[
+        bool, flag(_LOSS, "Compare summaries. With counts, this is the default.", "--learned")
+    ] = False
 
-    def loss(self, *, forest: bool = False) -> Loss:
-        loss = Loss(**vars(self))
-        cut = (self.trim, self.end) != (DEFAULT_LOSS.trim, DEFAULT_LOSS.end)
-        if self.learned and loss != Loss(learned=True):
+    def loss(self, *, forest: bool = False) -> Loss | None:
+        """None leaves it to the data."""
+        given = {k: v for k, v in vars(self).items() if v is not None and v is not False}
+        loss = Loss(**given)
+        if self.learned and len(given) > 1:
             warn(
                 "The learned loss uses summaries, so --trim, --end, --weighted and --spectrum have "
                 "no effect."
             )
-        elif cut and (forest or not loss.trimmed):
-            user = "forest" if forest else loss_name(loss)
+        elif given.keys() & {"trim", "end"} and (forest or kind_of(loss).whole):
+            user = "forest" if forest else kind_of(loss).title
             warn(f"The {user} uses the whole spectrum, so --trim and --end have no effect.")
-        return loss
+        return loss if given else None
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from eigentree.cli.selection import CoordinatesOption, SelectOptions
 from eigentree.support.errors import InputError
 
 if TYPE_CHECKING:
-    from eigentree.choice import Data
     from eigentree.reference import ReferenceTable
+    from eigentree.summaries import Data
 
 EarliestOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="An assemblage at the order's early end.")
@@ -39,8 +39,8 @@ class CountsOptions:
     threshold: Annotated[float | None, _as_for_seriate()] = None
 
     def data(self, counts: Path | None, observed: Path | None = None) -> Data:
-        from eigentree.choice import Data
         from eigentree.files import read_graph
+        from eigentree.summaries import Data
 
         given = {"method": self.method, "confidence": self.confidence, "threshold": self.threshold}
         seriation = {name: value for name, value in given.items() if value is not None}
@@ -48,8 +48,9 @@ class CountsOptions:
             raise InputError(f"--{next(iter(seriation))} needs --counts.")
         if counts is None and observed is None:
             raise InputError("Give the observed graph's file, or --counts FILE.")
-        frame, places = self.select.read(counts, self.coordinates)
-        return Data(None if observed is None else read_graph(observed), frame, places, seriation)
+        frame, places, dates = self.select.read_dated(counts, self.coordinates)
+        graph = None if observed is None else read_graph(observed)
+        return Data(graph, frame, places, seriation, dates, self.select.one_site)
 
 
 @dataclass(frozen=True, kw_only=True)

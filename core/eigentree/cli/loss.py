@@ -18,10 +18,10 @@ def loss(
     as_json: JsonFlag = False,
 ) -> None:
     """The spectral loss between two graphs."""
-    from eigentree import read_graph, spectral_loss
+    from eigentree import Loss, read_graph, spectral_loss
 
     with running(as_json) as output:
-        settings = measure.loss()
+        settings = measure.loss() or Loss()
         result = spectral_loss(read_graph(first), read_graph(second), settings)
         lines = [str(result)]
         if result.scaled is not None:

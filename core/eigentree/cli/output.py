@@ -38,13 +38,9 @@ def running(as_json: bool = False) -> Iterator[Output]:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A legacy code page cannot spell every name.
             stream.reconfigure(errors="backslashreplace")
-    with collect_warnings() as warnings:
+    with collect_warnings(lambda warning: typer.echo(f"Warning: {warning}", err=True)) as warnings:
         try:
-            try:
-                yield Output(as_json, warnings)
-            finally:
-                for warning in warnings:
-                    typer.echo(f"Warning: {warning}", err=True)
+            yield Output(as_json, warnings)
         except InputError as error:
             typer.echo(f"Error: {error}", err=True)
             raise typer.Exit(2) from None

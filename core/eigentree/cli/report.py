@@ -12,12 +12,12 @@ from eigentree.cli.choice_options import (
     NullFlag,
     SeedOption,
 )
-from eigentree.cli.choose import choice_values
 from eigentree.cli.data import DataOptions, EarliestOption
 from eigentree.cli.options import refuse_overwriting, refuse_together
 from eigentree.cli.output import JsonFlag, progress_bar, running
-from eigentree.cli.selection import read_values
-from eigentree.support.atomic import replacing
+from eigentree.cli.selection import TruePositionsFlag, read_values
+from eigentree.support.atomic import require_writable, write_bytes
+from eigentree.support.progress import stage
 
 
 def report(
@@ -30,46 +30,42 @@ def report(
     null: NullFlag = False,
     losses: Annotated[Path | None, typer.Option(help="Also save every loss, as CSV.")] = None,
     figures: Annotated[Path | None, typer.Option(help="Also save a zip of SVG figures.")] = None,
+    true_positions: TruePositionsFlag = False,
     seed: SeedOption = 0,
     as_json: JsonFlag = False,
 ) -> None:
     """Choose a model, run every check, and save it all as one HTML file that works offline."""
-    from eigentree.report.painter import painting_aside
+    from eigentree.choice import compare
+    from eigentree.report import drawings, figures_zip, losses_csv, page
+    from eigentree.report.provenance import NULL_MODELS, file_inputs
+    from eigentree.report.writing import ENDINGS
+    from eigentree.workflow import examine
 
-    with running(as_json) as output, painting_aside() as painter:
-        from eigentree.report.exports import figures_zip, losses_csv
-        from eigentree.report.page import analysis_of, make_report
-        from eigentree.report.provenance import file_inputs
-
+    with running(as_json) as output:
         refuse_together(null=null, weighted=measure.weighted)
         acceptance, loss = accept.acceptance(), measure.loss()
-        read = [data.observed, data.counts, data.coordinates, *models.tables]
-        refuse_overwriting([path, losses, figures], read + [one for _, one in models.folders])
-        analysis = analysis_of(*data.read(models, null=null), loss, acceptance, seed)
-        inputs = file_inputs(
-            data.observed,
-            models.folders,
-            models.tables,
-            null,
-            data.counts,
-            data.coordinates,
-            data.select.selection,
-        )
+        files = [
+            ("", "", data.observed, ()),
+            *(("--model", f"{name}=", folder, ()) for name, folder in models.folders),
+            *(("--table", "", table, ()) for table in models.tables),
+            ("--counts", "", data.counts, data.select.selection.arguments()),
+            ("--coordinates", "", data.coordinates, ()),
+        ]
+        refuse_overwriting([path, losses, figures], [file[2] for file in files])
+        for file, endings in (path, ENDINGS), (losses, [".csv"]), (figures, [".zip"]):
+            if file:
+                require_writable(file, endings)
+        seen, table = data.read(models, null=null)
+        inputs = file_inputs(files) + [NULL_MODELS] * null
         with progress_bar("Checking") as progress:
-            made = make_report(
-                analysis,
-                inputs=inputs,
-                earliest=earliest,
-                warnings=list(output.warnings),
-                painter=painter,
-                progress=progress,
-            )
-        made.save(path)
+            choice = compare(seen, table, loss, acceptance, seed, stage(progress, 0, 3))
+            result = examine(choice, stage(progress, 1, 3), earliest)
+            drawn = drawings(result, stage(progress, 2, 3), true_positions)
+        html = page(result, drawn, inputs, None, output.warnings, true_positions=true_positions)
+        write_bytes(path, html)
         if losses:
-            with replacing(losses) as scratch:
-                scratch.write_bytes(losses_csv(made.choice))
+            write_bytes(losses, losses_csv(result.choice))
         if figures:
-            with replacing(figures) as scratch:
-                scratch.write_bytes(figures_zip(made.figures))
-        values = {"path": str(path), **choice_values(made.choice), **read_values(analysis.counts)}
-        output.show(values, f"{made.choice.summary}\nWrote {path}")
+            write_bytes(figures, figures_zip(drawn))
+        values = {**result.to_dict(), "path": str(path), **read_values(seen.counts)}
+        output.show(values, f"{result.summary}\nWrote {path}")

@@ -1,5 +1,6 @@
-from .checks import Section as Section
-from .choice_plots import choice_figures as choice_figures
+from .checks import every_summary as every_summary
+from .checks import figures_of as figures_of
+from .checks import result_figures as result_figures
 from .graph import NodeLink as NodeLink
 from .graph import graph_svg as graph_svg
 from .graph import node_link as node_link

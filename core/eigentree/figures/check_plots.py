@@ -4,56 +4,18 @@ import holoviews as hv
 import numpy as np
 
 from eigentree.checks.confusion import Validation
+from eigentree.checks.forest import Votes
 from eigentree.checks.projection import Projection
 from eigentree.checks.resampling import Resampling
-from eigentree.choice.fit.result import Fit
-from eigentree.choice.forest.choosing import ForestChoice
 from eigentree.figures.graph import node_link
 from eigentree.figures.names import labels
 from eigentree.figures.palette import NEUTRAL, Colours
 from eigentree.figures.plot import INK, Axis, Layer, Plot, row_axis
 
-_BINS = 40
 _MOST_FEATURES = 8
 
 
-def fit_plot(fit: Fit, colours: Colours) -> Plot:
-    values = np.concatenate([[m.statistic, *m.replicates] for m in fit.models.values()])
-    positive = values[(values > 0) & np.isfinite(values)]
-    low, high = (positive.min(), positive.max()) if positive.size else (1, 1)
-    edges = np.geomspace(low / 1.2, high * 1.2, _BINS + 1)
-    shapes, observed = [], []
-    for row, (name, model) in enumerate(fit.models.items()):
-        if model.replicates.size:
-            counts = np.histogram(model.replicates.clip(min=edges[0]), edges)[0]
-            heights = np.pad(np.repeat(0.8 * counts / counts.max(), 2), 1)
-            outline = {"x": np.repeat(edges, 2), "y": row + 0.4 - heights}
-            shapes.append(outline | {"colour": colours[name], "Model": name})
-            at = max(model.statistic, edges[1] if model.statistic == 0 else 0)
-            observed.append((at, row - 0.45, at, row + 0.4, model.statistic, model.p_value))
-    names = zip(labels(fit.models), fit.models.values(), strict=True)
-    return Plot(
-        [
-            Layer(
-                hv.Polygons(shapes, vdims=["colour", "Model"]),
-                colour="colour",
-                alpha=0.75,
-                hover=["Model"],
-            ),
-            Layer(
-                hv.Segments(observed, vdims=["Observed", "p"]), width=2.5, hover=["Observed", "p"]
-            ),
-        ],
-        "The test of fit",
-        (460, max(290, 50 + 40 * len(fit.models))),
-        Axis("Mean loss to the nearest simulations", limits=(edges[0], edges[-1]), log=True),
-        row_axis([f"{name}  (p = {model.p_value:.2g})" for name, model in names]),
-        caption="A model is rejected if the observed graph (the line) lies beyond nearly all of "
-        "its own runs.",
-    )
-
-
-def projection_plot(projection: Projection, colours: Colours, of: str) -> Plot:
+def projection_plot(projection: Projection, colours: Colours) -> Plot:
     x, y = (f"Component {n} ({share:.0%})" for n, share in enumerate(projection.explained, 1))
     # Shuffled, so that the last model does not cover the others.
     runs = projection.to_frame().sample(frac=1, random_state=0)
@@ -75,7 +37,7 @@ def projection_plot(projection: Projection, colours: Colours, of: str) -> Plot:
         Axis(x),
         Axis(y),
         {name: colour for name, colour in colours.items() if name in models},
-        caption=f"Principal components of the {of}; the star is the observation. "
+        caption=f"Principal components of the {projection.of}; the star is the observation. "
         f"{projection.summary}",
     )
 
@@ -109,7 +71,7 @@ def support_plot(resampling: Resampling) -> Plot:
     ).plot("How often each edge is found")
 
 
-def importance_plot(forest: ForestChoice) -> Plot:
+def importance_plot(forest: Votes) -> Plot:
     shares = forest.importance
     limits = (0, 1.05 * shares.max() or 1)
     bars: list[tuple[float, ...]]

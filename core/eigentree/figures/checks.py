@@ -1,80 +1,67 @@
-"""A check with its plots, as the Checks view and the report both show it."""
+"""Which plots go with each part of a result, in the dashboard and the report alike."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
-from eigentree.checks import Analysis, Check
-from eigentree.choice.fit.result import Fit
+from eigentree.choice import Fit, ModelChoice, graph_of
 from eigentree.figures import check_plots, summary_plots
+from eigentree.figures.choice_plots import choice_figures, data_figures
 from eigentree.figures.palette import Colours
 from eigentree.figures.plot import Plot
-from eigentree.support.errors import InputError
-from eigentree.support.progress import Progress
+from eigentree.figures.seriation import fit_diagrams, seriation_figures
+from eigentree.seriation import on_map
+from eigentree.workflow import Result
 
 _PLACES = (
     "Each observed summary (the upright line) against each model's runs: their median, middle half "
-    "and middle 95%. A model whose bar misses the line seldom makes such data."
+    "and middle 95%. A model whose bar misses the line seldom makes such data. Of each kind of "
+    "summary, the one that lies farthest out is shown."
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Section:
-    """One check. A result that is an error says why it could not be run."""
-
-    check: Check
-    result: Any
-    figures: Mapping[str, Plot] = field(default_factory=dict)
-    folded: Mapping[str, Plot] = field(default_factory=dict)
-
-    @classmethod
-    def of(
-        cls, check: Check, analysis: Analysis, colours: Colours, progress: Progress
-    ) -> "Section":
-        try:
-            result = check.run(analysis, progress)
-        except InputError as error:
-            return cls(check, error)
-        shown = check.name, result, colours
-        return cls(check, result, _figures(*shown), _folded_figures(*shown))
-
-    @property
-    def ran(self) -> bool:
-        return not isinstance(self.result, InputError)
+def result_figures(
+    result: Result, colours: Colours, true_positions: bool = False
+) -> dict[str, Mapping[str, Plot]]:
+    """By part and by file name."""
+    choice = result.choice
+    parts = {"choice": choice_figures(choice, colours), "data": data_figures(choice, colours)}
+    parts |= {name: figures_of(name, one, choice, colours) for name, one in result.found.items()}
+    counts, places = choice.data.counts, choice.data.coordinates
+    if counts is not None and "order" in result.found:
+        graph = None
+        if places is not None and "spatial" in result.found:
+            graph = on_map(graph_of(choice.data), places, true_positions=true_positions)
+        parts["order"] = seriation_figures(counts, result.found["order"], graph)
+    return {**parts, "every summary": every_summary(result.found["fit"][0], colours)}
 
 
-def _figures(name: str, result: Any, colours: Colours) -> dict[str, Plot]:
-    """Those of the check called `name`, by file name."""
+def figures_of(name: str, found: Any, choice: ModelChoice, colours: Colours) -> dict[str, Plot]:
+    """Those of what the step called `name` has `found`, by file name."""
     match name:
+        case "estimates" if found:
+            return {"estimates": summary_plots.estimates_plot(found, colours)}
         case "fit":
-            of = "summaries" if result[0].groups else "spectra"
-            components = check_plots.projection_plot(result[1], colours, of)
-            return {"fit": _fit_plot(result[0], colours), "components": components}
+            telling = found[0].telling(), colours, "The telling summaries", _PLACES
+            components = check_plots.projection_plot(found[1], colours)
+            return {"fit": summary_plots.places_plot(*telling), "components": components}
+        case "likeness":
+            return {"likeness": fit_diagrams(choice.data, found)}
         case "summaries":
-            return {"deciding": summary_plots.deciding_plot(result)}
+            return {"deciding": summary_plots.deciding_plot(found)}
         case "validation":
-            return {"calibration": check_plots.calibration_plot(result)}
+            return {"calibration": check_plots.calibration_plot(found)}
         case "resampling":
-            return {"edge-support": check_plots.support_plot(result)}
+            return {"edge-support": check_plots.support_plot(found)}
         case "forest":
-            return {"importance": check_plots.importance_plot(result)}
+            return {"importance": check_plots.importance_plot(found)}
     return {}
 
 
-def _folded_figures(name: str, result: Any, colours: Colours) -> dict[str, Plot]:
-    """Those too long to show unasked: every summary, with a plot for each group."""
-    if name != "fit" or result[0].places is None:
-        return {}
+def every_summary(fit: Fit, colours: Colours) -> dict[str, Plot]:
+    """A plot for each group. They are too long to show unasked."""
     return {
         f"fit-{group}": summary_plots.places_plot(
             places, colours, f"Every summary of the {group} group"
         )
-        for group, places in result[0].places.groupby("group", sort=False)
+        for group, places in fit.places.groupby("group", sort=False)
     }
-
-
-def _fit_plot(fit: Fit, colours: Colours) -> Plot:
-    if fit.places is None:
-        return check_plots.fit_plot(fit, colours)
-    caption = f"{_PLACES} Of each kind of summary, the one that lies farthest out is shown."
-    return summary_plots.places_plot(fit.telling(), colours, "The telling summaries", caption)

@@ -3,14 +3,16 @@
 import holoviews as hv
 import numpy as np
 
+from eigentree.choice.choosing import ModelChoice
 from eigentree.choice.curves import accepted_quantile, posterior_curve
-from eigentree.choice.rejection import ModelChoice, scores_of
+from eigentree.choice.data import graph_of
+from eigentree.choice.distances.spectral import Spectra
 from eigentree.figures.graph import node_link
 from eigentree.figures.names import labels
 from eigentree.figures.palette import NEUTRAL, Colours
 from eigentree.figures.plot import Axis, Layer, Plot
 from eigentree.figures.series import FADED, loss_ridges, spectrum_bars
-from eigentree.summaries.loss import compare_spectra
+from eigentree.summaries.loss import Comparison, compare_spectra
 from eigentree.summaries.settings import kind_of
 from eigentree.support.types import Floats
 
@@ -19,23 +21,29 @@ _BAR = 0.4
 
 
 def choice_figures(choice: ModelChoice, colours: Colours) -> dict[str, Plot]:
-    """By file name. The spectra are left out where they are not what the loss compares."""
-    scores = scores_of(choice)
-    row = int(scores.nearest(1)[0])
-    model = scores.table.model(row)
+    """By file name."""
+    return {"losses": losses_plot(choice, colours), "posteriors": posterior_plot(choice, colours)}
+
+
+def data_figures(choice: ModelChoice, colours: Colours) -> dict[str, Plot]:
+    """The observed graph beside the nearest run, and their spectra if those are compared."""
+    compared = choice.compared
+    row = int(compared.nearest(1)[0])
+    model = compared.table.model(row)
     figures = {
-        "losses": losses_plot(choice, colours),
-        "posteriors": posterior_plot(choice, colours),
-        "observed": node_link(scores.observed, _GRAPH).plot("Observed", "The observed graph."),
+        "observed": node_link(graph_of(choice.data), _GRAPH).plot(
+            "Observed", "The observed graph."
+        ),
         "nearest": node_link(
-            scores.table.graph(row), _GRAPH, names=False, colour=colours[model]
+            compared.table.graph(row), _GRAPH, names=False, colour=colours[model]
         ).plot(
             "Nearest simulation",
             f"The nearest simulation, a run of “{model}”, at loss {choice.smallest_loss:.4g}.",
         ),
     }
-    if not (scores.loss.learned or scores.loss.function):
-        figures["spectra"] = spectra_plot(choice, colours)
+    if isinstance(fitted := compared.fitted, Spectra):
+        pair = compare_spectra(compared.point, fitted.point(row), fitted.distance.loss)
+        figures["spectra"] = spectra_plot(pair, colours[model])
     return figures
 
 
@@ -84,11 +92,8 @@ def posterior_plot(choice: ModelChoice, colours: Colours) -> Plot:
     )
 
 
-def spectra_plot(choice: ModelChoice, colours: Colours) -> Plot:
-    scores = scores_of(choice)
-    row = int(scores.nearest(1)[0])
-    pair = compare_spectra(scores.spectrum, scores.spectra[row], scores.loss)
-    legend = {"observed": NEUTRAL, "nearest simulation": colours[scores.table.model(row)]}
+def spectra_plot(pair: Comparison, nearest: str) -> Plot:
+    legend = {"observed": NEUTRAL, "nearest simulation": nearest}
     layers, both = [], [*pair.first, *pair.second]
     for bars, colour in zip(spectrum_bars(pair)[:2], legend.values(), strict=True):
         boxes = np.column_stack([bars.x - _BAR / 2, 0 * bars.x, bars.x + _BAR / 2, bars.value])
@@ -101,7 +106,7 @@ def spectra_plot(choice: ModelChoice, colours: Colours) -> Plot:
         "The two spectra",
         (940, 210),
         Axis("Rank", limits=(0.3, max(len(pair.first), len(pair.second)) + 0.8), whole=True),
-        Axis(kind_of(scores.loss).axis, limits=(1.05 * min(0, *both), 1.05 * max(both) or 1)),
+        Axis(kind_of(pair.settings).axis, limits=(1.05 * min(0, *both), 1.05 * max(both) or 1)),
         legend,
         caption="Their spectra. The loss counts the ranks left of the dashed line.",
     )

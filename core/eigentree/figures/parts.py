@@ -28,5 +28,7 @@ def part(name: str, *arguments: object) -> Markup:
 
 def check_parts(name: str, *arguments: object) -> tuple[Markup, Markup]:
     """What a check found, and the table that stands beside its plots, if it has one."""
-    beside = f"{name}_table"
-    return part(name, *arguments), part(beside, *arguments) if beside in _macros() else Markup()
+    said, table = (
+        part(n, *arguments) if n in _macros() else Markup() for n in (name, f"{name}_table")
+    )
+    return said, table

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from eigentree.choice.choosing import ModelChoice
 from eigentree.choice.curves import loss_distributions
-from eigentree.choice.rejection import ModelChoice
 from eigentree.summaries.loss import Comparison, from_smallest
 from eigentree.support.types import Floats, Ints
 

@@ -5,7 +5,6 @@ from .nuisance import nuisance_warnings as nuisance_warnings
 from .null import null_families as null_families
 from .null import null_models as null_models
 from .null import null_names as null_names
-from .pilot_runs import pilot as pilot
 from .priors import Prior as Prior
 from .priors import ends as ends
 from .records import ModelDescription as ModelDescription

@@ -12,8 +12,5 @@ from .runner.protocol import Run as Run
 from .runner.protocol import Runnable as Runnable
 from .runner.protocol import SimulationError as SimulationError
 from .runner.protocol import naming_run as naming_run
-from .stored_summaries import missing_summaries_note as missing_summaries_note
-from .stored_summaries import summary_groups as summary_groups
-from .stored_summaries import table_summaries as table_summaries
 from .table import ReferenceTable as ReferenceTable
 from .table import table_parts as table_parts

@@ -1,11 +1,10 @@
-"""Counts over a reference table that every analysis needs, taken once per table."""
+"""Counts over a reference table that every analysis needs."""
 
+from collections.abc import Mapping
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from eigentree.reference.table import ReferenceTable
 from eigentree.support.types import Floats, Ints
 
 _PARAMETER_BINS = 10
@@ -14,16 +13,16 @@ _PARAMETER_BINS = 10
 class ByModel:
     """Arrays and lists run over the models, in the table's order."""
 
-    def __init__(self, table: ReferenceTable) -> None:
-        self._model_index, self._parameters = table.model_index, table.parameters
-        self.simulated: Ints = np.bincount(table.model_index)
+    def __init__(self, model_index: Ints, nodes: Ints, parameters: Mapping[str, Floats]) -> None:
+        self._model_index, self._parameters = model_index, parameters
+        self.simulated: Ints = np.bincount(model_index)
         self.rows: list[Ints] = [
-            np.flatnonzero((table.model_index == index) & (table.nodes > 0))
-            for index in range(len(table.models))
+            np.flatnonzero((model_index == index) & (nodes > 0))
+            for index in range(len(self.simulated))
         ]
         """The rows that hold a graph, which a run too poor to seriate does not."""
         self.usable: Ints = np.array([len(rows) for rows in self.rows])
-        self.sizes: list[Ints] = [np.unique(table.nodes[rows]) for rows in self.rows]
+        self.sizes: list[Ints] = [np.unique(nodes[rows]) for rows in self.rows]
         self.all_sizes: Ints = np.unique(np.concatenate(self.sizes))
 
     @cached_property
@@ -36,13 +35,6 @@ class ByModel:
                 if values.size and not np.isclose(values.min(), values.max(), 1e-9, 0):
                     priors[index, name] = np.histogram(values, _PARAMETER_BINS)
         return priors
-
-
-_taken: WeakKeyDictionary[ReferenceTable, ByModel] = WeakKeyDictionary()
-
-
-def by_model(table: ReferenceTable) -> ByModel:
-    return _taken.get(table) or _taken.setdefault(table, ByModel(table))
 
 
 def subsample(rows: Ints, most: int, random: np.random.Generator) -> Ints:

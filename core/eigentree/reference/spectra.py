@@ -1,13 +1,11 @@
-"""The spectra of a whole reference table, computed once."""
+"""The spectra of a whole reference table."""
 
 from functools import partial
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from eigentree.reference.rows import flat_edges
 from eigentree.reference.table import ReferenceTable, rows_of
-from eigentree.summaries.kinds import Spectrum
 from eigentree.summaries.matrices import CELLS_AT_ONCE, Stack, portions
 from eigentree.summaries.packed import PackedSpectra
 from eigentree.summaries.settings import Loss, kind_of
@@ -20,33 +18,6 @@ from eigentree.support.threads import in_threads
 _CELLS_IN_ALL_THREADS = 25_000_000
 """This bounds the memory, however many cores there are."""
 
-_CACHED_BYTES = 200_000_000
-"""Past this, a table remembers only one kind of spectrum."""
-
-
-_cache: WeakKeyDictionary[ReferenceTable, dict[tuple[Spectrum, bool], PackedSpectra]]
-_cache = WeakKeyDictionary()
-
-
-def table_spectra(
-    table: ReferenceTable, loss: Loss, progress: Progress = silent, *, evict: bool = True
-) -> PackedSpectra:
-    """The spectra that `loss` compares. Without `evict`, they are kept only if there is room."""
-    key = (loss.spectrum, loss.weighted)
-    spectra = known_spectra(table, *key) or _compute(table, loss, progress)
-    # Replaced rather than changed, because other threads read it.
-    kept = {**_cache.get(table, {}), key: spectra}
-    if sum(one.values.nbytes for one in kept.values()) <= _CACHED_BYTES:
-        _cache[table] = kept
-    elif evict:
-        _cache[table] = {key: spectra}
-    return spectra
-
-
-def known_spectra(table: ReferenceTable, kind: Spectrum, weighted: bool) -> PackedSpectra | None:
-    """Those that have been computed and are still kept."""
-    return _cache.get(table, {}).get((kind, weighted))
-
 
 def require_measurable(table: ReferenceTable) -> None:
     """Refuse a table with a graph that is too large to have its spectrum computed."""
@@ -54,12 +25,12 @@ def require_measurable(table: ReferenceTable) -> None:
     limits.require_at_most(int(table.nodes.max()), limits.SPECTRUM_NODES, largest)
 
 
-def _compute(table: ReferenceTable, loss: Loss, progress: Progress) -> PackedSpectra:
+def table_spectra(table: ReferenceTable, loss: Loss, progress: Progress = silent) -> PackedSpectra:
+    """Those that `loss` compares."""
     require_measurable(table)
     nodes = table.nodes.astype(np.int64)
     kind = kind_of(loss)
     packed = PackedSpectra(np.where(nodes > 0, kind.length or nodes, 0))
-    basis = kind.derived and known_spectra(table, kind.derived[0], loss.weighted)
 
     def fill(portion: slice) -> None:
         rows = np.arange(portion.start, portion.stop)
@@ -70,10 +41,7 @@ def _compute(table: ReferenceTable, loss: Loss, progress: Progress) -> PackedSpe
         check_weights(edges.weight, edges.row, loss, name_edge)
         for size in np.setdiff1d(nodes[rows], [0]):
             alike = nodes[rows] == size
-            if basis and kind.derived:
-                packed.fill(rows[alike], kind.derived[1](basis.padded(rows[alike], size)))
-            else:
-                packed.fill(rows[alike], kind.compute(Stack.among(edges, alike, size)))
+            packed.fill(rows[alike], kind.compute(Stack.among(edges, alike, size)))
 
     threads = max(_CELLS_IN_ALL_THREADS // max(int(nodes.max()) ** 2, CELLS_AT_ONCE), 1)
     for _ in in_threads(fill, portions(nodes), progress, threads):

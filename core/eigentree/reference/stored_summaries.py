@@ -4,27 +4,23 @@ A column's name carries the summary's name and version. So two definitions are n
 in a table that was joined, or rewritten without its metadata.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
 
 from eigentree.reference.rows import SUMMARIES_PREFIX, filled, flat_edges
-from eigentree.reference.spectra import known_spectra, require_measurable
+from eigentree.reference.spectra import require_measurable
 from eigentree.reference.table import ReferenceTable, rows_of
 from eigentree.summaries.groups import (
-    GROUPS,
     SUMMARIES,
     blank,
-    by_group,
     summarise_counts,
     summarise_graphs,
 )
 from eigentree.summaries.matrices import portions
-from eigentree.summaries.packed import PackedSpectra
-from eigentree.support.errors import InputError, listed
-from eigentree.support.progress import Progress, silent
+from eigentree.support.errors import InputError
+from eigentree.support.progress import Progress
 from eigentree.support.types import Bools, Floats, Ints
 
 _NEEDS = {"graph": "nodes", "counts": "run_counts", "map": "run_map", "dates": "run_dates"}
@@ -93,16 +89,9 @@ def gather(table: ReferenceTable, names: list[str], progress: Progress) -> dict[
 
 
 def _of_graphs(table: ReferenceTable, rows: Ints, names: list[str]) -> dict[str, Floats]:
-    """The summaries of some graphs, from any spectra that the table has kept."""
-
-    def looked_up(spectra: PackedSpectra, some: Ints, nodes: int) -> Floats:
-        return spectra.padded(rows[some], nodes)
-
-    kept = {weighted: known_spectra(table, "laplacian", weighted) for weighted in (False, True)}
-    known = {key: partial(looked_up, spectra) for key, spectra in kept.items() if spectra}
     stretch = rows_of(table).select(["source", "target", "weight"])[rows[0] : rows[-1] + 1]
     edges = flat_edges(stretch.take(rows - rows[0]))
-    return summarise_graphs(table.nodes[rows], edges, names, known)
+    return summarise_graphs(table.nodes[rows], edges, names)
 
 
 def _places(name: str) -> Iterator[tuple[str, int, int]]:
@@ -136,35 +125,3 @@ def _stored(rows: pa.Table, name: str) -> Floats:
             values = cells.flatten().to_numpy(zero_copy_only=False).reshape(-1, width)
             matrix[held] = values[:, start : start + matrix.shape[1]]
     return matrix
-
-
-def table_summaries(table: ReferenceTable, progress: Progress = silent) -> Mapping[str, Floats]:
-    """For each of `summary_groups`, a matrix with a row per run."""
-    return by_group(table.summaries(progress))
-
-
-def summary_groups(table: ReferenceTable) -> tuple[str, ...]:
-    """The groups of which every usable run has every summary."""
-    return tuple(by_group({name: np.empty(0) for name in available(table)}))
-
-
-def missing_summaries_note(table: ReferenceTable, wanted: Iterable[str] = GROUPS) -> str | None:
-    """Which of the `wanted` groups the table cannot give, and what would add them."""
-    have, asked = summary_groups(table), set(wanted) - {"dates"}
-    absent = [group for group in GROUPS if group in asked and group not in have]
-    lacking = np.zeros(len(table), bool)
-    for name, summary in SUMMARIES.items():
-        if summary.group in absent:
-            lacking |= (table.nodes > 0) & ~_within_reach(table, name)
-    if not lacking.any():
-        return None
-    models = [table.models[index] for index in np.unique(table.model_index[lacking])]
-    some = len(models) < len(table.models)
-    who = f"The runs of {listed(models)} hold" if some else "The table holds"
-    how = " with the sites' coordinates" if "map" in absent else ""
-    return (
-        f"{who} no summaries of the {' or the '.join(absent)}, so only those of the "
-        f"{' and the '.join(have)} are used. Simulating models of counts again{how}, into a new "
-        "table, would add them, and they often tell models apart better."
-        + (" So would leaving out the models that lack them." if some else "")
-    )

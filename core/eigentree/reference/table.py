@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from eigentree.reference.by_model import ByModel
 from eigentree.reference.given_graphs import rows_from_graphs
 from eigentree.reference.metadata import parts_of
 from eigentree.reference.rows import (
@@ -231,6 +232,11 @@ class ReferenceTable:
     @cached_property
     def _columns(self) -> dict[str, pa.ChunkedArray]:
         return dict(zip(self._rows.column_names, self._rows.columns, strict=True))
+
+    @cached_property
+    def by_model(self) -> ByModel:
+        """Each model's rows and sizes."""
+        return ByModel(self.model_index, self.nodes, self.parameters)
 
     def model(self, row: int) -> str:
         """The model that made the simulation in `row`."""

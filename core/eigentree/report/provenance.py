@@ -1,20 +1,24 @@
-"""Where a report's inputs came from."""
+"""Where a report's inputs came from. It names files, and never the folders that hold them."""
 
 import hashlib
 import os
 import platform
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
+import networkx as nx
 import pandas as pd
 
-from eigentree.checks import Analysis
+from eigentree import __version__
+from eigentree.choice import ModelChoice, graph_of
 from eigentree.files import Selection, content_hash, csv_text, graph_bytes
 from eigentree.reference import table_bytes
-from eigentree.seriation import in_degrees
+from eigentree.seriation import as_dates, in_degrees, layout, positions
+from eigentree.summaries import Data
 
-_PACKAGES = ("eigentree", "numpy", "scipy", "numba", "networkx", "pandas")
+_PACKAGES = ("numpy", "scipy", "scikit-learn", "numba", "networkx", "pandas")
 
 GRAPH, TABLE = "observed.graphml", "table.parquet"
 COUNTS, COORDINATES = "counts.csv", "coordinates.csv"
@@ -28,70 +32,78 @@ class Input:
     """How the command names it."""
     name: str
     sha256: str
+    folder: str = ""
     content: bytes | None = field(default=None, repr=False)
 
 
-def file_input(path: Path, *words: str) -> Input:
-    return Input(words, str(path), content_hash(path))
+NULL_MODELS = Input(("--null",), "null models", "none: made afresh from a fixed seed")
 
 
-def file_inputs(
-    observed: Path | None,
-    models: list[tuple[str, Path]],
-    tables: list[Path],
-    null: bool,
-    counts: Path | None,
-    coordinates: Path | None,
-    selection: Selection,
-) -> list[Input]:
-    """The inputs of an analysis that was made from the user's own files."""
-    inputs = []
-    if observed:
-        like_an_option = str(observed).startswith("-")
-        inputs.append(file_input(observed, f".{os.sep}" * like_an_option + str(observed)))
-    inputs += [file_input(path, "--model", f"{name}={path}") for name, path in models]
-    inputs += [file_input(path, "--table", str(path)) for path in tables]
-    if null:
-        inputs.append(Input(("--null",), "null models", "none: made afresh from a fixed seed"))
-    if counts:
-        inputs.append(file_input(counts, "--counts", str(counts), *selection.arguments()))
-    if coordinates:
-        inputs.append(file_input(coordinates, "--coordinates", str(coordinates)))
+def file_inputs(given: Iterable[tuple[str, str, Path | None, Sequence[str]]]) -> list[Input]:
+    """From each file's option, the text before its name, its path, and the words after it."""
+    inputs: list[Input] = []
+    names: dict[str, str] = {}
+    for option, before, path, after in given:
+        if path is not None:
+            name = Path(whole := os.path.abspath(path)).name  # noqa: PTH100 A link keeps its name.
+            if names.setdefault(name, whole) != whole:
+                name = f"{len(inputs) + 1}-{name}"
+            word = before + f".{os.sep}" * (name.startswith("-") and not option) + name
+            words = (*filter(None, [option]), word, *after)
+            inputs.append(Input(words, name, content_hash(path), str(path.parent)))
     return inputs
 
 
-def exported_inputs(analysis: Analysis) -> list[Input]:
-    """The inputs of an analysis that was made in memory, as files."""
-    a = analysis
+def exported_inputs(choice: ModelChoice, true_positions: bool) -> list[Input]:
+    """The inputs of a choice that was made in memory, as files."""
+    data, graph = choice.data, graph_of(choice.data)
+    if not true_positions:  # A node may carry its position under any name.
+        bare: nx.Graph[object] = nx.Graph(**graph.graph)
+        bare.add_nodes_from(graph.nodes)
+        bare.add_edges_from(graph.edges(data=True))
+        graph = bare
     files = [
-        ([GRAPH], GRAPH, graph_bytes(a.observed, ".graphml")),
-        (["--table", TABLE], TABLE, table_bytes(a.table)),
+        ([GRAPH], GRAPH, graph_bytes(graph, ".graphml")),
+        (["--table", TABLE], TABLE, table_bytes(choice.table)),
     ]
-    if a.counts is not None:
-        words = ["--counts", COUNTS, *exported_selection(a).arguments()]
-        files.append((words, COUNTS, _csv(a.counts)))
-    if a.coordinates is not None:
-        files.append((["--coordinates", COORDINATES], COORDINATES, _csv(a.coordinates)))
+    if (counts := data.counts) is not None:
+        dates = (
+            [] if data.dates is None else [as_dates(data.dates, counts.index)[["first", "last"]]]
+        )
+        words = ["--counts", COUNTS, *exported_selection(data, true_positions).arguments()]
+        files.append((words, COUNTS, _csv(pd.concat([counts, *dates], axis=1))))
+        if (places := data.coordinates) is not None:
+            names = counts.index[counts.any(axis=1)]
+            true = pd.DataFrame(positions(places, names), names, ["x", "y"])
+            content = _csv(true if true_positions else layout(places, names))
+            files.append((["--coordinates", COORDINATES], COORDINATES, content))
     return [
-        Input(tuple(words), name, hashlib.sha256(content).hexdigest(), content)
+        Input(tuple(words), name, hashlib.sha256(content).hexdigest(), content=content)
         for words, name, content in files
     ]
 
 
-def exported_selection(analysis: Analysis) -> Selection:
+def exported_selection(data: Data, true_positions: bool) -> Selection:
     """It says what the exported counts are, so that reading them again needs no guess."""
-    assert analysis.counts is not None
-    types = f"column 2..column {1 + analysis.counts.shape[1]}"
-    if analysis.coordinates is None:
-        return Selection(header=1, names="column 1", types=(types,))
-    degrees = in_degrees(analysis.coordinates)
+    assert data.counts is not None
+    last, units = 1 + data.counts.shape[1], None
+    if data.coordinates is not None:
+        units = "degrees" if true_positions and in_degrees(data.coordinates) else "metres"
+    dated = data.dates is not None
     return Selection(
-        header=1, names="column 1", types=(types,), units="degrees" if degrees else "metres"
+        header=1,
+        names="column 1",
+        types=(f"column 2..column {last}",),
+        units=units,
+        dates=f"column {last + 1},column {last + 2}" if dated else None,
+        dates_run="forward" if dated else None,
+        one_site=data.one_site,
     )
 
 
 def versions() -> dict[str, str]:
-    return {name: version(name) for name in _PACKAGES} | {"Python": platform.python_version()}
+    packages = {name: version(name) for name in _PACKAGES}
+    return {"eigentree": __version__, **packages, "Python": platform.python_version()}
 
 
 def _csv(frame: pd.DataFrame) -> bytes:

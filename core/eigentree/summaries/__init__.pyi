@@ -1,9 +1,6 @@
 from .groups import GROUPS as GROUPS
 from .groups import SUMMARIES as SUMMARIES
-from .groups import by_group as by_group
 from .groups import summarise as summarise
-from .groups import summary_families as summary_families
-from .groups import summary_names as summary_names
 from .kinds import SPECTRA as SPECTRA
 from .loss import Comparison as Comparison
 from .loss import compare_spectra as compare_spectra
@@ -14,5 +11,4 @@ from .settings import DEFAULT_LOSS as DEFAULT_LOSS
 from .settings import SPECTRUM_NAMES as SPECTRUM_NAMES
 from .settings import Loss as Loss
 from .settings import kind_of as kind_of
-from .settings import loss_name as loss_name
 from .spectrum import spectrum_of as spectrum_of

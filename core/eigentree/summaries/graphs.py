@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,9 +13,6 @@ from eigentree.summaries.spectrum import usable_weights
 from eigentree.support.edges import FlatEdges
 from eigentree.support.types import Floats, Ints
 
-KnownLaplacians = Mapping[bool, Callable[[Ints, int], Floats]]
-"""By whether they are weighted: from some rows and their number of nodes, to their spectra."""
-
 
 @dataclass(frozen=True, eq=False)
 class Graphs:
@@ -24,8 +21,6 @@ class Graphs:
     stack: Stack
     weighted: bool
     """Whether each has edges, and a usable weight on every one."""
-    laplacians: Mapping[bool, Floats]
-    """Any Laplacian spectra that are known already, by whether they are weighted."""
 
     def __len__(self) -> int:
         return self.stack.graphs
@@ -57,7 +52,7 @@ class Graphs:
         return column
 
 
-def alike(nodes: Ints, edges: FlatEdges, known: KnownLaplacians) -> Iterator[tuple[Ints, Graphs]]:
+def alike(nodes: Ints, edges: FlatEdges) -> Iterator[tuple[Ints, Graphs]]:
     """The rows that can go together, and their graphs. Rows without nodes are left out."""
     weighted = np.zeros(len(nodes), bool)
     weighted[edges.row] = True
@@ -66,5 +61,4 @@ def alike(nodes: Ints, edges: FlatEdges, known: KnownLaplacians) -> Iterator[tup
         if size:
             chosen = (nodes == size) & (weighted == has_weights)
             rows = np.flatnonzero(chosen)
-            laplacians = {key: spectra(rows, size) for key, spectra in known.items()}
-            yield rows, Graphs(Stack.among(edges, chosen, size), has_weights, laplacians)
+            yield rows, Graphs(Stack.among(edges, chosen, size), has_weights)

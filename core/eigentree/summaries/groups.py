@@ -1,11 +1,11 @@
 """The list of summaries, and an observation's values of them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, get_args
 
 import numpy as np
 
-from eigentree.summaries.graphs import KnownLaplacians, alike
+from eigentree.summaries.graphs import alike
 from eigentree.summaries.observation import Data
 from eigentree.summaries.statistics import (
     differentiation,
@@ -53,12 +53,10 @@ def summarise(data: Data) -> dict[str, Floats]:
     return {name: found[name].astype(float) for name in SUMMARIES if name in found}
 
 
-def summarise_graphs(
-    nodes: Ints, edges: FlatEdges, names: Iterable[str], known: KnownLaplacians | None = None
-) -> dict[str, Floats]:
+def summarise_graphs(nodes: Ints, edges: FlatEdges, names: Iterable[str]) -> dict[str, Floats]:
     """Those of `names` in the group `graph`, with a line for each graph of a portion."""
     found = {name: blank(name, len(nodes)) for name in names if SUMMARIES[name].group == "graph"}
-    for rows, graphs in alike(nodes, edges, known or {}):
+    for rows, graphs in alike(nodes, edges):
         for name, lines in found.items():
             lines[rows] = np.reshape(SUMMARIES[name].compute(graphs), (len(rows), -1))
     return found
@@ -79,31 +77,3 @@ def summarise_counts(data: Data, names: Iterable[str]) -> dict[str, Floats]:
 def blank(name: str, runs: int) -> Floats:
     """A matrix of NaN, for a summary's values in so many runs."""
     return np.full((runs, len(SUMMARIES[name].parts)), np.nan, _PRECISION)
-
-
-def by_group(values: Mapping[str, Floats]) -> dict[str, Floats]:
-    """Summaries side by side, for each group that has them all."""
-    members = {group: [one.name for one in _members(group)] for group in GROUPS}
-    return {
-        group: np.concatenate([values[name] for name in names], axis=-1)
-        for group, names in members.items()
-        if names and all(name in values for name in names)
-    }
-
-
-def summary_names(group: str) -> tuple[str, ...]:
-    """What each value of a group is, such as "diversity, median"."""
-    return tuple(
-        f"{summary.name}, {part}" if part else summary.name
-        for summary in _members(group)
-        for part in summary.parts
-    )
-
-
-def summary_families(group: str) -> tuple[str, ...]:
-    """The summary that each value of a group belongs to, such as "diversity"."""
-    return tuple(summary.name for summary in _members(group) for _ in summary.parts)
-
-
-def _members(group: str) -> list[Summary[Any]]:
-    return [summary for summary in _LISTED if summary.group == group]

@@ -28,8 +28,6 @@ class SpectrumKind:
     has_unit: bool = False
     """Whether the values grow with the weights."""
     size_note: str = "The loss grows with a difference in size, whatever the model."
-    derived: tuple[Spectrum, Callable[[Floats], Floats]] | None = None
-    """Another kind that this one follows from, and how, for a table that has that one."""
 
     @property
     def whole(self) -> bool:
@@ -75,6 +73,5 @@ SPECTRA: dict[Spectrum, SpectrumKind] = {
         length=len(_HEAT_TIMES),
         axis="Heat trace",
         size_note="The heat trace reduces the effect of size, but does not remove it.",
-        derived=("normalised", _heat_trace),
     ),
 }

@@ -68,7 +68,7 @@ class Comparison:
         return self.loss
 
     def __repr__(self) -> str:
-        return f"Loss {self.loss:.7g} over k = {self.k} values ({self.settings})"
+        return f"Loss {self.loss:.7g} over k = {self.k} values ({self.settings.spectral})"
 
 
 def spectral_loss(first: Graph, second: Graph, loss: Loss = DEFAULT_LOSS) -> Comparison:
@@ -87,7 +87,7 @@ def spectral_loss(first: Graph, second: Graph, loss: Loss = DEFAULT_LOSS) -> Com
     if loss.function:
         raise InputError("Your own loss has no spectra to compare. Call it on the two graphs.")
     comparison = compare_spectra(spectrum_of(first, loss), spectrum_of(second, loss), loss)
-    if len(first) != len(second) and loss.trimmed:
+    if len(first) != len(second) and not kind_of(loss).whole:
         warn(
             f"The graphs differ in size ({len(first)} nodes against {len(second)}), "
             "which by itself raises the loss."

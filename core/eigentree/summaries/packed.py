@@ -42,20 +42,12 @@ class PackedSpectra:
         top = self._tops[row // _LANES]
         return self.values[top : top + self._lengths[row], row % _LANES].copy()
 
-    def padded(self, rows: Ints, width: int, *, smallest_first: bool = False) -> Floats:
+    def padded(self, rows: Ints, width: int) -> Floats:
         """The first `width` values of each of `rows`, filled up with zeros."""
         rank, lengths = np.arange(width), self._lengths[rows, None]
-        lines = self._tops[rows // _LANES, None] + (lengths - 1 - rank if smallest_first else rank)
+        lines = self._tops[rows // _LANES, None] + rank
         found = self.values.take(lines * _LANES + rows[:, None] % _LANES, mode="clip")
         return np.where(rank < lengths, found, 0)
-
-    def take(self, rows: Ints) -> PackedSpectra:
-        lengths = self._lengths[rows]
-        taken = PackedSpectra(lengths)
-        for length in np.unique(lengths):
-            places = np.flatnonzero(lengths == length)
-            taken.fill(places, self.padded(rows[places], length))
-        return taken
 
     def losses(self, spectrum: Floats, loss: Loss) -> Floats:
         """The loss from `spectrum` to each row, which is infinite for a failed run."""

@@ -16,7 +16,10 @@ SPECTRUM_NAMES: dict[Spectrum, str] = {name: kind.title for name, kind in SPECTR
 
 @dataclass(frozen=True, kw_only=True)
 class Loss:
-    """How two graphs are compared. `docs/methods.md` gives the definitions."""
+    """Which loss is wanted: a spectral one, unless it is `learned` or a `function`.
+
+    `docs/methods.md` gives the definitions.
+    """
 
     trim: float = 0.9
     """Compare as many eigenvalues as it takes to reach this share of their sum."""
@@ -31,8 +34,8 @@ class Loss:
 
     The other settings then do not apply.
     """
-    summaries: Sequence[Callable[[Graph], Any]] = ()
-    """Your own functions from a graph to one or more numbers, which join the learned loss."""
+    summaries: Sequence[Callable[..., Any]] = ()
+    """Your own functions from a graph, or its `counts`, to numbers. They join the learned loss."""
     function: Callable[[Graph, Graph], float] | None = None
     """Your own loss between two graphs, in place of all the above."""
 
@@ -45,6 +48,8 @@ class Loss:
             raise InputError("The loss's function must take two graphs and return a number.")
         if self.function is not None and self.learned:
             raise InputError("A loss is either learned or your own function, not both.")
+        if own and not self.learned:
+            raise InputError("Your own summaries join the learned loss. Add learned=True.")
         if not (isinstance(self.trim, Real) and 0 < self.trim <= 1):
             raise InputError(f"The trim must be above 0 and at most 1, not {self.trim}.")
         if self.end not in get_args(End):
@@ -53,14 +58,11 @@ class Loss:
             raise unknown("spectrum", self.spectrum, SPECTRA)
 
     @property
-    def trimmed(self) -> bool:
-        """Whether `trim` and `end` apply."""
-        return not (self.learned or self.function or kind_of(self).whole)
-
-    def __str__(self) -> str:
-        if not self.trimmed:
-            return loss_name(self)
-        return f"{loss_name(self)}, {self.end} eigenvalues, trim {self.trim:g}"
+    def spectral(self) -> str:
+        """The spectral settings in words."""
+        kind = kind_of(self)
+        cut = "" if kind.whole else f", {self.end} eigenvalues, trim {self.trim:g}"
+        return "weighted " * self.weighted + kind.title + cut
 
 
 DEFAULT_LOSS = Loss()
@@ -68,12 +70,3 @@ DEFAULT_LOSS = Loss()
 
 def kind_of(loss: Loss) -> SpectrumKind:
     return SPECTRA[loss.spectrum]
-
-
-def loss_name(loss: Loss) -> str:
-    """Such as "weighted Laplacian"."""
-    if loss.learned:
-        return "learned loss"
-    if loss.function:
-        return f"own loss {getattr(loss.function, '__name__', type(loss.function).__name__)}"
-    return ("weighted " if loss.weighted else "") + kind_of(loss).title

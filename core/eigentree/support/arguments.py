@@ -28,6 +28,12 @@ def generator(seed: Seed) -> np.random.Generator:
         raise InputError(f"The seed must be a whole number of at least 0, not {seed!r}.") from None
 
 
+def whole_seed(seed: Seed) -> int:
+    """A `seed` argument as a number, from which several steps can start the same stream."""
+    random = generator(seed)
+    return int(seed) if isinstance(seed, Integral) else int(random.integers(2**32))
+
+
 def require_type(value: object, kind: type, what: str, hint: str = "") -> None:
     """Refuse an argument of the wrong class before it can fail deep inside."""
     if not isinstance(value, kind):

@@ -2,7 +2,7 @@
 
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -38,8 +38,15 @@ def replacing(path: PathLike) -> Iterator[Path]:
                 os.close(folder)
 
 
-def require_writable(path: PathLike) -> None:
-    """Refuse an output before the slow work that would fill it."""
+def write_bytes(path: PathLike, content: bytes) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def require_writable(path: PathLike, endings: Sequence[str] = ()) -> None:
+    """Refuse an output before the slow work that would fill it, as one with other `endings`."""
+    if endings and Path(path).suffix.lower() not in ("", *endings):
+        raise InputError(f"{path}: end the name in {endings[0]}, which is what is written.")
     with writing(path), _scratch_beside(path) as (scratch, _):
         scratch.touch()
 

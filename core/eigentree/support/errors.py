@@ -1,7 +1,7 @@
 """How the library refuses bad input, and how it reports what it repaired or doubts."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
@@ -15,28 +15,38 @@ class EigentreeWarning(UserWarning):
     """A repair made to the input, or a reason to doubt a result."""
 
 
+def _issue(message: str) -> None:
+    warnings.warn(message, EigentreeWarning, stacklevel=4)
+
+
 # `warnings.catch_warnings` changes global state, so one browser tab would see another's warnings.
-_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+_listener: ContextVar[Callable[[str], None]] = ContextVar("listener", default=_issue)
 
 
 def warn(message: str) -> None:
     """Add to the enclosing `collect_warnings` block or, outside one, issue a Python warning."""
-    collected = _collected.get()
-    if collected is None:
-        warnings.warn(message, EigentreeWarning, stacklevel=3)
-    elif message not in collected:
-        collected.append(message)
+    _listener.get()(message)
 
 
 @contextmanager
-def collect_warnings() -> Iterator[list[str]]:
-    """Gather what this thread passes to `warn`, in order and without repeats."""
+def collect_warnings(then: Callable[[str], None] = lambda _: None) -> Iterator[list[str]]:
+    """Gather what this thread passes to `warn`, in order and without repeats.
+
+    Each is handed to `then` as it comes. With `warn` itself, they go on as if not gathered.
+    """
     collected: list[str] = []
-    token = _collected.set(collected)
+    onward = _listener.get() if then is warn else then
+
+    def collect(message: str) -> None:
+        if message not in collected:
+            collected.append(message)
+            onward(message)
+
+    token = _listener.set(collect)
     try:
         yield collected
     finally:
-        _collected.reset(token)
+        _listener.reset(token)
 
 
 @contextmanager

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from eigentree.choice.cautions import observation_cautions
 from eigentree.choice.data import Observed, require_table, resolve
-from eigentree.choice.estimates.features import OwnSummary, features_of, is_rejected
 from eigentree.choice.estimates.inferring import estimate_from, require_estimable
 from eigentree.choice.estimates.result import Estimates
-from eigentree.choice.table_warnings import observation_warnings
+from eigentree.choice.features import gather
+from eigentree.choice.fit import fit_of
+from eigentree.choice.user_functions import OwnSummary
 from eigentree.reference.table import ReferenceTable
 from eigentree.summaries.settings import Loss
+from eigentree.support.arguments import whole_seed
 from eigentree.support.errors import warn
 from eigentree.support.progress import Progress, silent, stage
 from eigentree.support.types import Seed
@@ -32,12 +35,12 @@ def estimate(
     require_estimable(table, of)
     loss = Loss(learned=True, summaries=summaries)
     data = resolve(observed, table.select([of]))
-    features = features_of(data, table, of, loss.summaries, stage(progress, 0, 2))
-    rejected = is_rejected(data, table, of, loss.summaries)
+    features = gather(data, table.select([of]), loss.summaries, stage(progress, 0, 2)).shared()
+    rejected = bool(fit_of(features.from_prior(), whole_seed(seed)).rejected)
     found = estimate_from(
         features, table, of, rejected=rejected, seed=seed, progress=stage(progress, 1, 2)
     )
-    warnings = (*observation_warnings(table.select([of]), loss, data), *found.warnings)
+    warnings = (*observation_cautions(table.select([of]), data), *found.warnings)
     for warning in warnings:
         warn(warning)
     return replace(found, warnings=warnings)

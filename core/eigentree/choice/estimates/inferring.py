@@ -19,7 +19,7 @@ from eigentree.support.threads import single_threaded_blas
 from eigentree.support.types import Floats, Ints, Seed
 
 if TYPE_CHECKING:
-    from eigentree.choice.estimates.features import Features
+    from eigentree.choice.features import Features
 
 FEWEST_RUNS = 20
 _FEW_RUNS = 200

@@ -15,8 +15,6 @@ _PARTS = ("least", *(f"{level:.0%}" for level in _LEVELS[1:-1]), "greatest")
 
 def _eigenvalues(graphs: Graphs, weighted: bool) -> Floats:
     """All but the smallest, which is always 0."""
-    if weighted in graphs.laplacians:
-        return graphs.laplacians[weighted][:, :-1]
     return SPECTRA["laplacian"].compute(graphs.stack if weighted else graphs.unweighted)[:, :-1]
 
 

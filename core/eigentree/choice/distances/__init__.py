@@ -1,0 +1,1 @@
+"""The ways to measure how near a run is to an observation. `catalogue.py` lists them."""

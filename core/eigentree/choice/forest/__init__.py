@@ -1,1 +1,0 @@
-"""Model choice by random forest."""

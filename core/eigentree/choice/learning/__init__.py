@@ -1,1 +1,0 @@
-"""What is learned from summaries: their common scale, folds, and a small neural network."""

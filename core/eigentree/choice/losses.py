@@ -1,0 +1,84 @@
+"""An observation's losses to a reference table, ranked so that any tolerance is quick."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from eigentree.choice.acceptance import Acceptance, posteriors, prior_shares, quantile_rank
+from eigentree.choice.distances.distance import Distance, Fitted
+from eigentree.choice.order_statistics import RankedLosses, SortedLosses, rank_losses
+from eigentree.reference.table import ReferenceTable
+from eigentree.summaries import Data
+from eigentree.support.progress import Progress, silent
+from eigentree.support.types import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Losses:
+    data: Data
+    fitted: Fitted
+    point: Any
+
+    @classmethod
+    def of(cls, data: Data, fitted: Fitted) -> Losses:
+        return cls(data, fitted, fitted.locate(data))
+
+    def under(self, distance: Distance, progress: Progress = silent) -> Losses:
+        """The same under another distance. One that differs only in its trim needs no new fit."""
+        if distance == self.fitted.distance:
+            return self
+        if distance.key == self.fitted.distance.key:
+            return replace(self, fitted=replace(self.fitted, distance=distance))
+        return Losses.of(self.data, distance.fit(self.table, self.data, progress))
+
+    @property
+    def table(self) -> ReferenceTable:
+        return self.fitted.table
+
+    @cached_property
+    def values(self) -> Floats:
+        """One for each row of the table."""
+        return self.fitted.losses(self.point)
+
+    @cached_property
+    def ranked(self) -> SortedLosses | RankedLosses:
+        return rank_losses(self.values, self.table.model_index, len(self.table.models))
+
+    def tolerance(self, acceptance: Acceptance) -> float:
+        if acceptance.tolerance is not None:
+            return acceptance.tolerance
+        return self.ranked.smallest(quantile_rank(acceptance.quantile, len(self.table)))
+
+    def accepted(self, tolerance: float | Floats) -> Ints:
+        """Counts by model along the last axis, for one tolerance or many. Ties are kept."""
+        highest = self.fitted.highest_tie(tolerance, self.point)
+        counts = [self.ranked.count_up_to(loss) for loss in np.ravel(highest)]
+        return np.reshape(counts, (*np.shape(highest), -1))
+
+    def posteriors(self, tolerance: float | Floats, priors: Mapping[str, float]) -> Floats:
+        """Along the last axis, for one tolerance or many. NaN where there is no posterior."""
+        shares = prior_shares(priors, self.table.models)
+        return posteriors(self.accepted(tolerance), self.table.by_model.simulated, shares)
+
+    def posteriors_under(self, acceptance: Acceptance) -> Floats:
+        return self.posteriors(self.tolerance(acceptance), acceptance.priors)
+
+    def posteriors_at(self, quantiles: Iterable[float], priors: Mapping[str, float]) -> Floats:
+        tolerances = [self.tolerance(Acceptance(quantile=quantile)) for quantile in quantiles]
+        return self.posteriors(np.array(tolerances), priors)
+
+    def rows_within(self, tolerance: float) -> Ints:
+        return np.flatnonzero(self.values <= self.fitted.highest_tie(tolerance, self.point))
+
+    def nearest(self, count: int, models: Iterable[int] | None = None) -> Ints:
+        """The rows with the smallest losses, nearest first: of all models, or of these."""
+        if models is None:
+            rows = self.rows_within(self.ranked.smallest(count))
+        else:
+            rows = np.concatenate([self.table.by_model.rows[model] for model in models])
+        return rows[self.values[rows].argsort(kind="stable")[:count]]

@@ -1,0 +1,103 @@
+"""What would help most with a question that is undecided, measured on the table's own runs.
+
+The gain from twice the runs, or twice the sites, is taken to be that from half of them to all.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from eigentree.choice.classifier import classifier
+from eigentree.choice.distances.learned import Projections
+from eigentree.choice.losses import Losses
+from eigentree.choice.questions import questions
+from eigentree.choice.scale import scale_of
+from eigentree.choice.words import joined
+from eigentree.reference.by_model import subsample
+from eigentree.summaries import SUMMARIES, Data
+from eigentree.summaries.groups import summarise_counts
+from eigentree.support.progress import Progress, stage
+from eigentree.support.threads import in_threads
+from eigentree.support.types import Floats, Ints
+
+_FEWEST_RUNS, _MOST_RUNS = 100, 12_000
+_MOST_RESAMPLED, _MOST_CELLS = 3_000, 5_000_000
+_FEWEST_ROWS = 6
+_WORTH_IT = 0.01
+
+
+def remedies(compared: Losses, progress: Progress) -> dict[str, str]:
+    """A sentence for each question. None where the runs are few, or hold no counts."""
+    fitted, table, data = compared.fitted, compared.table, compared.data
+    each, random = table.by_model.rows, np.random.default_rng(0)
+    if not isinstance(fitted, Projections) or data.cells is None or len(each) < 2:
+        return {}
+    if min(map(len, each)) < _FEWEST_RUNS or not table.with_counts[table.nodes > 0].all():
+        return {}
+    rows = np.concatenate([subsample(own, _MOST_RUNS // len(each), random) for own in each])
+    rows = random.permutation(rows)
+    values, stored = fitted.values(rows), table.summaries()
+    # Each trial has its values, and the share of the runs outside the test that it learns from.
+    trials = {"all": (values, 1.0), "half the runs": (values, 0.5)}
+    gains = {"twice the runs": ("all", "half the runs")}
+    dated = [one[rows] for name, one in stored.items() if SUMMARIES[name].group == "dates"]
+    if data.times is None and dated:
+        trials["dated"] = np.hstack([values, _standard(np.hstack(dated))]), 1
+        gains["dates"] = "dated", "all"
+    if len(data.cells) >= _FEWEST_ROWS:
+        some = rows[: min(_MOST_RESAMPLED, max(_MOST_CELLS // len(data.cells) ** 2, _FEWEST_RUNS))]
+        used = fitted.features.labels.query("group != 'graph'")["family"]
+        names = [name for name in used.unique() if name in SUMMARIES]
+        halves = []
+        for done, row in enumerate(some.tolist()):
+            stage(progress, 0, 2)(done, len(some))
+            with np.errstate(all="ignore"):  # Half the sites may hold only one type.
+                half = summarise_counts(_half(table.observation(row), random), names)
+            halves.append(np.hstack(list(half.values())))
+        trials["all sites"] = _standard(np.hstack([stored[name][some] for name in names])), 1
+        trials["half the sites"] = _standard(np.array(halves, float)), 1
+        gains[f"twice the {'phases' if data.one_site else 'sites'}"] = "all sites", "half the sites"
+    truth, asked = table.model_index[rows], questions(table)
+
+    def accuracies(trial: tuple[Floats, float]) -> Floats:
+        lines, test = trial[0], len(trial[0]) // 3
+        seen = slice(test, test + int(trial[1] * (len(lines) - test)))
+        shares = classifier(lines[seen], truth[seen], len(each))(lines[:test])
+        right = (
+            one.summed(shares).argmax(axis=1) == np.take(one.answer_of(len(each)), truth[:test])
+            for one in asked.values()
+        )
+        return np.array([each_run.mean() for each_run in right])
+
+    found = in_threads(accuracies, list(trials.values()), stage(progress, 1, 2))
+    accuracy = dict(zip(trials, found, strict=True))
+    gained = {what: accuracy[more] - accuracy[less] for what, (more, less) in gains.items()}
+    return {
+        name: _sentence(accuracy["all"][place], {what: one[place] for what, one in gained.items()})
+        for place, name in enumerate(asked)
+    }
+
+
+def _half(run: Data, random: np.random.Generator) -> Data:
+    assert run.cells is not None
+    kept: Ints = np.sort(random.permutation(len(run.cells))[: len(run.cells) // 2])
+    apart = None if run.map_distances is None else run.map_distances[np.ix_(kept, kept)]
+    times = None if run.times is None else run.times[kept]
+    return Data.of_run(run.edges, run.cells[kept], apart, times)
+
+
+def _standard(values: Floats) -> Floats:
+    values = np.nan_to_num(values, nan=0, posinf=0, neginf=0)
+    return scale_of(values)(values)
+
+
+def _sentence(accuracy: float, gains: dict[str, float]) -> str:
+    ranked = sorted(gains, key=lambda what: -gains[what])
+    each = joined(f"{max(gains[what], 0):.2f} with {what}" for what in ranked)
+    best = f"{ranked[0].replace('twice the', 'more').capitalize()} would help most"
+    if gains[ranked[0]] < _WORTH_IT:
+        best = "Little would help"
+    return (
+        f"{best}: held-out runs get the true answer {accuracy:.2f} of the time, which would rise "
+        f"by about {each}."
+    )

@@ -1,0 +1,120 @@
+"""Everything that is found out about one observation. Reports and commands only show it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from eigentree.checks import CHECKS
+from eigentree.choice import Estimates, ModelChoice, estimable, estimate, graph_of
+from eigentree.seriation import order, spatial_test
+from eigentree.support.errors import InputError, collect_warnings, warn
+from eigentree.support.progress import Progress, stage
+from eigentree.support.results import Tabular
+
+_MOST_ESTIMATED = 3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(Tabular):
+    """What `analyse` found, and the files that it wrote."""
+
+    choice: ModelChoice
+    found: Mapping[str, Any]
+    """By the name of each check that ran, and "estimates", "order" and "spatial" if they apply."""
+    missing: Mapping[str, InputError]
+    """Why one of those could not be found."""
+    earliest: str | None
+    warnings: tuple[str, ...]
+    path: Path | None = None
+    table: Path | None = None
+    study: Path | None = None
+    """None for a study that no file can hold, such as one with a function."""
+
+    @property
+    def verdict(self) -> str | None:
+        """On which model it was: "decided", "undecided" or "no model fits"."""
+        return self.choice.verdict
+
+    @property
+    def estimates(self) -> Mapping[str, Estimates]:
+        """For the first leaders that have a prior."""
+        estimates: Mapping[str, Estimates] = self.found.get("estimates", {})
+        return estimates
+
+    @property
+    def summary(self) -> str:
+        return self.choice.summary
+
+    def to_frame(self) -> pd.DataFrame:
+        return self.choice.to_frame()
+
+    def to_dict(self) -> dict[str, Any]:
+        """`estimates` is as `eigentree estimate` gives it, for the most probable model."""
+        first = next(iter(self.estimates.values()), None)
+        files = {name: getattr(self, name) for name in ("path", "table", "study")}
+        return self.choice.to_dict() | {
+            "estimates": first.to_dict() if first else {},
+            "estimates_of": first.model if first else None,
+            **{name: str(file) for name, file in files.items() if file},
+        }
+
+
+def examine(choice: ModelChoice, progress: Progress, earliest: str | None = None) -> Result:
+    """The verdict, order, estimates and checks. `earliest` lies at the order's early end."""
+    data, seed = choice.data, choice.seed
+    counts, places = data.counts, data.coordinates
+    if earliest is not None and counts is None:
+        raise InputError("The earliest assemblage belongs to an order, which needs the counts.")
+    steps: dict[str, Callable[[ModelChoice, Progress], Any]] = {}
+    if counts is not None:
+        steps["order"] = lambda _, shown: order(
+            counts, earliest=earliest, dates=order_dates(choice), seed=seed, progress=shown
+        )
+    if places is not None:
+        steps["spatial"] = lambda *_: spatial_test(graph_of(data), places, seed=seed)
+    if choice.groups:
+        steps["estimates"] = _estimates
+    steps |= {check.name: check.run for check in CHECKS if check.applies(choice)}
+    found, missing, stages = {}, {}, len(steps) + 2
+    with collect_warnings(warn) as warnings:
+        choice = choice.judged(stage(progress, 0, stages)).advised(stage(progress, 1, stages))
+        for warning in choice.warnings:
+            warn(warning)
+        for index, (name, step) in enumerate(steps.items(), 2):
+            try:
+                found[name] = step(choice, stage(progress, index, stages))
+            except InputError as error:
+                if name == "order" and earliest is not None:
+                    raise
+                missing[name] = error
+    return Result(choice, found, missing, earliest, tuple(warnings))
+
+
+def order_dates(choice: ModelChoice) -> pd.DataFrame | pd.Series[Any] | None:
+    """The rows of one site are dated by their order, if by nothing else."""
+    data = choice.data
+    if data.dates is None and data.one_site and data.counts is not None:
+        return pd.Series(range(1, len(data.counts) + 1), data.counts.index)
+    return data.dates
+
+
+def _estimates(choice: ModelChoice, progress: Progress) -> dict[str, Estimates]:
+    """Those of the leaders. The parameters of a model that lost would describe nothing."""
+    models = [name for name in choice.leaders if name in estimable(choice.table)]
+    models = models[:_MOST_ESTIMATED] or [*choice.leaders[:1]]  # If none will do, it says why.
+    return {
+        name: estimate(
+            choice.data,
+            choice.table,
+            of=name,
+            summaries=choice.distance.loss.summaries,
+            seed=choice.seed,
+            progress=stage(progress, index, len(models)),
+        )
+        for index, name in enumerate(models)
+    }
