@@ -1,5 +1,6 @@
 """A simulator that knows nothing of the library's models, for testing the runner alone."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +23,12 @@ class Toy:
     models = ("a", "b")
     parameters = ("size",)
 
+    running = nullcontext
+
+    @property
+    def total(self):
+        return self.runs * len(self.models)
+
     @property
     def metadata(self):
         study = {"models": {model: {} for model in self.models}}
@@ -41,7 +48,7 @@ class Toy:
 
 
 def same(a, b):
-    return rows_of(a).equals(rows_of(b))
+    return rows_of(a).to_pydict() == rows_of(b).to_pydict()
 
 
 def stop_after(rows):

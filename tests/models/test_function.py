@@ -1,6 +1,7 @@
 """A Python function as a model."""
 
 import os
+import random
 import threading
 from functools import partial
 
@@ -10,9 +11,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from eigentree import InputError, Study, read_study, seriate, simulate, simulate_counts
+from eigentree import InputError, Study, read_study, read_table, seriate, simulate, simulate_counts
 from eigentree.models.fingerprint import fingerprint
-from eigentree.reference import SimulationError, summary_groups
+from eigentree.reference import SimulationError
 from eigentree.support.errors import collect_warnings
 from eigentree.support.uploads import Upload
 from toy_plan import same
@@ -64,7 +65,7 @@ def test_counts_are_seriated_and_summarised():
     graph, names = seriate(counts, method="frequency", confidence=0.5), sorted(counts.index)
     found = nx.relabel_nodes(table.graph(2), dict(enumerate(names)))
     assert nx.utils.edges_equal(found.edges(data="weight"), graph.edges(data="weight"))
-    assert summary_groups(table) == ("graph", "counts")
+    assert "diversity" in table.summaries()
     assert not simulate(one(sherds, mean=0), 1, workers=1).nodes.any()
 
 
@@ -96,6 +97,93 @@ def test_processes_give_the_same_table_and_name_a_failure():
 def test_a_worker_that_dies_gets_a_message():
     with pytest.raises(SimulationError, match="A worker died"):
         simulate(one(lambda rng: os._exit(1)), 20, workers=2)
+
+
+def test_a_failure_in_part_of_the_prior_is_placed_and_loses_no_run(tmp_path):
+    finished = []
+
+    def model(rng, density):
+        if density > 0.98:
+            raise KeyError("too dense")
+        finished.append(density)
+        return nx.path_graph(3)
+
+    with pytest.raises(SimulationError) as info:
+        simulate(one(model, density=(0, 1)), 500, path=tmp_path / "t.parquet", workers=1)
+    assert read_table(tmp_path / "t.parquet").parameters["density"].tolist() == finished
+    span = f"{min(finished):.3g} to {max(finished):.3g}"
+    assert f"No run failed with density from {span}" in str(info.value)
+    assert [file.name for file in tmp_path.iterdir()] == ["t.parquet"]
+
+
+def test_a_simulator_that_never_works_leaves_nothing_behind(tmp_path):
+    with pytest.raises(SimulationError, match="returned None"):
+        simulate(one(lambda rng: None), 5, path=tmp_path / "t.parquet", workers=1)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("nothing", "cause"),
+    [(nx.Graph(), "returned an empty graph"), (pd.DataFrame(), "gave no counts at all")],
+)
+def test_unusable_runs_are_named_with_their_cause_and_place(nothing, cause):
+    study = one(lambda rng, a, b: nothing if a > 0.7 else nx.path_graph(3), a=(0, 1), b=(0, 1))
+    with collect_warnings() as warnings:
+        table = simulate(study, 100, workers=1)
+    high = table.parameters["a"][table.parameters["a"] > 0.7]
+    assert warnings[0].startswith(f"{len(high)} of 100 runs of 'm' {cause}")
+    assert f"all with a from {high.min():.3g} to {high.max():.3g}" in warnings[0]
+    assert "b from" not in warnings[0] and "seriate" not in warnings[0]
+
+
+NOTEBOOK = """
+import random
+import networkx as nx
+import numpy as np
+from numpy.random import rand
+from scipy import stats
+
+GENERATOR, LEGACY, PLAIN = np.random.default_rng(0), np.random.RandomState(0), random.Random(0)
+WRAPPED, SEEDS = np.random.RandomState(np.random.PCG64(0)), np.random.SeedSequence(0)
+LAW, BOUND = stats.uniform(), np.random.default_rng(0).random
+
+class Holder:
+    rng = np.random.default_rng(0)
+
+def make(enclosed):
+    def model(rng, default=random.Random(0)):
+        import kept_beside
+        draws = [
+            rng.random(), GENERATOR.random(), LEGACY.rand(), PLAIN.random(), WRAPPED.rand(),
+            np.random.default_rng(SEEDS.spawn(1)[0]).random(), GENERATOR.spawn(1)[0].random(),
+            LAW.rvs(), BOUND(), Holder().rng.random(), enclosed.random(), default.random(),
+            np.random.random(), rand(), random.random(), kept_beside.rng.random(),
+        ]
+        return nx.Graph((n, n + 1, {"weight": draw}) for n, draw in enumerate(draws))
+    return model
+
+model = make(np.random.default_rng(0))
+"""
+
+
+@pytest.fixture
+def notebook(tmp_path, monkeypatch):
+    (tmp_path / "kept_beside.py").write_text("import numpy\nrng = numpy.random.default_rng(0)")
+    monkeypatch.syspath_prepend(tmp_path)
+    return defined(NOTEBOOK)
+
+
+@pytest.mark.parametrize("workers", [1, pytest.param(2, marks=pytest.mark.slow)])
+def test_a_notebooks_generators_give_independent_runs(notebook, tmp_path, workers):
+    before = random.getstate(), np.random.get_state()[1].tolist()  # noqa: NPY002
+    study, path = one(notebook), tmp_path / "t.parquet"
+    simulate(study, 5, path=path, workers=1)
+    assert before == (random.getstate(), np.random.get_state()[1].tolist())  # noqa: NPY002
+    assert notebook.__globals__["GENERATOR"].random() == np.random.default_rng(0).random()
+    table = simulate(study, 60, path=path, workers=workers)
+    draws = np.concatenate(table.to_frame()["weight"])
+    assert len(set(draws)) == 60 * 16 and stats.kstest(draws, "uniform").pvalue > 0.001
+    assert same(table, simulate(study, 60, workers=1))
 
 
 def test_what_cannot_leave_the_process_runs_in_it():

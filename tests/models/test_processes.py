@@ -12,11 +12,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
 import networkx as nx
+import numpy as np
 import psutil
 import pyarrow.parquet as pq
 import pytest
 
 from eigentree import InputError, Study, read_study, read_table, sample_file, simulate
+from eigentree.models import adding_rounds
 from eigentree.reference.runner import cluster
 from toy_plan import same
 
@@ -273,6 +275,56 @@ def test_an_absent_scheduler_is_refused(tmp_path, monkeypatch):
         with pytest.raises(InputError, match="not both"):
             simulate(STUDY, 1, workers=2, scheduler=address)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({}, "needs TLS certificates"),
+        ({"ca-file": "absent.pem", "client.cert": "absent.pem"}, "certificates .* cannot be used"),
+    ],
+)
+def test_a_tls_address_without_certificates_is_refused(settings, cause):
+    dask = pytest.importorskip("dask")
+    pytest.importorskip("distributed")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        configured = dask.config.set({f"distributed.comm.tls.{k}": v for k, v in settings.items()})
+        with configured, pytest.raises(InputError, match=cause):
+            simulate(STUDY, 1, scheduler=f"tls://127.0.0.1:{deaf.getsockname()[1]}")
+
+
+def test_a_worker_on_another_python_is_named(dask, tmp_path):
+    _, address, start_worker = dask
+    posing = (
+        "import distributed.versions as v; real = v.get_package_info; "
+        f"v.get_package_info = lambda p: real(p) | {{'python': '3.99.0.final.0'}}; {DASK}"
+    )
+    study = Study({"m": {"simulator": lambda rng: time.sleep(600)}})
+    with start_worker(posing), pytest.raises(InputError, match=r"worker at .* runs Python 3\.99"):
+        simulate(study, 1, path=tmp_path / "t.parquet", scheduler=address)
+    assert not list(tmp_path.glob("*t.parquet*"))
+
+
+def test_threads_of_a_cluster_repeat_no_draw_and_serve_rounds():
+    distributed = pytest.importorskip("distributed")
+    shared = np.random.default_rng(0)
+
+    def model(rng, level):
+        first = shared.random()
+        time.sleep(0.001)
+        return nx.Graph([(0, 1, {"weight": first}), (1, 2, {"weight": np.random.rand()})])  # noqa: NPY002
+
+    study = Study({"m": {"simulator": model, "level": (0, 1)}})
+    options = {"n_workers": 1, "threads_per_worker": 3, "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(
+        processes=False, protocol="tcp", host="127.0.0.1", **options
+    ) as c:
+        table = simulate(study, 60, scheduler=c.scheduler_address)
+        with adding_rounds(table, study, scheduler=c.scheduler_address) as add:
+            table = add("m", {"level": [0.5] * 20}, [-1] * 20)
+    assert len(set(np.concatenate(table.to_frame()["weight"]))) == 160
+    assert table.log_weights.sum() == -20
 
 
 def test_a_worker_of_graphs_starts_without_the_heavy_libraries():

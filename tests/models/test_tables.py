@@ -16,6 +16,7 @@ from eigentree import (
 from eigentree.reference.table import rows_of
 from eigentree.support.errors import collect_warnings
 from eigentree.support.resources import sample_file
+from toy_plan import same, stop_after
 
 MODELS = {
     "plain": {"network": "complete"},
@@ -23,18 +24,6 @@ MODELS = {
 }
 QUICK = {"generations": 10, "burn_in": 20, "population": (20, 30), "assemblages": 12, "sherds": 80}
 STUDY = Study(MODELS, **QUICK)
-
-
-def same(a, b):
-    return rows_of(a).equals(rows_of(b))
-
-
-def stop_after(rows):
-    def progress(done, total):
-        if done >= rows:
-            raise KeyboardInterrupt
-
-    return progress
 
 
 def test_the_seed_alone_fixes_the_table(tmp_path):
@@ -84,7 +73,7 @@ def test_poor_runs_stay_in_the_table():
     with collect_warnings() as warnings:
         table = simulate(study, 4)
     assert table.runs == {"uniform": 4} and not table.nodes.any()
-    assert "(uniform 4)" in warnings[0]
+    assert "4 of 4 runs of 'uniform' were too poor to seriate, with only one type" in warnings[0]
 
 
 def test_more_runs_extend_a_finished_table(tmp_path):
@@ -102,8 +91,7 @@ def test_nothing_else_is_overwritten(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         simulate(STUDY, 50, path=begun, progress=stop_after(2))
     notes.write_text("field notes")
-    (tmp_path / "taken.partial").mkdir()
-    (tmp_path / "taken.partial" / "mine.txt").write_text("mine")
+    (tmp_path / "taken.partial").write_text("mine")
 
     def everything():
         return {file: file.is_file() and file.read_bytes() for file in tmp_path.rglob("*")}
@@ -119,7 +107,8 @@ def test_nothing_else_is_overwritten(tmp_path):
         (STUDY, 4, done, 0, "already holds 5"),
         (STUDY, 5, notes, 0, "no reference table"),
         (STUDY, 5, edited, 0, "edited"),
-        (STUDY, 5, tmp_path / "taken", 0, "not runs"),
+        (STUDY, 5, tmp_path / "taken", 0, "in the way"),
+        (STUDY, 5, tmp_path / "t.csv", 0, "end the name in"),
         (STUDY, 5, tmp_path / "absent" / "t", 0, "does not exist"),
     ]:
         with pytest.raises(InputError, match=cause):

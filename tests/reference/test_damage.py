@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -44,15 +43,11 @@ def test_no_flip_in_a_journal_reaches_the_table(tmp_path):
     path, folder = tmp_path / "t.parquet", tmp_path / "t.parquet.partial"
     with pytest.raises(KeyboardInterrupt):
         save_table(Toy(3), path, workers=1, progress=stop_after(3))
-    kept, whole = {file: file.read_bytes() for file in folder.iterdir()}, fill_table(Toy(3))
-    stretch, marker = sorted(kept)
-    random = np.random.default_rng(0)
-    for file in [stretch] * 110 + [marker] * 10:
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir()
-        for other, content in kept.items():
-            bit = random.integers(8 * len(content))
-            other.write_bytes(flipped(content, bit) if other == file else content)
+    (stretch,), whole = folder.iterdir(), fill_table(Toy(3))
+    content = stretch.read_bytes()
+    for bit in np.random.default_rng(0).integers(8 * len(content), size=40):
+        folder.mkdir(exist_ok=True)
+        stretch.write_bytes(flipped(content, bit))
         save_table(Toy(3), path)
         assert same(read_table(path), whole)
         path.unlink()
@@ -80,7 +75,7 @@ def test_every_file_is_on_disk_before_it_gets_its_name(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", watched_fsync)
     monkeypatch.setattr(os, "replace", watched_replace)
     save_table(Toy(3), tmp_path / "t.parquet")
-    assert len(renamed) >= 3 and all(renamed)
+    assert len(renamed) >= 2 and all(renamed)
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def test_a_round_trip_keeps_everything(path):
     assert nx.utils.graphs_equal(again.graph(5), named)
     assert all(nx.utils.graphs_equal(again.graph(row), table.graph(row)) for row in range(5))
     assert {"model", "nodes", "source", "target", "weight"} <= set(pd.read_parquet(path))
-    assert json.loads(pq.read_schema(path).metadata[b"eigentree"])["format"] == 1
+    assert json.loads(pq.read_schema(path).metadata[b"eigentree"])["format"] == 3
 
 
 def test_a_table_written_by_pandas(path):

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
+import networkx as nx
+import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
@@ -13,6 +15,7 @@ from eigentree.reference import (
     fill_table,
     growing_tables,
     save_table,
+    saved_runs,
     why_not_carry_on,
 )
 from eigentree.reference.runner import journal, pace
@@ -46,8 +49,8 @@ def test_a_file_holds_what_memory_would(path):
     with collect_warnings() as warnings:
         save_table(Toy(9), path, workers=3)
     table, saved = fill_table(Toy(9), workers=1), read_table(path)
-    assert same(table, saved) and saved.metadata == {**table.metadata, "format": 2}
-    assert "(b 1)" in warnings[0] and list(path.parent.iterdir()) == [path]
+    assert same(table, saved) and saved.metadata == {**table.metadata, "format": 3}
+    assert "1 of 9 runs of 'b'" in warnings[0] and list(path.parent.iterdir()) == [path]
 
 
 def test_only_the_damaged_stretch_is_simulated_again(path, monkeypatch):
@@ -84,14 +87,55 @@ def test_a_journal_without_runs_binds_nobody(path):
     assert carry_on(Toy(5), path) == 0
 
 
-def test_another_release_does_not_carry_on(path):
+def test_another_release_adds_nothing_and_never_advises_deleting(path):
     interrupt(Toy(9), path, 2)
-    with pytest.raises(InputError, match=r"partial: was begun by Eigentree 1, and 2 cannot"):
+    with pytest.raises(InputError, match=r"partial: holds runs of Eigentree 1, which 2") as info:
         save_table(Toy(9, version="2"), path)
+    assert "delete" not in str(info.value)
     save_table(Toy(9), path)
     save_table(Toy(9, version="2"), path)
-    with pytest.raises(InputError, match=r"parquet: was begun by Eigentree 1"):
+    assert read_table(path).metadata["version"] == "1"
+    with pytest.raises(InputError, match=r"parquet: holds runs of Eigentree 1"):
         save_table(Toy(10, version="2"), path)
+
+
+def test_a_path_can_be_asked_about_without_writing(path):
+    assert saved_runs(Toy(9), path) == 0 and not list(path.parent.iterdir())
+    save_table(Toy(4), path)
+    assert saved_runs(Toy(9), path) == 4
+    saved = sum(pq.read_metadata(file).num_rows for file in interrupt(Toy(30), path, 20))
+    before = sorted(path.parent.rglob("*"))
+    assert saved_runs(Toy(30), path) == 4 + saved // 2
+    for plan, name, cause in [
+        (Toy(30, seed=1), path.name, "seed 0"),
+        (Toy(3), path.name, "already holds 4"),
+        (Toy(3), "t.csv", r"end the name in \.parquet"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            saved_runs(plan, path.with_name(name))
+    assert sorted(path.parent.rglob("*")) == before
+
+
+def test_other_libraries_are_recorded_with_their_runs(path, monkeypatch):
+    save_table(Toy(2), path)
+    first = nx.__version__
+    monkeypatch.setattr(nx, "__version__", "99.0")
+    with collect_warnings() as warnings:
+        save_table(Toy(3), path)
+    table = read_table(path)
+    old, new = table.metadata["libraries"]
+    assert f"networkx {first}" in old and f"numpy {np.__version__}" in old
+    assert "networkx 99.0" in new and "different libraries" in warnings[0]
+    assert table.to_frame()["run_libraries"].tolist() == [old] * 4 + [new] * 2
+
+
+def test_a_table_saved_there_meanwhile_is_not_replaced(path):
+    other = fill_table(Toy(1, seed=1))
+    with pytest.raises(InputError, match="replaced meanwhile"):
+        save_table(Toy(3), path, progress=lambda *_: write_table(other, path))
+    assert same(read_table(path), other)
+    path.unlink()
+    assert carry_on(Toy(3), path) == 6
 
 
 @pytest.mark.parametrize("rows", [range(10, 20), range(10), [2, 3, 0, 1, *range(4, 20)]])
@@ -145,7 +189,7 @@ def test_a_failed_run_is_named_and_those_before_it_are_kept(path):
             fill(Toy(50, fails=20))
         assert isinstance(info.value.__cause__, TimeoutError)
         assert info.value.table.runs == {"a": 21, "b": 20}
-    assert carry_on(Toy(50), path) == 41
+    assert len(read_table(path)) == carry_on(Toy(50), path) == 41
 
 
 def test_a_table_that_could_not_be_opened_is_refused_early(monkeypatch):

@@ -21,7 +21,7 @@ RunsOption = Annotated[int, typer.Option(help="Runs of each model.")]
 
 @dataclass(frozen=True)
 class RunOptions:
-    seed: Annotated[int, typer.Option(help="The same seed gives the same table.")] = 0
+    seed: Annotated[int, typer.Option(help="The seed of the random numbers.")] = 0
     workers: Annotated[
         int | None, typer.Option(help="Local workers.", show_default="one per core")
     ] = None
@@ -41,12 +41,12 @@ def resumable() -> Iterator[None]:
 
 
 @contextmanager
-def simulation_progress() -> Iterator[Progress]:
+def simulation_progress(label: str = "Simulating") -> Iterator[Progress]:
     """A bar in a terminal. Long jobs often run unattended, so a log gets a line now and then."""
     from eigentree.reference import Pace
 
     if sys.stderr.isatty():
-        with progress_bar("Simulating") as progress:
+        with progress_bar(label) as progress:
             yield progress
         return
     pace, due = Pace(), 0.0
@@ -55,7 +55,7 @@ def simulation_progress() -> Iterator[Progress]:
     def log(done: int, total: int) -> None:
         nonlocal due, wait
         if time.monotonic() >= due or done == total:
-            typer.echo(f"Simulating: {pace.describe(done, total)}", err=True)
+            typer.echo(f"{label}: {pace.describe(done, total)}", err=True)
             due, wait = time.monotonic() + wait, min(2 * wait, longest)
 
     yield log

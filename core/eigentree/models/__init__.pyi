@@ -1,4 +1,7 @@
 from .families import FAMILIES as FAMILIES
+from .given_values import adding_rounds as adding_rounds
+from .given_values import simulate_at as simulate_at
+from .given_values import study_for as study_for
 from .graph_study import family_study as family_study
 from .mismatch import mismatches as mismatches
 from .nuisance import nuisance_warnings as nuisance_warnings

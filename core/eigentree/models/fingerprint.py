@@ -7,15 +7,20 @@ cannot see into files that the function opens.
 
 import dis
 import hashlib
+import importlib
+import importlib.util
 import random
+import sys
 import types
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from eigentree.reference.runner.own_code import is_own
+from eigentree.models.generators import is_generator
+from eigentree.reference.runner.own_code import global_generators, is_own
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, range, type(...))
 _BOOKKEEPING = ("__doc__", "__module__", "__firstlineno__", "__slotnames__", "_abc_impl")
@@ -26,8 +31,15 @@ def fingerprint(*things: object) -> str:
     return _Digests().of(things)[:16]
 
 
+def generators_in(*things: object) -> list[Any]:
+    """The random generators that the things can reach, and the global ones."""
+    (digests := _Digests()).of(things)
+    return list({id(one): one for one in (*global_generators(), *digests.generators)}.values())
+
+
 class _Digests:
     def __init__(self) -> None:
+        self.generators: list[Any] = []
         self._seen: dict[int, tuple[object, str]] = {}
         """It holds on to each object, whose id could otherwise be given to another."""
 
@@ -42,8 +54,9 @@ class _Digests:
 
     def _parts(self, thing: Any) -> Iterator[object]:
         import networkx as nx
-        import pandas as pd
 
+        # No frame can exist before pandas is imported, and a worker starts sooner without it.
+        pandas = sys.modules.get("pandas")
         match thing:
             case types.FunctionType() if is_own(thing.__globals__):
                 yield from _function(thing)
@@ -55,6 +68,12 @@ class _Digests:
             case types.FunctionType() | type() | types.ModuleType():
                 yield from (getattr(thing, "__module__", None), thing.__name__)
                 yield vars(thing).get("__wrapped__")
+                # An installed package may keep a generator too, which no digest depends on.
+                module = isinstance(thing, types.ModuleType)
+                scope = vars(thing) if module else getattr(thing, "__globals__", {})
+                for one in [*scope.values()]:
+                    held = one.bit_generator if type(one) is np.random.Generator else one
+                    self.generators += [held] if is_generator(held) else []
             case types.MethodType():
                 yield from (thing.__func__, thing.__self__)
             case property():
@@ -63,8 +82,13 @@ class _Digests:
                 yield thing.__func__
             case cached_property():
                 yield thing.func
-            case np.random.RandomState() | random.Random():
-                return  # Every SciPy distribution holds the global one, whose state is no setting.
+            case np.random.Generator():
+                yield thing.bit_generator
+            case _ if is_generator(thing):  # Each run seeds it afresh, so its state is no setting.
+                self.generators.append(thing)
+                yield getattr(thing, "entropy", None)
+            case random.Random():
+                yield vars(thing)
             case _ if callable(thing) and hasattr(thing, "__wrapped__"):  # A cache, or Numba.
                 yield thing.__wrapped__
             case dict() | types.MappingProxyType():
@@ -80,7 +104,7 @@ class _Digests:
             # These two keep views and caches, which come and go as they are used.
             case nx.Graph():
                 yield from (thing.graph, list(thing.nodes(data=True)), list(thing.edges(data=True)))
-            case pd.DataFrame() | pd.Series():
+            case _ if pandas and isinstance(thing, pandas.DataFrame | pandas.Series):
                 yield from (thing.to_numpy(), [axis.tolist() for axis in thing.axes])
             case _:
                 yield from _state(thing)
@@ -96,6 +120,7 @@ def _function(function: types.FunctionType) -> Iterator[object]:
             used.append(cell.cell_contents)
         except ValueError:  # Not assigned yet.
             continue
+    used += _own_imports(code)
     # Of a module of the user's own, only what the code names. The list grows as it is read.
     opened = set()
     for thing in used:
@@ -103,6 +128,16 @@ def _function(function: types.FunctionType) -> Iterator[object]:
             opened.add(thing)
             used.extend(_pick(vars(thing), names))
     yield from used
+
+
+def _own_imports(code: types.CodeType) -> Iterator[types.ModuleType]:
+    """The user's modules that the code imports as it runs."""
+    for name in _names(code, "IMPORT_NAME"):
+        with suppress(Exception):  # The run itself will say what is wrong with an import.
+            top = name.partition(".")[0]
+            spec = importlib.util.find_spec(top)
+            if spec and spec.has_location and is_own({"__name__": top, "__file__": spec.origin}):
+                yield importlib.import_module(name)
 
 
 def _pick(namespace: Mapping[str, object], names: list[str]) -> list[object]:

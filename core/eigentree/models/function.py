@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from eigentree.models.fingerprint import fingerprint
+from eigentree.models.fingerprint import fingerprint, generators_in
 from eigentree.models.kind import Model, Outcome
 from eigentree.models.priors import Prior, Value, recorded
 from eigentree.models.seriating import METHOD_KEYS, describe_method, method_from, parse_method_key
@@ -104,6 +104,10 @@ class FunctionModel(Model):
                 f"counts, and returned {reprlib.repr(made)}."
             )
         return made
+
+    def generators(self) -> list[Any]:
+        """Those that the function can reach, beside the one that it is given."""
+        return generators_in(self.function, self.options)
 
     def describe(self) -> dict[str, Any]:
         """The fingerprint is taken afresh, because a notebook can change what a function uses."""

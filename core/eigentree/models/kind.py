@@ -29,6 +29,8 @@ class Outcome(NamedTuple):
     """Between the rows of `counts`."""
     times: Floats | None = None
     """Each row's date, from 0 for the earliest to 1, or NaN if it is undated."""
+    sites: Ints | None = None
+    """Each row's number among the sites."""
 
 
 class Model(ABC):

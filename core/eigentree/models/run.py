@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigentree import __version__
+from eigentree.models.function import FunctionModel
+from eigentree.models.generators import borrowed, reseed
 from eigentree.models.kind import Model, Outcome
 from eigentree.models.priors import Prior
 from eigentree.models.study import Study, describe, models_of, require_study
@@ -41,12 +44,12 @@ def simulate_counts(
         raise InputError(f"Name one of the study's models: {', '.join(study.models)}.")
     if model not in study.models:
         raise unknown("model", model, study.models)
-    rng = stream(whole(seed, "seed", most=None), model, whole(run, "run"))
-    chosen = models_of(study)[model]
+    plan, chosen = Plan(study, 1, whole(seed, "seed", most=None)), models_of(study)[model]
     with prefix_errors(f"Model {model!r}"):
         chosen.require_ready()
-    drawn = chosen.draw(rng)
-    with naming_run(model, run, drawn):
+    drawn, rng = plan.start(model, whole(run, "run"))
+    with plan.running(), naming_run(model, run, drawn):
+        reseed(plan.generators[model], rng)
         frame = chosen.counts(drawn, rng)
     frame.attrs.update(drawn)
     return frame
@@ -102,30 +105,54 @@ class Plan:
             if key != "nodes"  # The table has that column anyway.
         ]
 
+    @cached_property
+    def generators(self) -> dict[str, list[Any]]:
+        """By model, those that a user's function may draw from beside its own."""
+        models = {name: models_of(self.study)[name] for name in self.models}
+        return {
+            name: one.generators() if isinstance(one, FunctionModel) else []
+            for name, one in models.items()
+        }
+
+    def running(self) -> AbstractContextManager[None]:
+        return borrowed([one for own in self.generators.values() for one in own])
+
+    def start(self, model: str, number: int) -> tuple[dict[str, Any], np.random.Generator]:
+        """A run's settings, and the random stream that it has to itself."""
+        rng = stream(self.seed, model, number)
+        return models_of(self.study)[model].draw(rng), rng
+
     def run(self, model: str, number: int) -> Run:
-        """Simulate one run, which has a random stream of its own, and seriate its counts."""
-        chosen, rng = models_of(self.study)[model], stream(self.seed, model, number)
-        drawn = chosen.draw(rng)
+        """Simulate one run, and seriate its counts."""
+        chosen, (drawn, rng) = models_of(self.study)[model], self.start(model, number)
         with naming_run(model, number, drawn):
-            return Run(drawn, observation_of(chosen, chosen.run(drawn, rng)))
+            reseed(self.generators[model], rng)
+            return _seriated(chosen, drawn, chosen.run(drawn, rng))
 
 
-def stream(seed: int, model: str, run: int) -> np.random.Generator:
+def stream(seed: int, model: str, *run: int) -> np.random.Generator:
     """Keyed by the model's name, so that adding or moving a model changes no other's runs."""
     name = int.from_bytes(hashlib.sha256(model.encode()).digest()[:8])
-    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(name, run)))
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(name, *run)))
 
 
-def observation_of(model: Model, outcome: Outcome) -> Data:
-    """What a run made, with its counts seriated."""
+def _seriated(model: Model, drawn: dict[str, Any], outcome: Outcome) -> Run:
     if outcome.edges is not None:
-        return Data.of_run(outcome.edges)
+        fault = None if outcome.edges.nodes else "returned an empty graph, with no nodes"
+        return Run(drawn, Data.of_run(outcome.edges), fault=fault)
     counts = np.ascontiguousarray(outcome.counts, dtype=float)
     # Leaving an empty assemblage out would change the graph's size, and so its loss.
-    if counts.any(axis=0).sum() < 2 or not counts.any(axis=1).all():
-        return Data.of_run(NO_GRAPH)
+    for fault, found in (
+        ("gave no counts at all", not counts.any()),
+        ("were too poor to seriate, with only one type", counts.any(axis=0).sum() < 2),
+        ("were too poor to seriate, with an empty assemblage", not counts.any(axis=1).all()),
+    ):
+        if found:
+            return Run(drawn, Data.of_run(NO_GRAPH), fault=fault)
     method = model.method or Method()
     distance = method.rule.distances(counts)
-    known = distance if method.rule.distances is distance_matrix else None
-    edges = minmax_edges(counts, method, distance)
-    return Data.of_run(edges, counts, outcome.map_distances, outcome.times, known)
+    # With a type that never occurs, the last digits could differ from what a table computes later.
+    same = method.rule.distances is distance_matrix and counts.any(axis=0).all()
+    edges, known = minmax_edges(counts, method, distance), distance if same else None
+    data = Data.of_run(edges, counts, outcome.map_distances, outcome.times, known)
+    return Run(drawn, data, outcome.sites)

@@ -35,12 +35,12 @@ def simulate(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> ReferenceTable:
-    """Run each model of `study` `runs` times, and keep each run's graph and summaries.
+    """Run each model of `study` `runs` times, and keep what each run made.
 
     `like` is a table of counts to match, with the four keywords after it as in `Study.like`; or a
     graph, as in `Study.like_graph`. The work is shared among `workers` (one per core by default) or
-    sent to the Dask `scheduler` at an address. The table depends on the study and the seed alone,
-    and more runs only add rows at its end.
+    sent to the Dask `scheduler` at an address. With the same libraries, the table depends on the
+    study and the seed alone, and more runs only add to it.
 
     With `path`, the table is also saved as Parquet. The same call then carries on after an
     interruption, and refuses to overwrite any other study's table.
@@ -51,7 +51,9 @@ def simulate(
     if path is None:
         return fill_table(plan, workers=workers, scheduler=scheduler, progress=progress)
     save_table(plan, path, workers=workers, scheduler=scheduler, progress=progress)
-    return read_table(path)
+    table = read_table(path)
+    table.made_by = plan
+    return table
 
 
 def make_plan(

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from typing import Any
 
 from eigentree.support.errors import InputError
@@ -24,6 +25,7 @@ _SHAPES: dict[str, Callable[[Any], bool]] = {
     "version": lambda value: isinstance(value, str),
     "seed": lambda value: value is None or type(value) is int,
     "checksum": lambda value: isinstance(value, str),
+    "libraries": lambda value: isinstance(value, list) and all(type(v) is str for v in value),
     "study": _is_study,
     "parts": _is_parts,
     "rounds": lambda value: _is_parts(value) and all(type(r.get("round")) is int for r in value),
@@ -54,6 +56,31 @@ def parts_of(metadata: Mapping[str, Any]) -> list[dict[str, Any]]:
     """The records of the tables that were joined into one, or the one record of any other."""
     own = {key: value for key, value in metadata.items() if key != "rounds"}
     return [dict(part) for part in metadata.get("parts", [own]) if part]
+
+
+def shareable(metadata: Mapping[str, Any]) -> dict[str, Any]:
+    """With the sites' layout in place of their true positions, which format 2 recorded."""
+    copy: dict[str, Any] = deepcopy(dict(metadata))
+    for part in (copy, *copy.get("parts", [])):
+        for keys in part.get("study", {}).get("models", {}).values():
+            if isinstance(keys.get("coordinates"), list) and not keys.get("true_positions"):
+                keys |= {"coordinates": _laid_out(keys), "degrees": False}
+    return copy
+
+
+def _laid_out(keys: Mapping[str, Any]) -> list[list[float]]:
+    import pandas as pd
+
+    from eigentree.seriation import layout
+
+    try:
+        frame = pd.DataFrame(keys["coordinates"], columns=["x", "y"], dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError("The table's record of its coordinates is damaged.") from error
+    if (degrees := bool(keys.get("degrees"))) or frame.min().any():
+        frame = layout(frame.assign(degrees=degrees))
+    points: list[list[float]] = frame.to_numpy().tolist()
+    return points
 
 
 def _check_shapes(metadata: Mapping[str, Any]) -> None:

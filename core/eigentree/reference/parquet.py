@@ -14,13 +14,14 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from eigentree import __version__
-from eigentree.reference.metadata import FORMATS, parse_metadata
+from eigentree.reference.metadata import FORMATS, parse_metadata, shareable
 from eigentree.reference.rows import (
     GRAPH_COLUMNS,
     NAME_COLUMNS,
     RUN_COLUMNS,
     SUMMARIES_PREFIX,
     flat_edges,
+    numbers,
 )
 from eigentree.reference.seal import add_seal, check_seal
 from eigentree.reference.table import ReferenceTable, rows_of
@@ -37,10 +38,21 @@ _NARROW = (pa.list_(pa.int16()), pa.list_(pa.float32()))
 """Counts and summaries are written so, and stay so to save memory."""
 
 
-def write_table(table: ReferenceTable, path: PathLike) -> None:
-    """Save `table` as Parquet. The file is written whole or not at all."""
+def write_table(table: ReferenceTable, path: PathLike, *, true_positions: bool = False) -> None:
+    """Save `table` as Parquet. The file is written whole or not at all.
+
+    A table of format 2 records where its sites are. Only `true_positions` keeps that.
+    """
     require_type(table, ReferenceTable, "The table", "Make one with ReferenceTable.from_graphs.")
-    write_rows([rows_of(table)], path, table.metadata)
+    require_ending(path)
+    about = table.metadata if true_positions else shareable(table.metadata)
+    write_rows([rows_of(table)], path, about)
+
+
+def require_ending(path: PathLike) -> None:
+    """Refuse a name that promises another kind of file."""
+    if Path(path).suffix.lower() not in ("", ".parquet", ".pq"):
+        raise InputError(f"{path}: a reference table is Parquet, so end the name in .parquet.")
 
 
 def write_rows(batches: Iterable[pa.Table], path: PathLike, metadata: Mapping[str, Any]) -> None:
@@ -52,7 +64,7 @@ def write_rows(batches: Iterable[pa.Table], path: PathLike, metadata: Mapping[st
 def table_bytes(table: ReferenceTable) -> bytes:
     """What `write_table` would save, for a download."""
     buffer = io.BytesIO()
-    _write([rows_of(table)], buffer, table.metadata)
+    _write([rows_of(table)], buffer, shareable(table.metadata))
     return buffer.getvalue()
 
 
@@ -62,7 +74,11 @@ def _write(batches: Iterable[pa.Table], file: BinaryIO, metadata: Mapping[str, A
     about = json.dumps({"version": __version__, **metadata, "format": FORMATS[-1]})
     schema = first.schema.with_metadata({_METADATA_KEY: about})
     # Measurements seldom repeat, but their leading bytes do, and pack well when set side by side.
-    measured = ["weight", *(name for name in schema.names if name.startswith(SUMMARIES_PREFIX))]
+    measured = [
+        "weight",
+        "run_counts",
+        *(name for name in schema.names if name.startswith(SUMMARIES_PREFIX)),
+    ]
     repeating = [name for name in schema.names if name not in measured]
     with pq.ParquetWriter(
         file,
@@ -95,21 +111,32 @@ def read_table(source: PathOrUpload) -> ReferenceTable:
 
 
 class SavedRows:
-    """A table's file, to be read a row group at a time, and as often as needed."""
+    """A table's file, or some `columns` of it, to be read a row group at a time."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, columns: list[str] | None = None) -> None:
+        self.path, self._columns = path, columns
         with _reading(str(path)), path.open("rb") as content:
-            self.sealed = check_seal(content)
+            self._stamp = _stamp(path)
+            check_seal(content)
             file, self.metadata = _open(content)
-            self.count: int = file.metadata.num_rows
-            self.columns: list[str] = file.schema_arrow.names
+            self.schema: pa.Schema = _with_standard_columns(file.schema_arrow.empty_table()).schema
+            rounds = numbers(file.read(["nodes", "run_round"]), "run_round")
+            self.count = int(np.sum(rounds == 0))
+            """Of the runs that were drawn from the prior."""
+
+    def unchanged(self) -> bool:
+        return _stamp(self.path) == self._stamp
 
     def __iter__(self) -> Iterator[pa.Table]:
         with _reading(str(self.path)), self.path.open("rb") as content:
             file, _ = _open(content)
             for group in range(file.num_row_groups):
-                yield _with_standard_columns(file.read_row_group(group, use_threads=False))
+                rows = file.read_row_group(group, self._columns, use_threads=False)
+                yield rows if self._columns else _with_standard_columns(rows)
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    return path.stat().st_mtime_ns, path.stat().st_size
 
 
 @contextmanager
@@ -174,6 +201,8 @@ def _check_graphs(rows: pa.Table, start: int) -> None:
             raise InputError(f"Row {start + int(bad_rows[0])} (counting from 0) {cause}.")
 
     nodes = np.asarray(rows["nodes"])
+    refuse(np.flatnonzero(numbers(rows, "run_round") < 0), "has a negative round")
+    refuse(np.flatnonzero(~np.isfinite(numbers(rows, "run_log_weight"))), "has no finite weight")
     refuse(np.flatnonzero(nodes < 0), "has a negative number of nodes")
     lengths = np.array(
         [pc.list_value_length(rows[name]) for name in ("source", "target", "weight")]

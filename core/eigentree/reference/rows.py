@@ -26,6 +26,7 @@ RUN_COLUMNS = pa.schema(
     [
         ("run_counts", pa.list_(pa.float64())),
         ("run_map", pa.dictionary(pa.int32(), pa.binary())),
+        ("run_sites", pa.list_(pa.int16())),
         ("run_dates", pa.list_(pa.float64())),
         ("run_fault", pa.string()),
         ("run_round", pa.int32()),
@@ -76,11 +77,11 @@ def flat_rows(
     return pa.table(columns)
 
 
-def list_column(lengths: Ints, values: Floats | Ints) -> pa.Array:
+def list_column(lengths: ArrayLike, values: Floats | Ints) -> pa.Array:
     """`values` cut into a list for each row. A length of 0 leaves the cell empty."""
     offsets = np.concatenate([[0], np.cumsum(lengths)], dtype=np.int32)
     flat = pa.array(values, from_pandas=True)
-    return pa.ListArray.from_arrays(offsets, flat, mask=pa.array(lengths == 0))
+    return pa.ListArray.from_arrays(offsets, flat, mask=pa.array(np.diff(offsets) == 0))
 
 
 def filled(rows: pa.Table, column: str) -> Bools:
@@ -88,6 +89,22 @@ def filled(rows: pa.Table, column: str) -> Bools:
     if column not in rows.column_names:
         return np.zeros(rows.num_rows, bool)
     return np.asarray(rows[column].is_valid())
+
+
+def numbers(rows: pa.Table, column: str) -> Floats:
+    """0 where the cell is empty or the column absent."""
+    absent = column not in rows.column_names
+    return np.zeros(rows.num_rows) if absent else np.asarray(rows[column].fill_null(0))
+
+
+def replaced(rows: pa.Table, column: str, values: Floats | Ints) -> pa.Table:
+    return rows.set_column(rows.column_names.index(column), column, pa.array(values))
+
+
+def split_rounds(rows: pa.Table) -> tuple[pa.Table, pa.Table]:
+    """The runs that were drawn from the prior, and the others."""
+    later = numbers(rows, "run_round") > 0
+    return (rows.filter(~later), rows.filter(later)) if later.any() else (rows, rows[:0])
 
 
 def joined(parts: Iterable[pa.Table]) -> pa.Table:

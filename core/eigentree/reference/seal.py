@@ -28,21 +28,17 @@ def add_seal(file: BinaryIO) -> None:
     file.write(_MARK + digest + footer)
 
 
-def check_seal(file: BinaryIO) -> bool:
-    """Whether the file has a seal. A broken one is refused before any parser meets the damage."""
-    start = _footer_start(file) - _SEAL_BYTES
-    if start < 0:
-        return False
-    file.seek(start)
+def check_seal(file: BinaryIO) -> None:
+    """Refuse a file whose seal is broken, before any parser meets the damage."""
+    file.seek(max(start := _footer_start(file) - _SEAL_BYTES, 0))
     if file.read(len(_MARK)) != _MARK:
-        return False
+        return
     digest, footer = file.read(_SEAL_BYTES - len(_MARK)), file.read()
     if digest != _digest(file, start, footer):
         raise InputError(
             "The file is damaged: it no longer matches its checksum. "
             "Use another copy, or simulate it again."
         )
-    return True
 
 
 def _footer_start(file: BinaryIO) -> int:

@@ -20,6 +20,8 @@ from eigentree.reference.rows import (
     filled,
     is_parameter,
     joined,
+    numbers,
+    replaced,
 )
 from eigentree.summaries.observation import Data
 from eigentree.support import limits
@@ -44,7 +46,9 @@ class ReferenceTable:
     ReferenceTable: 3 simulations of 5 nodes (path 2, star 1)
     """
 
-    def __init__(self, rows: pa.Table, metadata: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self, rows: pa.Table, metadata: Mapping[str, Any] | None = None, made_by: object = None
+    ) -> None:
         require_type(rows, pa.Table, "rows", "For graphs, use ReferenceTable.from_graphs.")
         if not rows.num_rows:
             raise InputError("A reference table needs at least one simulation.")
@@ -53,8 +57,8 @@ class ReferenceTable:
         self.metadata: Mapping[str, Any] = dict(metadata or {})
         """How the table was made: `study`, `seed` and package `version`, where known."""
         self._summaries: dict[tuple[str, int], Floats] = {}
-        self._study: Any = None
-        """The study itself, if it ran in this process. No file could hold a user's function."""
+        self.made_by = made_by
+        """The plan, if it ran in this process. No file could hold a user's function."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ReferenceTable, (self._rows, self.metadata)
@@ -100,10 +104,8 @@ class ReferenceTable:
         last = 0
         for part in parts:
             # Each round had a proposal of its own, so no two may share a number.
-            rows.append(own := part._rows)
-            if last and part.rounds.any():
-                later = pa.array(np.where(part.rounds, part.rounds + last, 0), pa.int32())
-                rows[-1] = own.set_column(own.column_names.index("run_round"), "run_round", later)
+            later = np.where(part.rounds, part.rounds + last, 0).astype(np.int32)
+            rows.append(replaced(part._rows, "run_round", later) if later.any() else part._rows)
             noted = part.metadata.get("rounds", [])
             rounds += [{**one, "round": one["round"] + last} for one in noted]
             last += last_round(part)
@@ -132,9 +134,8 @@ class ReferenceTable:
     def take(self, rows: ArrayLike) -> ReferenceTable:
         """The table of these rows, in this order."""
         chosen = np.arange(len(self))[np.asarray(rows)] if np.size(rows) else np.empty(0, int)
-        taken = ReferenceTable(self._rows.take(chosen), self.metadata)
+        taken = ReferenceTable(self._rows.take(chosen), self.metadata, self.made_by)
         taken._summaries = {key: matrix[chosen] for key, matrix in self._summaries.items()}
-        taken._study = self._study
         return taken
 
     def __len__(self) -> int:
@@ -173,16 +174,12 @@ class ReferenceTable:
     @cached_property
     def rounds(self) -> Ints:
         """The round of refining that each row belongs to, or 0 if it was drawn from the prior."""
-        return self._numbers("run_round").astype(int)
+        return numbers(self._rows, "run_round").astype(int)
 
     @cached_property
     def log_weights(self) -> Floats:
         """Each row's log of prior over proposal density, which is 0 for a draw from the prior."""
-        return self._numbers("run_log_weight")
-
-    def _numbers(self, column: str) -> Floats:
-        absent = column not in self._rows.column_names
-        return np.zeros(len(self)) if absent else np.asarray(self._rows[column].fill_null(0))
+        return numbers(self._rows, "run_log_weight")
 
     @cached_property
     def with_counts(self) -> Bools:
@@ -215,13 +212,15 @@ class ReferenceTable:
                 values = np.frombuffer(value.as_py(), "<f8")
             else:
                 values = value.values.to_numpy(zero_copy_only=False)
-            return values.reshape(shape).astype(float) if shape else values
+            return values.reshape(shape) if shape else values
 
         edges = EdgeList(nodes, cell("source"), cell("target"), cell("weight"))
         try:
-            counts = cell("run_counts", nodes, -1)
-            apart, times = cell("run_map", nodes, nodes), cell("run_dates", nodes)
-        except ValueError as error:
+            counts, times = cell("run_counts", -1, nodes), cell("run_dates", nodes)
+            counts = None if counts is None else np.array(counts.T, float, order="C")
+            if (apart := cell("run_map", nodes, nodes)) is not None:
+                apart = apart[np.ix_(*[cell("run_sites", nodes)] * 2)]
+        except (ValueError, IndexError) as error:
             raise InputError(
                 f"Row {row} of the table has counts, a map or dates that do not fit its nodes."
             ) from error

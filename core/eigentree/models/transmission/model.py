@@ -126,7 +126,7 @@ class Transmission(Model):
         counts, dig = self._sample(drawn, rng)
         sites = self.sites
         apart = sites.map_distances[np.ix_(dig.sites, dig.sites)] if sites.places else None
-        return Outcome(drawn, counts=counts, map_distances=apart, times=dig.times)
+        return Outcome(drawn, counts=counts, map_distances=apart, times=dig.times, sites=dig.sites)
 
     def counts(self, drawn: Mapping[str, Any], rng: np.random.Generator) -> pd.DataFrame:
         """Oldest first. Assemblages are named after their sites or, with no map, their dates."""

@@ -1,85 +1,105 @@
 """What a worker does: a stretch of runs, each with its summaries. It needs no Arrow."""
 
+import platform
+import sys
 import time
 import traceback
-from collections import defaultdict
+from functools import cache
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from eigentree.reference.runner.protocol import Runnable, SimulationError, naming_run
+from eigentree.reference.runner.protocol import Run, Runnable, SimulationError, naming_run
 from eigentree.summaries.groups import SUMMARIES, blank, summarise_counts, summarise_graphs
 from eigentree.summaries.matrices import portions
 from eigentree.support.edges import EdgeList, FlatEdges
 from eigentree.support.errors import collect_warnings
 from eigentree.support.types import Floats, Ints
 
+_DECIDE_STREAMS = ("numpy", "scipy", "networkx", "numba")
+_installed = cache(version)
 
-class Columns(NamedTuple):
+
+class Batch(NamedTuple):
     """Runs as a few long arrays and lists, which pass quickly from one process to another."""
 
     nodes: Ints
     edges: FlatEdges
-    parameters: dict[str, list[float]]
-    others: dict[str, list[Any]]
-    """By the name of their column."""
+    cells: dict[str, list[Any]]
+    """The other columns, by name."""
     summaries: dict[str, tuple[list[int], Floats]]
     """The runs that have each, and a line for each of those."""
-
-
-class Batch(NamedTuple):
-    """A failure is carried rather than raised, so that the runs before it are not lost."""
-
-    made: Columns
     seconds: float
     warnings: list[str]
     failure: SimulationError | None
+    """Carried rather than raised, so that the runs before it are not lost."""
     trace: str
     """The failure's traceback as text, which alone survives the way from another process."""
 
 
 def simulate_batch(plan: Runnable, start: int, stop: int) -> Batch:
     """The runs from row `start` up to `stop`, or up to the first that fails."""
-    began, failure, trace = time.perf_counter(), None, ""
+    began, failure, trace, names = time.perf_counter(), None, "", plan.models
     graphs: list[EdgeList] = []
-    parameters: dict[str, list[float]] = {key: [] for key in plan.parameters}
-    others: dict[str, list[Any]] = defaultdict(list)
+    cells: dict[str, list[Any]] = {}
     lines: dict[str, dict[int, Floats]] = {name: {} for name in SUMMARIES}
     maps: dict[bytes, bytes] = {}
-    with collect_warnings() as warnings:
+    with collect_warnings() as warnings, plan.running():
         try:
             for row in range(start, stop):
-                number, position = divmod(row, len(plan.models))
-                model = plan.models[position]
-                drawn, data = plan.run(model, number)
-                with naming_run(model, number, drawn):
-                    for name, line in summarise_counts(data, SUMMARIES).items():
+                number, position = divmod(row, len(names))
+                run = plan.run(model := names[position], number)
+                with naming_run(model, number, run.parameters):
+                    for name, line in summarise_counts(run.observation, SUMMARIES).items():
                         lines[name][row - start] = line
-                graphs.append(data.edges)
-                for key, column in parameters.items():
-                    column.append(drawn.get(key, np.nan))
-                apart = (
-                    b""
-                    if data.map_distances is None
-                    else data.map_distances.astype("<f8").tobytes()
-                )
-                others["model"].append(model)
-                others["run_counts"].append(data.cells)
-                others["run_map"].append(maps.setdefault(apart, apart) or None)
-                others["run_dates"].append(data.times)
+                graphs.append(run.observation.edges)
+                drawn = {key: run.parameters.get(key) for key in plan.parameters}
+                for name, cell in ({"model": model} | drawn | _kept(run, maps)).items():
+                    cells.setdefault(name, []).append(cell)
         except SimulationError as error:
             failure, trace = error, "".join(traceback.format_exception(error.__cause__ or error))
-    nodes = np.array([graph.nodes for graph in graphs], int)
+    cells["run_libraries"] = [libraries()] * len(graphs)
     summaries = {
         name: ([*held], np.array([*held.values()]) if held else blank(name, 0))
         for name, held in lines.items()
+    } | _of_graphs(graphs, cells.get("run_counts", []))
+    nodes, edges = np.array([graph.nodes for graph in graphs], int), FlatEdges.of(graphs)
+    seconds = time.perf_counter() - began
+    return Batch(nodes, edges, cells, summaries, seconds, warnings, failure, trace)
+
+
+def libraries() -> str:
+    """What decides, beside the seed, which numbers are drawn. It imports nothing to find out."""
+    versions = (
+        f"{name} {sys.modules[name].__version__ if name in sys.modules else _installed(name)}"
+        for name in _DECIDE_STREAMS
+    )
+    return ", ".join([f"python {'.'.join(platform.python_version_tuple()[:2])}", *versions])
+
+
+def _kept(run: Run, maps: dict[bytes, bytes]) -> dict[str, Any]:
+    """What a table keeps beside the graph. Equal maps become one object, and so travel once."""
+    data, packed, sites = run.observation, None, None
+    if (apart := data.map_distances) is not None:
+        order = np.arange(len(apart)) if run.sites is None else run.sites.argsort(kind="stable")
+        packed, sites = apart[order][:, order].astype("<f8").tobytes(), order.argsort()
+    return {
+        # Type by type, because a type's counts are alike, and pack a quarter smaller so.
+        "run_counts": None if data.cells is None else data.cells.T,
+        "run_map": packed and maps.setdefault(packed, packed),
+        "run_sites": sites,
+        "run_dates": data.times,
+        "run_fault": run.fault,
     }
-    of_graphs = [
-        summarise_graphs(nodes[some], FlatEdges.of(graphs[some]), SUMMARIES)
-        for some in portions(nodes)
-    ]
-    usable = np.flatnonzero(nodes).tolist()
-    for name in of_graphs[0] if of_graphs else ():
-        summaries[name] = usable, np.concatenate([some[name] for some in of_graphs])[usable]
-    made = Columns(nodes, FlatEdges.of(graphs), parameters, others, summaries)
-    return Batch(made, time.perf_counter() - began, warnings, failure, trace)
+
+
+def _of_graphs(graphs: list[EdgeList], counts: list[Any]) -> dict[str, tuple[list[int], Floats]]:
+    """With more types than assemblages, counts fill the file, and the graph is quickly redone."""
+    wide = [table is not None and table.shape[0] > table.shape[1] for table in counts]
+    rows = [row for row, graph in enumerate(graphs) if graph.nodes and not wide[row]]
+    kept = [graphs[row] for row in rows]
+    nodes = np.array([graph.nodes for graph in kept], int)
+    found = [summarise_graphs(nodes[s], FlatEdges.of(kept[s]), SUMMARIES) for s in portions(nodes)]
+    names = found[0] if found else ()
+    return {name: (rows, np.concatenate([some[name] for some in found])) for name in names}

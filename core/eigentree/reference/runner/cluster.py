@@ -1,14 +1,15 @@
 """Workers on a Dask cluster. Dask itself reruns whatever a lost worker held."""
 
 import logging
+import platform
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from eigentree import __version__
 from eigentree.reference.runner.packing import pack
-from eigentree.reference.runner.protocol import Runnable
 from eigentree.reference.runner.workers import Workers
 from eigentree.support.errors import InputError
 
@@ -18,7 +19,7 @@ _RETRIES = 10
 
 
 @contextmanager
-def dask_workers(plan: Runnable, address: str) -> Iterator[Workers]:
+def dask_workers(address: str) -> Iterator[Workers]:
     """Connect to the scheduler at `address`, such as "tcp://127.0.0.1:8786"."""
     try:
         import distributed
@@ -26,38 +27,68 @@ def dask_workers(plan: Runnable, address: str) -> Iterator[Workers]:
         raise InputError(
             'A cluster needs Dask. In the Eigentree folder, run: pip install ".[cluster]"'
         ) from error
-    packed, task = pack(plan), _task(__version__)
-    connect: Any = distributed.Client
+    dask: Any = distributed
+    if address.startswith(("tls://", "wss://")):
+        _require_certificates(dask, address)
     try:
-        client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
+        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"No Dask scheduler answers at {address}. {error}") from error
+    task, checked, idle = _task(__version__), set[str](), None
 
-    def submit(start: int, stop: int) -> Any:
-        if client.status != "running":
-            raise ConnectionError("The scheduler is gone.")
+    def submit(packed: bytes, start: int, stop: int) -> Any:
         return client.submit(task, packed, start, stop, pure=False)
 
-    known = None
-
     def threads() -> int:
-        nonlocal known
-        before, known = known, int(client.scheduler_info().get("total_threads", 1))
-        if known == 0 and before != 0:
+        nonlocal idle
+        if client.status != "running":
+            raise ConnectionError("The scheduler is gone.")
+        each = client.nthreads()
+        if idle is None or each.keys() - checked:
+            checked.update(_with_our_python(client.get_versions()))
+        if not each and not idle:
             # Not `warn`, whose messages a command prints only when it ends.
             logging.getLogger(__name__).warning("Waiting for a worker to join %s.", address)
-        return known
+        idle = not each
+        return sum(each.values())
 
     # On losing the scheduler, Dask logs a traceback of what the error below says in a line.
     log = logging.getLogger("distributed.client")
     log.addFilter(_without_traceback)
     try:
-        yield Workers(submit, threads, 0.5, lost=(distributed.KilledWorker,), retries=_RETRIES)
+        lost = (distributed.KilledWorker,)
+        yield Workers(lambda plan: partial(submit, pack(plan)), threads, 0.5, lost, _RETRIES)
     except (CancelledError, OSError, ImportError) as error:
         raise InputError(f"The cluster at {address} failed. {error}") from error
     finally:
         client.close()
         log.removeFilter(_without_traceback)
+
+
+def _require_certificates(dask: Any, address: str) -> None:
+    try:
+        found = dask.Security().get_connection_args("client")["ssl_context"]
+    except (OSError, ValueError) as error:
+        raise InputError(f"The TLS certificates for {address} cannot be used. {error}") from error
+    if found is None:
+        raise InputError(
+            f"{address} needs TLS certificates, and Dask has been given none. Name their files in "
+            "DASK_DISTRIBUTED__COMM__TLS__CA_FILE, DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT and "
+            "DASK_DISTRIBUTED__COMM__TLS__CLIENT__KEY, or in Dask's configuration."
+        )
+
+
+def _with_our_python(versions: dict[str, Any]) -> list[str]:
+    """The workers' addresses. Work travels as bytecode, on which another Python would crash."""
+    ours = ".".join(platform.python_version_tuple()[:2])
+    members = {f"The worker at {at}": found for at, found in versions["workers"].items()}
+    for who, found in {"The scheduler": versions["scheduler"], **members}.items():
+        if (theirs := ".".join(found["packages"]["python"].split(".")[:2])) != ours:
+            raise InputError(
+                f"{who} runs Python {theirs}, and this is Python {ours}. "
+                f"Start the whole cluster with Python {ours}."
+            )
+    return list(versions["workers"])
 
 
 def _without_traceback(record: logging.LogRecord) -> bool:

@@ -1,27 +1,23 @@
-"""Simulating a plan into a reference table: in memory, into a file, or bit by bit."""
+"""Simulating a plan into a reference table in memory: all at once, or bit by bit."""
 
 import time
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from eigentree.reference.rows import joined
-from eigentree.reference.runner.carrying_on import is_summarised, recorded, why_not_carry_on
+from eigentree.reference.faults import explain_failure, unusable_note
+from eigentree.reference.rows import joined, split_rounds
+from eigentree.reference.runner.carrying_on import checksum, why_not_carry_on
 from eigentree.reference.runner.cluster import dask_workers
-from eigentree.reference.runner.journal import Journal
 from eigentree.reference.runner.local import local_workers
-from eigentree.reference.runner.lock import locked
-from eigentree.reference.runner.protocol import Runnable, SimulationError, total_rows
+from eigentree.reference.runner.protocol import Runnable, SimulationError
 from eigentree.reference.runner.workers import Workers, stretches
 from eigentree.reference.table import ReferenceTable, rows_of
 from eigentree.support.arguments import require_type
 from eigentree.support.errors import InputError, warn
 from eigentree.support.progress import Progress, silent
-from eigentree.support.types import PathLike
 
 
 def fill_table(
@@ -34,35 +30,15 @@ def fill_table(
     """The plan's whole table, in memory."""
     arrived: list[pa.Table] = []
     try:
-        with _workers(plan, workers, scheduler) as pool:
-            for _, rows in stretches(plan, [range(total_rows(plan))], pool, progress):
+        with workers_for(plan, workers, scheduler) as pool:
+            for _, rows in stretches(plan, [range(plan.total)], pool, progress):
                 arrived.append(rows)
     except SimulationError as error:
-        _hand_over(error, plan, arrived)
+        explain_failure(error, _table(plan, joined(arrived)) if arrived else None)
         raise
-    _report_poor_runs(arrived)
-    return _table(plan, joined(arrived).combine_chunks())
-
-
-def save_table(
-    plan: Runnable,
-    path: PathLike,
-    *,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    progress: Progress = silent,
-) -> None:
-    """Make the table at `path`, or carry on with it, without ever holding it in memory."""
-    with locked(Path(path)):
-        with _workers(plan, workers, scheduler) as pool:
-            journal = Journal(Path(path), plan)
-            try:
-                journal.record(stretches(plan, journal.missing(), pool, progress))
-            except SimulationError as error:
-                _hand_over(error, plan, list(journal.rows()))
-                raise
-        _report_poor_runs(journal.rows())
-        journal.finish()
+    table = _table(plan, joined(arrived).combine_chunks())
+    report_doubts(table)
+    return table
 
 
 def growing_tables(
@@ -71,75 +47,81 @@ def growing_tables(
     """The table so far, at most once in `every` seconds, and last of all the whole of it.
 
     Each is a twentieth longer than the last at least, so that using them all takes linear time.
-    An early one with nothing but runs too poor to seriate is of no use, and is held back.
+    An early one without a usable run is held back.
 
     The runs of `start` are kept. If the work is cancelled or fails, the table so far is given
     before the exception, so that a later call can start from it.
     """
-    arrived: list[pa.Table] = []
-    total, shown, due = total_rows(plan), 0, 0.0
-    if start is not None:
-        if reason := why_not_carry_on(start, plan):
-            raise InputError(f"The table {reason}.")
-        if (shown := len(start)) >= total:
-            yield start
-            return
-        if is_summarised(rows_of(start).column_names):
-            arrived.append(rows_of(start))
-    done = sum(map(len, arrived))
+    if start is not None and (reason := why_not_carry_on(start, plan)):
+        raise InputError(f"The table {reason}.")
+    arrived = [split_rounds(rows_of(start))[0]] if start else []
+    done = shown = sum(map(len, arrived))
+    due, latest = 0.0, start
 
     def if_longer_than(length: float) -> Iterator[ReferenceTable]:
-        nonlocal shown, due
+        nonlocal shown, due, latest
         if (balanced := done - done % len(plan.models)) > length:
             arrived[:] = [joined(arrived).combine_chunks()]
-            table = _table(plan, arrived[0].slice(0, balanced))
-            if done == total or table.nodes.any():
-                yield table
+            latest = _table(plan, arrived[0].slice(0, balanced), start)
+            if done == plan.total or latest.nodes.any():
+                yield latest
             shown, due = balanced, time.monotonic() + every
 
+    if start and done >= plan.total:
+        yield start
+        return
     try:
         with local_workers(plan, None) as pool:
-            for _, rows in stretches(plan, [range(done, total)], pool, progress):
+            for _, rows in stretches(plan, [range(done, plan.total)], pool, progress):
                 arrived.append(rows)
                 done += rows.num_rows
-                if done == total or time.monotonic() >= due:
-                    yield from if_longer_than(0 if done == total else 1.05 * shown)
+                if done == plan.total or time.monotonic() >= due:
+                    yield from if_longer_than(0 if done == plan.total else 1.05 * shown)
     except GeneratorExit:
         raise
     except BaseException:
         yield from if_longer_than(shown)
         raise
-    _report_poor_runs(arrived)
+    assert latest is not None
+    report_doubts(latest)
 
 
-def _workers(
+def workers_for(
     plan: Runnable, workers: int | None, scheduler: str | None
 ) -> AbstractContextManager[Workers]:
+    """They serve this plan, and any other of the same models."""
     if scheduler is None:
         return local_workers(plan, workers)
     if workers is not None:
         raise InputError("Give either a number of workers or a scheduler, not both.")
     require_type(scheduler, str, "The scheduler's address")
-    return dask_workers(plan, scheduler)
+    return dask_workers(scheduler)
 
 
-def _table(plan: Runnable, rows: pa.Table) -> ReferenceTable:
-    return ReferenceTable(rows, recorded(plan, [rows]))
+def recorded(
+    plan: Runnable, rows: Callable[[], Iterable[pa.Table]], earlier: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The metadata of a table of these `rows` of the plan, and any rounds of an `earlier` one."""
+    libraries = (one for some in rows() for one in some["run_libraries"].unique().to_pylist())
+    return {
+        **plan.metadata,
+        "libraries": list(dict.fromkeys(libraries)),
+        "checksum": checksum(rows(), plan.parameters),
+        **({"rounds": earlier["rounds"]} if "rounds" in earlier else {}),
+    }
 
 
-def _hand_over(error: SimulationError, plan: Runnable, finished: list[pa.Table]) -> None:
-    if count := sum(map(len, finished)):
-        error.table = _table(plan, joined(finished))
-        error.add_note(f"The {count:,} runs before it are kept, and are this error's `table`.")
-
-
-def _report_poor_runs(table: Iterable[pa.Table]) -> None:
-    poor: Counter[str] = Counter()
-    for rows in table:
-        poor.update(rows["model"].filter(pc.equal(rows["nodes"], 0)).to_pylist())
-    if poor:
+def report_doubts(table: ReferenceTable) -> None:
+    if note := unusable_note(table):
+        warn(note)
+    if len(libraries := table.metadata.get("libraries", [])) > 1:
         warn(
-            f"Some runs were too poor to seriate, with only one type or an empty assemblage "
-            f"({', '.join(f'{model} {count:,}' for model, count in poor.items())}). "
-            "They count as simulated, and are never accepted."
+            f"The runs were made with different libraries ({'; then '.join(libraries)}). All are "
+            "valid, and each records its own, but the seed alone will not give this table again."
         )
+
+
+def _table(plan: Runnable, rows: pa.Table, start: ReferenceTable | None = None) -> ReferenceTable:
+    about = recorded(plan, lambda: [rows], start.metadata if start else {})
+    refined = [split_rounds(rows_of(start))[1]] if start and start.rounds.any() else []
+    return ReferenceTable(joined([rows, *refined]), about, made_by=plan)

@@ -5,12 +5,13 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 
 from eigentree.reference.runner.batch import Batch, simulate_batch
 from eigentree.reference.runner.packing import pack, run_packed
 from eigentree.reference.runner.protocol import Runnable
 from eigentree.reference.runner.serving import serve
-from eigentree.reference.runner.workers import Workers
+from eigentree.reference.runner.workers import Submit, Workers
 from eigentree.support.arguments import whole
 from eigentree.support.errors import InputError, warn
 from eigentree.support.limits import require_at_most
@@ -28,30 +29,39 @@ def local_workers(plan: Runnable, count: int | None) -> AbstractContextManager[W
     count = cores() if count is None else whole(count, "workers", least=1)
     require_at_most(count, _MOST_WORKERS, "workers")
     if not plan.pure_python or count == 1:
-        return _threads(plan, count)
+        return _threads(count)
     try:
-        return _processes(pack(plan), count)
+        pack(plan)
     except InputError as error:
         warn(f"{error} Until then it runs on one core.")
-        return _threads(plan, 1)
+        return _threads(1)
+    return _processes(count)
 
 
 @contextmanager
-def _threads(plan: Runnable, count: int) -> Iterator[Workers]:
+def _threads(count: int) -> Iterator[Workers]:
     pool = ThreadPoolExecutor(count, thread_name_prefix="simulate")
 
-    def submit(start: int, stop: int) -> Future[Batch]:
-        return pool.submit(simulate_batch, plan, start, stop)
+    def take_up(plan: Runnable) -> Submit:
+        failed: list[int] = []
+
+        def work(start: int, stop: int) -> Batch:
+            """Runs after a failure would only be thrown away."""
+            batch = simulate_batch(plan, start, min([stop, *failed]))
+            failed.extend([start] if batch.failure else [])
+            return batch
+
+        return partial(pool.submit, work)
 
     try:
         with single_threaded_blas():
-            yield Workers(submit, lambda: count, batch_seconds=0.1)
+            yield Workers(take_up, lambda: count)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
 @contextmanager
-def _processes(packed: bytes, count: int) -> Iterator[Workers]:
+def _processes(count: int) -> Iterator[Workers]:
     """Loky never runs the main script again, so a script needs no guard, and a notebook works."""
     from joblib.externals.loky import ProcessPoolExecutor
 
@@ -60,7 +70,7 @@ def _processes(packed: bytes, count: int) -> Iterator[Workers]:
     latest: Future[Batch] = Future()
     latest.cancel()
 
-    def submit(start: int, stop: int) -> Future[Batch]:
+    def submit(packed: bytes, start: int, stop: int) -> Future[Batch]:
         nonlocal latest
         try:
             latest = pool.submit(run_packed, packed, start, stop)
@@ -70,7 +80,9 @@ def _processes(packed: bytes, count: int) -> Iterator[Workers]:
         return latest
 
     try:
-        yield Workers(submit, lambda: count, batch_seconds=0.1, lost=(BrokenExecutor,))
+        yield Workers(
+            lambda plan: partial(submit, pack(plan)), lambda: count, lost=(BrokenExecutor,)
+        )
     finally:
         # Loky's own thread fails if it is told to kill while a batch has yet to enter its queue.
         while not (latest.running() or latest.done()):

@@ -1,12 +1,21 @@
 """Telling the user's own code, in a script, a notebook or a module, from installed packages."""
 
+import random
 import sys
 import sysconfig
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 _INSTALLED = {"site-packages", "dist-packages"}
+
+
+def global_generators() -> list[Any]:
+    """Those behind the functions of `np.random` and `random`, of which each process has its own."""
+    functions: list[Any] = [np.random.random, random.random]
+    return [function.__self__ for function in functions]
 
 
 def is_own(module: str | Mapping[str, Any]) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 import cloudpickle
 
 from eigentree.reference.runner.batch import Batch, simulate_batch
-from eigentree.reference.runner.own_code import is_own
+from eigentree.reference.runner.own_code import global_generators, is_own
 from eigentree.reference.runner.protocol import Runnable
 from eigentree.support.errors import InputError
 
@@ -30,6 +30,9 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         self.registered: list[ModuleType] = []
 
     def reducer_override(self, thing: Any) -> Any:
+        for number, generator in enumerate(global_generators()):
+            if thing is generator:
+                return _global_generator, (number,)
         cached = isinstance(thing, _CACHED)
         if isinstance(thing, ModuleType):
             name = thing.__name__
@@ -44,6 +47,10 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
                 cloudpickle.register_pickle_by_value(sys.modules[name])
                 self.registered.append(sys.modules[name])
         return super().reducer_override(thing)
+
+
+def _global_generator(number: int) -> Any:
+    return global_generators()[number]
 
 
 def _cached(function: Any, parameters: dict[str, Any]) -> Any:

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
 from eigentree.support.edges import EdgeList
 from eigentree.support.errors import InputError
+from eigentree.support.types import Ints
 
 if TYPE_CHECKING:
     from eigentree.reference.table import ReferenceTable
     from eigentree.summaries import Data
 
 NO_GRAPH = EdgeList(0, np.empty(0, int), np.empty(0, int), np.empty(0))
-"""The graph of a run that was too poor to give one."""
+"""The graph of a run that gave nothing usable."""
 
 
 class Run(NamedTuple):
@@ -25,6 +26,10 @@ class Run(NamedTuple):
 
     parameters: Mapping[str, Any]
     observation: Data
+    sites: Ints | None = None
+    """Each assemblage's number among the sites, by which runs in any order share one map."""
+    fault: str | None = None
+    """Why there is no graph. It reads on from "3 runs"."""
 
 
 class Runnable(Protocol):
@@ -38,8 +43,8 @@ class Runnable(Protocol):
         """The models' names."""
 
     @property
-    def runs(self) -> int:
-        """The number of runs of each model."""
+    def total(self) -> int:
+        """The number of rows."""
 
     @property
     def parameters(self) -> Sequence[str]:
@@ -47,24 +52,25 @@ class Runnable(Protocol):
 
     @property
     def metadata(self) -> Mapping[str, Any]:
-        """What the table records, as JSON. `version`, `study` and `seed` must fix every run."""
+        """What tells this table from any other, as JSON: `version`, `study` and `seed` at least."""
 
     @property
     def pure_python(self) -> bool:
         """Whether a run holds the interpreter's lock, so that threads would gain nothing."""
 
+    def running(self) -> AbstractContextManager[object]:
+        """The block in which a worker calls `run`."""
+
     def run(self, model: str, number: int) -> Run:
-        """One run, which is the same whenever and wherever it is made."""
-
-
-def total_rows(plan: Runnable) -> int:
-    return plan.runs * len(plan.models)
+        """One run, which does not depend on which others were made, or where."""
 
 
 class SimulationError(InputError):
     """A run failed. `table` holds the runs before it, if there were any."""
 
     table: ReferenceTable | None = None
+    model: str | None = None
+    parameters: Mapping[str, Any] | None = None
 
 
 @contextmanager
@@ -75,8 +81,10 @@ def naming_run(model: str, number: int, parameters: Mapping[str, Any]) -> Iterat
     except (Exception, SystemExit) as error:
         drawn = ", ".join(f"{key} = {value}" for key, value in parameters.items())
         place = traceback.extract_tb(error.__traceback__)[-1]
-        cause = f"{type(error).__name__}: {error} (in {place.name}, line {place.lineno})"
-        raise SimulationError(
+        cause = f"{type(error).__name__}: {error} (in {place.name}, line {place.lineno})."
+        failure = SimulationError(
             f"Model {model!r} failed in run {number}{f', with {drawn}' if drawn else ''}. "
             f"{error if isinstance(error, InputError) else cause}"
-        ) from error
+        )
+        failure.model, failure.parameters = model, parameters
+        raise failure from error
