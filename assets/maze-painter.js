@@ -27,7 +27,6 @@ class Painter {
     this.canvas = canvas
     this.scene = scene
     this.ramps = ["within", "beyond", "branches"].map((ramp) => scene.colours[ramp].map(channels))
-    this.branches = new Branches(nodes, this.ramps[2].length)
     // What is on the canvas trails the tree a little, so that change reads as flow, not flicker.
     // Depth and breaking the bound fade, and not colour, as blue mixed with orange is mud.
     this.breaking = new Float32Array(nodes)
@@ -80,7 +79,7 @@ class Painter {
 
   tint(tree, share, still) {
     const {bound, energy, weighted} = this.scene
-    if (weighted) this.branches.follow(tree)
+    const branches = weighted && tree.branchTones(this.ramps[2].length)
     const {colour, depth, cappedDepth, breaking} = this
     const faded = (from, to) => to * share + from * (1 - share)
     this.deepest = faded(this.deepest, tree.deepest)
@@ -108,7 +107,7 @@ class Painter {
       let level = Math.round(depth[node])
       if (byDepth) level = broken ? Math.max(level, bound + 1) : Math.round(cappedDepth[node])
       let tone = broken && !byDepth ? crowded : tones[Math.min(level, deepest + 1)]
-      if (weighted && !broken) tone = this.ramps[2][this.branches.tone[node]] ?? tone
+      if (weighted && !broken) tone = this.ramps[2][branches[node]] ?? tone
       for (let c = 0; c < 3; c++) colour[3 * node + c] = tone[c]
     }
   }

@@ -43,6 +43,23 @@ class Tree {
     this.deepest = depth[order.at(-1)]
   }
 
+  // Each node's place among so many colours for the root's branches. The root has none. The rule is
+  // that of `_branch_tones` in the library, so that a download has the colours of the screen.
+  branchTones(colours) {
+    const {order, parent, root} = this
+    const top = Array(order.length)
+    for (const node of order.subarray(1)) top[node] = top[parent[node]] ?? node
+    const tones = []
+    let free = []
+    for (let node = order.length - 1; node >= 0; node--) {
+      if (node === root || top[node] in tones) continue
+      if (!free.length) free = [...Array(colours).keys()]
+      const later = free.findIndex((colour) => colour >= node % colours)
+      tones[top[node]] = free.splice(Math.max(later, 0), 1)[0]
+    }
+    return top.map((node) => tones[node])
+  }
+
   pathFromRoot(node) {
     const path = [node]
     while (path.at(-1) !== this.root) path.push(this.parent[path.at(-1)])

@@ -71,7 +71,7 @@ class Stage {
     this.part("#speed").max = SPEEDS.length - 1
     this.part("#speed").addEventListener("input", ({target}) => this.setSpeed(SPEEDS[target.value]))
     this.part("#speed").addEventListener("change", ({target}) => (this.model.speed = SPEEDS[target.value]))
-    this.model.on(["mode", "rarity", "countable", "lightest"], () => this.showControls())
+    this.model.on(["mode", "rarity", "countable", "lightest", "scattered"], () => this.showControls())
     const point = (event) => {
       this.pointer = event.type === "pointerleave" ? null : [event.offsetX, event.offsetY]
       this.stale = true
@@ -132,6 +132,7 @@ class Stage {
     this.box.classList.toggle("racing", racing)
     this.part("#play").textContent = (racing ? this.racePlaying : this.playing) ? "Pause" : "Play"
     this.write("#rarity", this.model.rarity)
+    this.part("[data-save=graphml]").hidden = !this.model.scattered
     this.part("#count").hidden = !this.model.countable
     this.part("#slow").setAttribute("aria-pressed", this.slow)
     for (const id of ["#once", "#slow"]) this.part(id).disabled = racing
@@ -172,7 +173,7 @@ class Stage {
     this.sinceTraces += seconds
     if (this.stale || this.sinceTraces > TRACE_SECONDS) {
       this.sinceTraces = 0
-      this.traces.draw(this.scene, this.model.lightest)
+      this.traces.draw(this.scene, this.outside ? null : this.model.lightest)
       this.write("#score", this.scene.weighted ? this.score() : "")
       this.write("#step", whole(player.step))
       const pace = flowing ? player.pace : player.speed
@@ -183,10 +184,16 @@ class Stage {
     }
   }
 
+  // A tree that is too deep may well be lighter than any allowed one, so the two are not compared.
+  get outside() {
+    return this.scene.energy === "depth" && this.player.tree.deepest > this.scene.bound
+  }
+
   score() {
     const {tree} = this.player
     const [clusters, {lightest}] = [tree.degree[tree.root], this.model]
-    const beside = lightest === null ? "" : ` · lightest found ${real(lightest)}`
+    let beside = lightest === null ? "" : ` · lightest found ${real(lightest)}`
+    if (this.outside) beside = " · outside the bound"
     return `${clusters} cluster${clusters === 1 ? "" : "s"} · weight ${real(this.traces.frames.at(-1).weight)}${beside}`
   }
 

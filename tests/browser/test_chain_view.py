@@ -247,6 +247,33 @@ def test_scattered_points_settle_beside_the_lightest_tree(page):
     expect(page.get_by_label("Seed", exact=True)).to_have_value("2")
 
 
+def test_downloads_colour_the_clusters_as_the_screen_does(open_page):
+    page = open_page("?view=Chain&chain.family=points&chain.size=50&chain.bound=2")
+    wait_until_moving(page)
+    pause(page)
+    screen = Image.open(io.BytesIO(base64.b64decode(picture(page).partition(",")[2])))
+    paths = re.findall(r'class="nodes" stroke="#(\w+)".* d="(.*)"', download(page, "SVG").decode())
+    dots = {
+        (float(x), float(y)): colour
+        for colour, path in paths
+        for x, y in re.findall(r"M([\d.]+) ([\d.]+)", path)
+    }
+    places = np.array(list(dots)) - np.min(list(dots), axis=0)
+    room = np.subtract(screen.size, 2 * 1.1 * min(0.5 * min(screen.size) / np.sqrt(50), 34))
+    places = (places - places.max(axis=0) / 2) * min(room / places.max(axis=0))
+    shown = [
+        bytes(screen.getpixel(tuple(at))[:3]).hex() for at in places + np.divide(screen.size, 2)
+    ]
+    assert len(set(dots.values())) > 3
+    # The root's mark and a near neighbour may hide a few.
+    assert sum(a == b for a, b in zip(shown, dots.values(), strict=True)) >= 44
+
+
+def test_a_tree_outside_the_bound_is_not_compared_with_the_lightest(open_page):
+    page = open_page("?view=Chain&chain.family=points&chain.bound=2&chain.hard=no&chain.betas=0")
+    expect(page.locator("#score")).to_have_text(re.compile(r"weight [\d.]+ · outside the bound$"))
+
+
 def test_bad_input_is_explained_and_leaves_the_run_as_it_was(page):
     step, before = pause(page), picture(page)
     for label, text, cause in (
@@ -272,14 +299,16 @@ def test_bad_input_is_explained_and_leaves_the_run_as_it_was(page):
 
 
 def test_an_uploaded_graph_is_drawn_and_its_names_stay_text(page):
-    def upload(content):
+    with page.expect_file_chooser() as dialog:
         choose(page, "Graph", "Your file")
-        file = {"name": "g.csv", "mimeType": "text/csv", "buffer": content}
-        page.locator(".upload-chain input[type=file]").set_input_files(file)
-
-    upload(b"source,target\na,b\nc,d\n")
+    apart = b"source,target\na,b\nc,d\n"
+    dialog.value.set_files({"name": "g.csv", "mimeType": "text/csv", "buffer": apart})
     expect(page.locator(".notice.error")).to_contain_text("disconnected")
-    upload(b"source,target\n<i>a</i>,b\nb,c\nc,<i>a</i>\n")
+    file = {"name": "<g>.csv", "mimeType": "text/csv"}
+    file["buffer"] = b"source,target\n<i>a</i>,b\nb,c\nc,<i>a</i>\n"
+    choose(page, "Graph", "Your file")
+    page.locator(".upload-chain input[type=file]").set_input_files(file)
+    expect(page.locator(".upload-chain label")).to_have_text("<g>.csv")
     expect(page.get_by_label("Root", exact=True)).to_have_value("<i>a</i>")
     expect(page.get_by_role("button", name="Graph", exact=True)).to_be_visible()
     press(page, "Tree")

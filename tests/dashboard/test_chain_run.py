@@ -119,7 +119,7 @@ def test_a_graph_that_is_a_tree_plays_that_tree(size):
         ({"betas": "0, -1"}, "Beta must be"),
         ({"betas": "nan"}, "Beta must be"),
         ({"betas": "hot"}, "not numbers"),
-        ({"betas": ""}, "at least one beta"),
+        ({"betas": ","}, "at least one beta"),
         ({"bound": "-1"}, "at least 0"),
         ({"bound": "2.5"}, "bound '2.5' is not a whole number"),
         ({"steps": "1,5"}, "steps '1,5' is not a whole number"),

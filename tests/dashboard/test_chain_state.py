@@ -1,12 +1,16 @@
 """The Chain view, with a stand-in for the browser's side of the stage."""
 
 import io
+from dataclasses import replace
 from urllib.parse import parse_qsl
 
 import networkx as nx
+import numpy as np
 import pytest
 from PIL import Image
 
+from eigentree.chains import scattered_points
+from eigentree.support import Upload
 from eigentree_dashboard.views.chain import ChainView
 from eigentree_dashboard.views.chain.form import Form
 
@@ -163,3 +167,43 @@ def test_the_lightest_weight_follows_the_depth(tab):
     assert opened.stage.lightest == pytest.approx(nx.minimum_spanning_tree(graph).size("weight"))
     opened.edit(energy="degree")
     assert opened.stage.lightest is None
+
+
+def test_saved_points_upload_as_the_run_that_they_were(tab):
+    points = tab("view=chain&chain.family=points&chain.size=9&chain.seed=4")
+    points.save("graphml")
+    file = tab()
+    file.upload(Upload(*points.workspace.downloads.delivered))
+    assert file.controls._upload.label == "9-points-4.graphml"
+    file.edit(weight="")
+    assert replace(file.controls.form, file=None, family="points", size="9", seed="4") == (
+        points.controls.form
+    )
+    assert file.scene["points"] == pytest.approx(points.scene["points"])
+    assert file.stage.lightest == pytest.approx(points.stage.lightest)
+
+
+@pytest.mark.parametrize(("unit", "scale"), [(1, "1"), (1000, "1"), (0.001, "1"), (1, "50")])
+def test_an_uploaded_graph_settles_near_its_lightest_tree_at_any_scale(
+    tab, graph_file, unit, scale
+):
+    graph = scattered_points(20, seed=2)
+    for *_, data in graph.edges(data=True):
+        data["weight"] *= unit
+    opened = tab()
+    opened.upload(graph_file("sites.gml", graph))
+    opened.edit(weight=scale)
+    run = opened.view._run
+    last = run.at(0).advance(run.setup.schedule.length)
+    assert run.setup.hard and not run.setup.repeat and last.max_depth <= 3
+    assert last.weight == pytest.approx(opened.stage.lightest, rel=0.1)
+    assert tab(opened.workspace.link.query).controls.form == opened.controls.form
+
+
+def test_scatter_moves_the_root_back_to_the_centre(tab):
+    opened = tab("view=chain&chain.family=points&chain.size=7&chain.root=5")
+    opened.controls._scatter_again(None)
+    opened.settle()
+    graph = opened.controls.form.graph()
+    apart = np.hypot(*(np.array([(d["x"], d["y"]) for d in graph.nodes.values()]) - 0.5).T)
+    assert opened.scene["root"] == apart.argmin()

@@ -129,4 +129,12 @@ def test_clusters_give_each_branch_of_the_root_one_colour():
     svg = Maze.of(tree, root=0, clusters=True).svg()
     dots = re.findall(r'class="nodes" stroke="(#\w+)".* d="(.*)"', svg)
     sizes = {colour: path.count("M") for colour, path in dots}
-    assert [sizes[colour] for colour in BRANCHES[:3]] == [4, 2, 1]
+    assert sorted(sizes[colour] for colour in BRANCHES if colour in sizes) == [1, 2, 4]
+
+
+@pytest.mark.parametrize("leaves", [5, 12, 24])
+def test_clusters_share_a_colour_only_when_all_are_taken(leaves):
+    svg = Maze.of(nx.star_graph(leaves), root=3, clusters=True).svg()
+    assert len(lines(svg, "nodes", BRANCHES)) == leaves
+    svg = Maze.of(nx.star_graph(leaves), root=0, clusters=True).svg()
+    assert sum(colour in svg for colour in BRANCHES) == min(leaves, len(BRANCHES))

@@ -32,10 +32,17 @@ def tones(parent: Ints, depth: Ints, bound: Bound | None, clusters: bool) -> Int
 
 
 def _branch_tones(parent: Ints, depth: Ints) -> Ints:
-    """The biggest branches get the first colours, so that only small ones ever share."""
+    """A branch's last node picks its colour, or the next that is free, so it seldom changes.
+
+    `branchTones` in `assets/maze-tree.js` is the same rule, for the dashboard's canvas.
+    """
     top = np.where(depth > 1, parent, np.arange(len(parent)))
     for _ in range(len(parent).bit_length()):
         top = top[top]
-    sizes = np.bincount(top[depth > 0], minlength=len(top))
-    rank = np.argsort(np.argsort(-sizes, kind="stable"))
-    return np.where(depth > 0, len(WITHIN + BEYOND) + rank[top] % len(BRANCHES), 0)
+    tone, free = np.zeros(len(parent), int), list[int]()
+    for node in np.flatnonzero(depth)[::-1].tolist():
+        if not tone[top[node]]:
+            free = free or list(range(len(BRANCHES)))
+            later = (at for at, colour in enumerate(free) if colour >= node % len(BRANCHES))
+            tone[top[node]] = len(WITHIN + BEYOND) + free.pop(next(later, 0))
+    return tone[top]

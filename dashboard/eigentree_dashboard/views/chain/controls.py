@@ -8,6 +8,7 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from eigentree.figures import label
 from eigentree.support import Graph
 from eigentree_dashboard.components.notches import NotchSlider
 from eigentree_dashboard.components.uploader import Uploader
@@ -70,7 +71,7 @@ class Controls:
         )
         self._hand_label = Html(width=64, margin=(0, 4), align="center")
         self._upload = upload
-        upload.param.update(width=90, margin=(6, 4), align="center", css_classes=["upload-chain"])
+        upload.param.update(width=150, margin=(6, 4), align="center", css_classes=["upload-chain"])
         self._scatter = pmui.Button(label="Scatter", width=80, **_BUTTON)
         items = [{"label": name} for name in _EXAMPLES]
         examples = pmui.MenuButton(label="Examples", items=items, width=120, **_BUTTON)
@@ -84,9 +85,9 @@ class Controls:
         self.beta = row(plan, betas, steps, self._hand, self._hand_label, margin=(0, -4))
 
     def _field(self, name: str) -> Any:
-        label, share = _FIELDS[name]
+        title, share = _FIELDS[name]
         look = {
-            "label": label,
+            "label": title,
             "sizing_mode": "stretch_width",
             "margin": (6, 4),
             "styles": _share(share),
@@ -123,7 +124,8 @@ class Controls:
                 self._hand.param.update(value=form.beta, visible=by_hand)
                 self._hand_label.display(f"β = {_beta_text(form.beta)}")
                 self._hand_label.visible = by_hand
-                self._upload.visible = form.family == "file"
+                name = label(form.file.name, 20) if form.file else "Choose a file"
+                self._upload.param.update(label=name, visible=form.family == "file")
                 self._scatter.visible = form.family == "points"
         finally:
             self._showing = False
@@ -137,10 +139,12 @@ class Controls:
         if self._showing or value == getattr(self.form, name):
             return
         form = self.form.edited(name, value)
-        if form.family == "file" and form.file is None:
+        if value == form.family == "file" and form.file is None:
             self.show(form)  # The old run plays on until a file arrives.
+            self._upload.ask()
         else:
-            self.use(form, afresh=name in ("family", "size", "seed"))
+            weighs_now = form.weighs and not self.form.weighs
+            self.use(form, afresh=weighs_now or name in ("family", "size", "seed"))
 
     def use_file(self, graph: Graph) -> None:
         self.use(self.form.edited("family", "file").edited("file", graph), afresh=True)

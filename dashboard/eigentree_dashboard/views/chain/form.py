@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -59,7 +59,7 @@ _STEPS_PER_EDGE = 150
 class Form:
     """The defaults are the classic run, repeated.
 
-    An empty root, bound, weight or steps stands for a value that suits the graph.
+    An empty root, bound, weight, betas or steps stands for a value that suits the graph.
     """
 
     family: str = "grid"
@@ -82,6 +82,10 @@ class Form:
     def may_weigh(self) -> bool:
         return self.family in ("points", "file")
 
+    @property
+    def weighs(self) -> bool:
+        return not re.fullmatch(r"\s*[-+]?(0+\.?|0*\.0+)\s*", self.weight)
+
     def edited(self, name: str, value: Any) -> Form:
         """With one field changed, and those that no longer suit put back."""
         changes: dict[str, Any] = {name: value}
@@ -92,11 +96,19 @@ class Form:
                 changes["size"] = _SIZES.get(value, self.size)
             if value == "points" or self.may_weigh:
                 changes |= {"energy": "depth", **(_BY_WEIGHT if value == "points" else _BY_BOUND)}
+        if name == "file":
+            changes |= {"energy": "depth", **_BY_BOUND}
+        if name == "seed" and self.family == "points":
+            changes["root"] = ""
         if name == "energy":
             changes["bound"] = ""
-        if (name == "energy" and value == "weight") or (name == "size" and self.weight != "0"):
+        if (name == "energy" and value == "weight") or (name == "size" and self.weighs):
             changes["weight"] = ""
-        return replace(self, **changes)
+        form = replace(self, **changes)
+        if self.family == form.family == "file" and form.weighs and not self.weighs:
+            # The weight's scale may be any number, so the betas are left to suit it.
+            return replace(form, hard=True, plan="once", betas="", steps="")
+        return form
 
     def same_graph(self, other: Form) -> bool:
         scattered_alike = self.family != "points" or self.seed == other.seed
@@ -126,10 +138,11 @@ class Form:
         root, weight = parse_root(self.root, graph), self._weight(graph)
         bound = None
         if kind := _BOUNDS.get(self.energy):
-            text = self.bound.strip() or str(_suitable_bound(graph, kind, root, bool(weight)))
+            text = self.bound.strip() or str(_suitable_bound(graph, kind, root))
             bound = kind(_whole(text, "bound"))
         steps = self.steps.strip() or str(_suitable_steps(graph, bool(weight)))
-        schedule = Schedule(parse_betas(self.betas), _whole(steps, "number of steps"))
+        betas = parse_betas(self.betas) if self.betas.strip() else _suitable_betas(graph, weight)
+        schedule = Schedule(betas, _whole(steps, "number of steps"))
         filled = replace(
             self,
             root=node_name(root),
@@ -173,10 +186,17 @@ def _suitable_steps(graph: Graph, weighted: bool) -> int:
     return max(int(float(f"{steps:.1g}")), 200)
 
 
-def _suitable_bound(graph: Graph, kind: type[Bound], root: Hashable, weighted: bool) -> int:
+def _suitable_bound(graph: Graph, kind: type[Bound], root: Hashable) -> int:
     """The least bound, with some slack where that would leave only a star or take very long."""
-    least = least_bound(graph, kind, root=root)
+    least, weighted = least_bound(graph, kind, root=root), nx.is_weighted(graph)
     return max(least, 2 + weighted) if least <= 10 or kind is DegreeBound else round(1.2 * least)
+
+
+def _suitable_betas(graph: Graph, weight: float) -> Sequence[float]:
+    if not weight:
+        return Schedule().betas
+    scale = _suitable_weight(graph) / weight
+    return [float(f"{scale * beta:.2g}") for beta in parse_betas(str(_BY_WEIGHT["betas"]))]
 
 
 def _suitable_weight(graph: Graph) -> float:

@@ -19,7 +19,7 @@ from eigentree_dashboard.views.chain.run import Run
 
 Message = dict[str, Any]
 
-_SCRIPTS = ("-tree", "-branches", "-cells", "-painter", "-traces", "-player", "-race", "")
+_SCRIPTS = ("-tree", "-cells", "-painter", "-traces", "-player", "-race", "")
 _COLOURS = {
     "ground": colours.GROUND,
     "link": colours.LINK,
@@ -44,6 +44,7 @@ class Stage(JSComponent):
     rarity = param.String()
     countable = param.Boolean(doc="Whether `rarity` waits for a click.")
     lightest = param.Number(default=None, doc="The least weight that was found within the bound.")
+    scattered = param.Boolean(doc="Whether the graph is of points that only this page has.")
     dark = param.Boolean()
 
     _esm = "\n".join(_text(f"maze{part}.js") for part in _SCRIPTS)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
+import networkx as nx
 import panel as pn
 from markupsafe import Markup
 
@@ -181,6 +182,7 @@ class ChainView(pn.viewable.Viewer):
             if scene["speed"] and linked is None:
                 self._stage.speed = 0
             self._about.display(_about(self._run))
+            self._stage.scattered = self._form.family == "points"
             self._facts.follow(self._run)
             resume(scene)
 
@@ -208,6 +210,8 @@ def _about(run: Run | None) -> Markup:
     if run and run.doubts:
         return Markup('<p class="caution" role="status">{}</p>').format(" ".join(run.doubts))
     about = _ABOUT_WEIGHTS if run and run.setup.weight else _ABOUT
+    if run and not run.setup.weight and nx.is_weighted(run.setup.graph):
+        about += " Set Weight × above 0 to use this graph's weights."
     return Markup('<p class="note">{}</p>').format(about)
 
 
