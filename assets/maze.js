@@ -1,9 +1,9 @@
-// The Chain view's stage. The server puts the other maze-*.js files in front of this one.
+// The Chain view's screen. The server puts the other maze-*.js files in front of this one.
 
 const SPEEDS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4, 1e5, 2e5, 5e5, 1e6, 2e6, 5e6]
 const TRACE_SECONDS = 0.12
 
-class Stage {
+class MazeScreen {
   constructor(model) {
     this.model = model
     this.box = document.createElement("div")
@@ -212,16 +212,16 @@ class Stage {
 }
 
 export function render({model}) {
-  const stage = new Stage(model)
+  const screen = new MazeScreen(model)
   let before = performance.now()
   let request = requestAnimationFrame(function tick(now) {
     request = requestAnimationFrame(tick)
-    stage.tick(Math.min(Math.max(now - before, 0) / 1000, 0.1))
+    screen.tick(Math.min(Math.max(now - before, 0) / 1000, 0.1))
     before = now
   })
   model.on("remove", () => {
     cancelAnimationFrame(request)
-    stage.resizes.disconnect()
+    screen.resizes.disconnect()
   })
-  return stage.box
+  return screen.box
 }

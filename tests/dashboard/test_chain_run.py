@@ -8,15 +8,15 @@ from scipy.signal import lfilter
 
 from eigentree import Chain, DepthBound, InputError, Schedule, grid_graph
 from eigentree.chains import KERNELS, Move
-from eigentree_dashboard.views.chain.form import SUITED, Form
-from eigentree_dashboard.views.chain.mixing import Blocks, Spread, trapped
+from eigentree_dashboard.views.chain.form import SUITED, ChainForm
+from eigentree_dashboard.views.chain.mixing import Spread, block_means, trapped
 from eigentree_dashboard.views.chain.narration import narrate
 from eigentree_dashboard.views.chain.race import Race
-from eigentree_dashboard.views.chain.run import Run
+from eigentree_dashboard.views.chain.run import RewindableRun
 
 
-def setup_of(**fields):
-    form = Form(**fields)
+def settings_of(**fields):
+    form = ChainForm(**fields)
     return form.read(form.graph())[1]
 
 
@@ -34,14 +34,14 @@ def play(run, speed, until):
 @pytest.mark.parametrize("speed", [50, 1000, 20_000])
 def test_the_frames_are_the_seeded_chain_at_any_speed(kernel, speed):
     chain = Chain(grid_graph(11, 11), DepthBound(10), root=(5, 5), kernel=kernel, seed=1)
-    for frame, parent in play(Run(setup_of(kernel=kernel, plan="once")), speed, 1200):
+    for frame, parent in play(RewindableRun(settings_of(kernel=kernel, plan="once")), speed, 1200):
         chain.advance(frame.step - chain.steps, Schedule())
         assert (parent == chain.parent).all()
         assert (frame.energy, frame.max_depth) == (chain.energy, chain.depth.max())
 
 
 def test_a_run_rewinds_to_any_step_that_was_played():
-    run = Run(setup_of())
+    run = RewindableRun(settings_of())
     played = list(play(run, 2000, 12_000))
     for index in np.random.default_rng(0).integers(len(played) - 1, size=10):
         frame, parent = played[index]
@@ -50,7 +50,7 @@ def test_a_run_rewinds_to_any_step_that_was_played():
 
 
 def test_the_classic_run_meets_its_bound_and_then_starts_again():
-    run = Run(setup_of())
+    run = RewindableRun(settings_of())
     assert [run.at(step).beta for step in (0, 1000, 4999, 5000, 6000)] == [0, 5, 20, 0, 5]
     assert run.at(5000).chain.depth.max() == 10
     assert run.at(5900).chain.energy > 0
@@ -58,16 +58,16 @@ def test_the_classic_run_meets_its_bound_and_then_starts_again():
 
 @pytest.mark.parametrize("change", [{"root": (0, 0)}, {"kernel": "gibbs"}, {"repeat": False}])
 def test_new_settings_carry_on_from_the_tree_on_show(change):
-    run = Run(setup_of())
+    run = RewindableRun(settings_of())
     list(play(run, 1000, 2000))
-    after = Run(replace(run.setup, **change), run, 700)
+    after = RewindableRun(replace(run.settings, **change), run, 700)
     assert nx.utils.edges_equal(after.tree(700).edges, run.tree(700).edges)
     assert after.frames(700, 60)[0].step == 701
     assert after.film(701)[0].caption.startswith("step 0 ")
 
 
 def test_the_film_is_bounded_and_spread_over_the_run():
-    run = Run(setup_of())
+    run = RewindableRun(settings_of())
     list(play(run, 3000, 60_000))
     steps = [int(maze.caption.split()[1].replace(",", "")) for maze in run.film(55_555)]
     assert (steps[0], steps[-1]) == (0, 55_555)
@@ -77,29 +77,29 @@ def test_the_film_is_bounded_and_spread_over_the_run():
 
 
 def test_the_histogram_converges_on_the_known_counts():
-    run = Run(setup_of(size="3x3", root="1,1", bound="2", plan="hand", beta=1))
+    run = RewindableRun(settings_of(size="3x3", root="1,1", bound="2", plan="hand", beta=1))
     histogram = run.at(0).advance(200_000).histogram
     weights = np.array([16, 32, 40, 48, 24, 24, 8]) * np.exp(-np.arange(7))
-    assert histogram.steps == 200_000
-    assert histogram.exact == pytest.approx(weights / weights.sum())
-    assert histogram.sampled == pytest.approx(weights / weights.sum(), abs=0.01)
+    assert histogram["steps"] == 200_000
+    assert histogram["exact"] == pytest.approx(weights / weights.sum())
+    assert histogram["sampled"] == pytest.approx(weights / weights.sum(), abs=0.01)
 
 
 def test_the_histogram_starts_again_when_beta_changes():
-    run = Run(setup_of(size="3x3", root="1,1", bound="2"))
-    assert run.at(0).advance(1250).histogram.steps == 250
-    assert Run(setup_of()).at(0).advance(1).histogram is None
+    run = RewindableRun(settings_of(size="3x3", root="1,1", bound="2"))
+    assert run.at(0).advance(1250).histogram["steps"] == 250
+    assert RewindableRun(settings_of()).at(0).advance(1).histogram is None
 
 
 def test_a_bound_that_cannot_be_met_is_a_doubt_if_soft_and_an_error_if_hard():
-    assert "least bound that can be met is 10" in Run(setup_of(bound="7")).doubts[0]
+    assert "least bound that can be met is 10" in RewindableRun(settings_of(bound="7")).doubts[0]
     with pytest.raises(InputError, match="least bound that can be met is 10"):
-        Run(setup_of(bound="7", betas="0, inf"))
+        RewindableRun(settings_of(bound="7", betas="0, inf"))
 
 
 @pytest.mark.parametrize("size", ["1x1", "1x30"])
 def test_a_graph_that_is_a_tree_plays_that_tree(size):
-    run = Run(setup_of(size=size, **SUITED))
+    run = RewindableRun(settings_of(size=size, **SUITED))
     assert "already a tree" in run.doubts[0]
     assert not any(frame.changes.size for frame in run.frames(0, 1e6))
     assert "no other tree" in narrate(run.single_step(0).move, run.nodes)[0]
@@ -132,21 +132,24 @@ def test_a_graph_that_is_a_tree_plays_that_tree(size):
 )
 def test_bad_fields_are_refused_with_their_cause(fields, message):
     with pytest.raises(InputError, match=message):
-        Run(setup_of(**fields))
+        RewindableRun(settings_of(**fields))
 
 
 def test_blank_fields_suit_the_graph():
-    form = Form(size="51x51", **SUITED)
+    form = ChainForm(size="51x51", **SUITED)
     filled = form.read(form.graph())[0]
     assert (filled.root, filled.bound) == ("25,25", "60")
-    assert Form(**SUITED).read(Form().graph())[0] == Form()
+    assert ChainForm(**SUITED).read(ChainForm().graph())[0] == ChainForm()
 
 
 def test_fields_are_written_back_as_they_were_read():
-    form = Form(betas="0,5 ∞", steps=" 2000", bound="1,000")
-    filled, setup = form.read(form.graph())
+    form = ChainForm(betas="0,5 ∞", steps=" 2000", bound="1,000")
+    filled, settings = form.read(form.graph())
     assert (filled.betas, filled.steps) == ("0, 5, inf", "2,000")
-    assert (setup.schedule, setup.bound) == (Schedule((0, 5, math.inf), 2000), DepthBound(1000))
+    assert (settings.schedule, settings.bound) == (
+        Schedule((0, 5, math.inf), 2000),
+        DepthBound(1000),
+    )
 
 
 def test_a_step_is_told_with_its_change_probability_and_decision():
@@ -161,21 +164,25 @@ def test_a_step_is_told_with_its_change_probability_and_decision():
 @pytest.mark.parametrize("correlation", [0, 0.9, 0.995])
 def test_blocks_give_the_effective_size_of_an_autoregression(correlation):
     values = lfilter([1], [1, -correlation], np.random.default_rng(0).normal(size=1_000_000))
-    blocks = Blocks()
-    for part in np.array_split(values + 50, 37):
-        blocks.add(part)
+    blocks = [block_means(part) for part in np.split(values + 50, 250)]
     known = 500_000 * (1 - correlation) / (1 + correlation)
-    assert blocks.spread().size == pytest.approx(known, rel=0.25)
+    assert Spread.of(blocks).size == pytest.approx(known, rel=0.25)
 
 
 @pytest.mark.parametrize(("size", "ranked"), [("4x4", True), ("1x5", False)])
 def test_a_race_ranks_the_kernels_only_if_they_mix(size, ranked):
-    race = Race(setup_of(size=size, plan="hand", **SUITED), rounds=1)
-    race.run_round()
-    assert race.finished
-    assert tuple(standing.kernel for standing in race.standings) == KERNELS
-    assert [standing.rate > 0 for standing in race.standings] == [ranked] * len(KERNELS)
-    assert ("wins" in race.summary) == ranked
+    result = Race(settings_of(size=size, plan="hand", **SUITED), rounds=1).run_round()
+    assert result["finished"]
+    assert tuple(lane["kernel"] for lane in result["lanes"]) == KERNELS
+    assert {lane["rate"] > 0 for lane in result["lanes"]} == {ranked}
+    assert ("wins" in result["summary"]) == ranked
+
+
+def doubts_after_a_race(**fields):
+    race = Race(settings_of(plan="hand", **fields, **SUITED))
+    for _ in range(4):
+        lanes = race.run_round()["lanes"]
+    return {lane["kernel"]: lane["doubt"] for lane in lanes}
 
 
 def test_a_kernel_that_mixes_fast_in_a_corner_is_trapped():
@@ -190,37 +197,34 @@ def test_a_kernel_that_mixes_fast_in_a_corner_is_trapped():
 @pytest.mark.slow
 @pytest.mark.parametrize(("size", "beta"), [("4x4", math.inf), ("9x9", math.inf), ("9x9", 20)])
 def test_the_race_does_not_rank_kernels_that_cannot_turn_a_path_round(size, beta):
-    race = Race(setup_of(size=size, energy="degree", plan="hand", beta=beta, **SUITED), rounds=4)
-    while not race.finished:
-        race.run_round()
-    doubts = {standing.kernel: standing.doubt for standing in race.standings}
+    doubts = doubts_after_a_race(size=size, energy="degree", beta=beta)
     assert doubts["reparent"] and doubts["gibbs"]
 
 
 @pytest.mark.slow
 def test_the_race_calls_no_kernel_trapped_where_all_mix():
-    race = Race(setup_of(size="5x5", plan="hand", **SUITED), rounds=4)
-    while not race.finished:
-        race.run_round()
-    assert not any(standing.doubt for standing in race.standings)
+    assert not any(doubts_after_a_race(size="5x5").values())
 
 
 def test_a_doubt_ends_with_the_beta_that_caused_it_and_returns_with_it():
-    run = Run(setup_of(size="7x7", energy="degree", plan="hand", **SUITED))
+    run = RewindableRun(settings_of(size="7x7", energy="degree", plan="hand", **SUITED))
     for beta in (math.inf, 2, math.inf):
-        run = Run(replace(run.setup, schedule=Schedule((beta,))), run, 0)
+        run = RewindableRun(replace(run.settings, schedule=Schedule((beta,))), run, 0)
         assert bool(run.doubts) == (beta == math.inf)
 
 
 def test_scattered_points_settle_within_their_depth_and_melt_when_it_changes():
-    form = Form().edited("family", "points").edited("size", "25")
-    run = Run(setup := form.read(form.graph())[1])
+    form = ChainForm().edited("family", "points").edited("size", "25")
+    run = RewindableRun(settings := form.read(form.graph())[1])
     head = run.at(0)
-    first, last = head.advance(0), head.advance(setup.schedule.length)
+    first, last = head.advance(0), head.advance(settings.schedule.length)
     assert last.weight == pytest.approx(head.chain.tree().size("weight"))
-    least = nx.minimum_spanning_tree(setup.graph).size("weight")
+    least = nx.minimum_spanning_tree(settings.graph).size("weight")
     assert first.max_depth <= 3 and last.max_depth <= 3
     assert least < last.weight < 1.35 * least < first.weight
-    assert Run(replace(setup, bound=DepthBound(2)), run, 0).at(0).advance(9000).max_depth == 2
-    after = Run(replace(setup, bound=DepthBound(4)), run, setup.schedule.steps)
+    assert (
+        RewindableRun(replace(settings, bound=DepthBound(2)), run, 0).at(0).advance(9000).max_depth
+        == 2
+    )
+    after = RewindableRun(replace(settings, bound=DepthBound(4)), run, settings.schedule.steps)
     assert after.at(after.start).beta == 0

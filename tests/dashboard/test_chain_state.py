@@ -1,4 +1,4 @@
-"""The Chain view, with a stand-in for the browser's side of the stage."""
+"""The Chain view, with a stand-in for the browser's side of the screen."""
 
 import io
 from dataclasses import replace
@@ -12,19 +12,19 @@ from PIL import Image
 from eigentree.chains import scattered_points
 from eigentree.support import Upload
 from eigentree_dashboard.views.chain import ChainView
-from eigentree_dashboard.views.chain.form import Form
+from eigentree_dashboard.views.chain.form import ChainForm
 
 
 class Tab:
     def __init__(self, workspace):
         self.workspace, self.view, self.sent = workspace, ChainView(workspace), []
-        self.stage, self.controls = self.view._stage, self.view._controls
-        self.stage.send = self.sent.append
+        self.screen, self.controls = self.view._screen, self.view._controls
+        self.screen.send = self.sent.append
         self.ask(do="open")
         self.settle()
 
     def ask(self, **request):
-        self.stage._handle_msg(request)
+        self.screen._handle_msg(request)
 
     def settle(self):
         while self.sent or not hasattr(self, "scene") or self.view._waiting is not None:
@@ -69,13 +69,13 @@ def tab(open_tab):
 def test_a_link_gives_the_run_that_its_sender_saw(tab, fields):
     sender = tab()
     sender.edit(**fields)
-    sender.stage.param.update(mode="tree", speed=500)
+    sender.screen.param.update(mode="tree", speed=500)
     sender.ask(do="reset")
     sender.settle()
     reader = tab(sender.workspace.link.query)
     assert reader.controls.form == sender.controls.form and not reader.workspace.notices.messages
     assert reader.scene["parent"].tolist() == sender.scene["parent"].tolist()
-    assert (reader.stage.mode, reader.scene["speed"]) == ("tree", 500)
+    assert (reader.screen.mode, reader.scene["speed"]) == ("tree", 500)
 
 
 @pytest.mark.slow
@@ -83,8 +83,8 @@ def test_back_returns_to_the_classic_run_which_adds_nothing_to_the_address(tab):
     opened = tab()
     opened.workspace.link.open("view=chain")
     opened.settle()
-    assert opened.controls.form == Form() and "chain." not in opened.workspace.link.query
-    assert "about 1 in" in opened.stage.rarity
+    assert opened.controls.form == ChainForm() and "chain." not in opened.workspace.link.query
+    assert "about 1 in" in opened.screen.rarity
 
 
 def test_a_bad_setting_in_a_link_is_named_and_the_others_hold(tab):
@@ -116,7 +116,7 @@ def test_an_upload_survives_a_reload_and_its_downloads_keep_the_names(tab, graph
 def test_a_link_to_an_upload_that_is_gone_says_so(tab):
     opened = tab("view=chain&chain.family=file&chain.file=sites.gml~00&chain.root=Ur")
     (message,) = opened.workspace.notices.messages
-    assert "sites.gml" in message and opened.controls.form == Form()
+    assert "sites.gml" in message and opened.controls.form == ChainForm()
 
 
 @pytest.mark.parametrize("size", ["2x4", "none"])
@@ -147,26 +147,26 @@ def test_errors_end_with_the_next_change_that_works(tab, graph_file):
 
 def test_the_view_says_how_rare_the_allowed_trees_are(tab):
     opened = tab()
-    assert opened.stage.rarity == "Trees of depth at most 2: 1 in 12."
+    assert opened.screen.rarity == "Trees of depth at most 2: 1 in 12."
     opened.edit(bound="1")
-    assert opened.stage.rarity == "No tree meets the bound."
+    assert opened.screen.rarity == "No tree meets the bound."
     opened.edit(energy="degree")
-    assert opened.stage.rarity == "Trees that meet the bound: 20 of all 192."
+    assert opened.screen.rarity == "Trees that meet the bound: 20 of all 192."
     opened.edit(energy="depth", size="60x60")
-    assert opened.stage.countable and not opened.stage.rarity
+    assert opened.screen.countable and not opened.screen.rarity
     opened.ask(do="count")
     opened.workspace.jobs.settle()
-    assert "the limit is 3,000" in opened.stage.rarity
+    assert "the limit is 3,000" in opened.screen.rarity
 
 
 def test_the_lightest_weight_follows_the_depth(tab):
     opened = tab("view=chain&chain.family=points&chain.size=6&chain.bound=1")
     graph = opened.controls.form.graph()
-    assert opened.stage.lightest == pytest.approx(graph.degree(0, weight="weight"))
+    assert opened.screen.lightest == pytest.approx(graph.degree(0, weight="weight"))
     opened.edit(energy="weight")
-    assert opened.stage.lightest == pytest.approx(nx.minimum_spanning_tree(graph).size("weight"))
+    assert opened.screen.lightest == pytest.approx(nx.minimum_spanning_tree(graph).size("weight"))
     opened.edit(energy="degree")
-    assert opened.stage.lightest is None
+    assert opened.screen.lightest is None
 
 
 def test_saved_points_upload_as_the_run_that_they_were(tab):
@@ -180,7 +180,7 @@ def test_saved_points_upload_as_the_run_that_they_were(tab):
         points.controls.form
     )
     assert file.scene["points"] == pytest.approx(points.scene["points"])
-    assert file.stage.lightest == pytest.approx(points.stage.lightest)
+    assert file.screen.lightest == pytest.approx(points.screen.lightest)
 
 
 @pytest.mark.parametrize(("unit", "scale"), [(1, "1"), (1000, "1"), (0.001, "1"), (1, "50")])
@@ -194,9 +194,9 @@ def test_an_uploaded_graph_settles_near_its_lightest_tree_at_any_scale(
     opened.upload(graph_file("sites.gml", graph))
     opened.edit(weight=scale)
     run = opened.view._run
-    last = run.at(0).advance(run.setup.schedule.length)
-    assert run.setup.hard and not run.setup.repeat and last.max_depth <= 3
-    assert last.weight == pytest.approx(opened.stage.lightest, rel=0.1)
+    last = run.at(0).advance(run.settings.schedule.length)
+    assert run.settings.hard and not run.settings.repeat and last.max_depth <= 3
+    assert last.weight == pytest.approx(opened.screen.lightest, rel=0.1)
     assert tab(opened.workspace.link.query).controls.form == opened.controls.form
 
 

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from eigentree import DegreeBound, DepthBound, InputError, Maze, grid_graph, uniform_tree, write_gif
-from eigentree.figures.mazes.board import Board
 from eigentree.figures.mazes.colours import BEYOND, BRANCHES, GROUND
+from eigentree.figures.mazes.places import NodePlaces
 
 
 def lines(svg, name, colours=None):
@@ -72,16 +72,16 @@ def test_a_graph_that_is_no_grid_is_drawn_as_nodes_and_links():
 
 def test_cells_with_a_diagonal_are_no_grid():
     graph = grid_graph(3, 3)
-    assert Board.of(graph).shape == (3, 3)
+    assert NodePlaces.of(graph).shape == (3, 3)
     graph.add_edge((0, 0), (1, 1))
-    assert Board.of(graph).shape is None
+    assert NodePlaces.of(graph).shape is None
 
 
 def test_a_big_mesh_is_laid_out_with_neighbours_close():
     graph = nx.convert_node_labels_to_integers(nx.triangular_lattice_graph(30, 60))
-    board = Board.of(graph)
-    lengths = np.linalg.norm(np.diff(board.points[board.links], axis=1), axis=2)
-    assert lengths.max() < board.points.max() / 10
+    places = NodePlaces.of(graph)
+    lengths = np.linalg.norm(np.diff(places.points[places.links], axis=1), axis=2)
+    assert lengths.max() < places.points.max() / 10
 
 
 @pytest.mark.parametrize("graph", [grid_graph(1, 1), grid_graph(1, 9), nx.path_graph(1)])
@@ -117,11 +117,11 @@ def test_nodes_with_places_are_drawn_there_with_north_up():
     graph = nx.complete_graph(3)
     nx.set_node_attributes(graph, {0: 10, 1: 14, 2: 10}, "x")
     nx.set_node_attributes(graph, {0: 5, 1: 5, 2: 7}, "y")
-    board = Board.of(graph)
-    assert board.points / board.points.max() == pytest.approx(
+    places = NodePlaces.of(graph)
+    assert places.points / places.points.max() == pytest.approx(
         np.array([[0, 2], [4, 2], [0, 0]]) / 4
     )
-    assert not len(board.links)
+    assert not len(places.links)
 
 
 def test_clusters_give_each_branch_of_the_root_one_colour():

@@ -9,10 +9,9 @@ from .in_print import picture_bytes as picture_bytes
 from .in_print import save_picture as save_picture
 from .in_print import svg as svg
 from .mazes import colours as colours
-from .mazes.board import Board as Board
 from .mazes.maze import Maze as Maze
 from .mazes.maze import gif_bytes as gif_bytes
-from .mazes.maze import looped as looped
+from .mazes.places import NodePlaces as NodePlaces
 from .names import label as label
 from .names import labels as labels
 from .names import printable as printable

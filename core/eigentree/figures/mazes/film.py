@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from eigentree.chains import Bound, Draws, Schedule
-from eigentree.figures.mazes.maze import GIF_SIDE, Maze, looped
+from eigentree.figures.mazes.maze import GIF_SIDE, Maze
 from eigentree.support import limits
 from eigentree.support.types import Graph
 
@@ -20,5 +20,5 @@ def film(drawn: Draws, graph: Graph, bound: Bound | None, schedule: Schedule) ->
     for draw in np.linspace(draws - 1, 0, count).round().astype(int)[::-1].tolist():
         step = drawn.burn + (draw + 1) * drawn.thin
         caption = Maze.caption_at(step, schedule.beta_at(step - 1), drawn.max_depth[0, draw])
-        frames.append(replace(last, _parent=looped(drawn.parent(0, draw)), caption=caption))
+        frames.append(replace(last, _parent=drawn.parent(0, draw), caption=caption))
     return frames

@@ -13,8 +13,8 @@ from PIL import Image
 from eigentree.chains.arguments import require_graph
 from eigentree.chains.energies import Bound, DegreeBound, DepthBound
 from eigentree.chains.graphs import RootedGraph
-from eigentree.figures.mazes.board import MARGIN, Board
 from eigentree.figures.mazes.colours import BEYOND, BRANCHES, GROUND, LINK, PATH, ROOT, WITHIN
+from eigentree.figures.mazes.places import MARGIN, NodePlaces
 from eigentree.figures.mazes.shapes import Drawing, Strokes
 from eigentree.figures.mazes.tones import TONES, depths, tones
 from eigentree.support import limits
@@ -37,9 +37,9 @@ class Maze:
     the solution leads from the root to a deepest node.
     """
 
-    _board: Board = field(repr=False)
+    _places: NodePlaces = field(repr=False)
     _parent: Ints = field(repr=False)
-    """The root is its own parent."""
+    """The root's is a number that is no node's."""
     bound: Bound | None = None
     caption: str = ""
     clusters: bool = False
@@ -67,7 +67,7 @@ class Maze:
         require_type(caption, str, "The caption")
         root = tree.graph.get("root") if root is None else root
         rooted = RootedGraph(tree if graph is None else graph, root)
-        return cls(Board.of(rooted.graph), looped(rooted.parents(tree)), bound, caption, clusters)
+        return cls(NodePlaces.of(rooted.graph), rooted.parents(tree), bound, caption, clusters)
 
     @staticmethod
     def caption_at(step: int, beta: float, depth: int) -> str:
@@ -96,46 +96,47 @@ class Maze:
 
     def _pixels(self, least: int) -> int:
         """The longer side: enough to tell passages from walls on a big grid."""
-        cells = int(self._board.points.max()) + 1
+        cells = int(self._places.points.max()) + 1
         return int(np.clip(cells * least // 150, least, limits.PICTURE_PIXELS))
 
     def _drawing(self, solution: bool) -> Drawing:
-        board, parent = self._board, self._parent
-        points, nodes, depth = board.points + MARGIN, np.arange(len(parent)), depths(parent)
+        places, nodes = self._places, np.arange(len(self._parent))
+        parent = np.where(np.isin(self._parent, nodes), self._parent.astype(int), nodes)
+        points, depth = places.points + MARGIN, depths(parent)
         tone_of = tones(parent, depth, self.bound, self.clusters)
-        size = board.size
-        dot = _PASSAGE if board.shape else min(_PASSAGE, size.max() / 32)
-        thick = dot if board.shape else dot / 3
-        strokes = [Strokes("links", LINK, thick / 3, points[board.links].reshape(-1, 4))]
+        size = places.size
+        dot = _PASSAGE if places.shape else min(_PASSAGE, size.max() / 32)
+        thick = dot if places.shape else dot / 3
+        strokes = [Strokes("links", LINK, thick / 3, points[places.links].reshape(-1, 4))]
         # Each node colours the half of each edge that is nearer to it.
         halves = np.concatenate([self._halves(nodes, parent), self._halves(parent, nodes)])
         owners = np.concatenate([nodes, parent])
-        ends = (0, len(parent) - 1) if board.shape else (int(depth.argmin()), int(depth.argmax()))
+        ends = (0, len(parent) - 1) if places.shape else (int(depth.argmin()), int(depth.argmax()))
         doors = np.tile(points[list(ends)], 2) + np.array([[0, 0, 0, -1], [0, 0, 0, 1]]) * MARGIN
         for tone in np.unique(tone_of):
             colour = TONES[tone]
             strokes.append(Strokes("tree", colour, thick, halves[tone_of[owners] == tone]))
-            if not board.shape:
+            if not places.shape:
                 strokes.append(Strokes("nodes", colour, dot, np.tile(points[tone_of == tone], 2)))
-        if board.shape:
+        if places.shape:
             for name, door, node in zip(("entrance", "exit"), doors, ends, strict=True):
                 strokes.append(Strokes(name, TONES[tone_of[node]], thick, door[None]))
         if solution:
             way = nodes[_ancestry(parent, ends[0]) ^ _ancestry(parent, ends[1])]
             lines = [self._halves(way, parent[way]), self._halves(parent[way], way)]
-            path = np.concatenate([*lines, doors] if board.shape else lines)
+            path = np.concatenate([*lines, doors] if places.shape else lines)
             strokes.append(Strokes("rim", GROUND, 0.42 * dot, path))
             strokes.append(Strokes("solution", PATH, 0.26 * dot, path))
         root, width = np.tile(points[[depth.argmin()]], 2), max(1.3 * dot, size.max() / 70)
         for colour, share in ((ROOT, 1), (GROUND, 0.62), (ROOT, 0.36)):
             strokes.append(Strokes("root", colour, share * width, root))
-        return Drawing(strokes, (size[0], size[1]), self.caption, bool(board.shape), board.labels)
+        return Drawing(strokes, (size[0], size[1]), self.caption, bool(places.shape), places.labels)
 
     def _halves(self, nodes: Ints, others: Ints) -> Floats:
         """Lines from `nodes` half way to `others`, by way of the border where a torus wraps."""
-        points = self._board.points + MARGIN
+        points = self._places.points + MARGIN
         toward = points[others] - points[nodes]
-        if self._board.shape:
+        if self._places.shape:
             toward = np.where(np.abs(toward) > 1.5, -np.sign(toward), toward)
         return np.hstack([points[nodes], points[nodes] + toward / 2])
 
@@ -183,14 +184,6 @@ def _gif_palette(clusters: bool) -> Image.Image:
     palette = Image.new("P", (1, 1))
     palette.putpalette(np.vstack([full, *edges]).astype(np.uint8).tobytes())
     return palette
-
-
-def looped(parent: np.typing.ArrayLike) -> Ints:
-    """A copy of a chain's parents in which the root is its own, as drawing wants it."""
-    copy = np.array(parent).astype(np.int32)
-    root = np.flatnonzero((copy < 0) | (copy >= len(copy)))
-    copy[root] = root
-    return copy
 
 
 def _ancestry(parent: Ints, node: int) -> Bools:

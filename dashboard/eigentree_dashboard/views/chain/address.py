@@ -1,29 +1,31 @@
-"""A `Form` in the page's address: the edits that lead to it from the classic run."""
+"""A `ChainForm` in the page's address: the edits that lead to it from the classic run."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields
+from functools import reduce
 from typing import Any
 
-from eigentree.support import Graph, InputError, unknown
+from eigentree.support import InputError, unknown
 from eigentree_dashboard.state.shelf import Shelf
-from eigentree_dashboard.views.chain.form import CHOICES, HAND_BETAS, Form
+from eigentree_dashboard.views.chain.form import CHOICES, HAND_BETAS, ChainForm
 
 _KIND = "chain graph"
-_NAMES = [field.name for field in fields(Form)]
+_NAMES = [field.name for field in fields(ChainForm)]
 
 Edits = dict[str, tuple[str, Any]]
 """For each field, its text in the address and its value."""
 
 
-def settings_of(form: Form, shelf: Shelf) -> dict[str, str]:
-    settings, reached = {}, Form()
+def settings_of(form: ChainForm, shelf: Shelf) -> dict[str, str]:
+    texts, reached = {}, ChainForm()
     for name in _NAMES:
         value = getattr(form, name)
         if value == getattr(reached, name) or (name == "file" and form.family != "file"):
             continue
         reached = reached.edited(name, value)
-        settings[name] = shelf.keep(_KIND, value.name, value) if name == "file" else _text(value)
-    return settings
+        texts[name] = shelf.keep(_KIND, value.name, value) if name == "file" else _text(value)
+    return texts
 
 
 def value_of(name: str, text: str, shelf: Shelf) -> Any:
@@ -40,38 +42,26 @@ def value_of(name: str, text: str, shelf: Shelf) -> Any:
     return known[text.lower()]
 
 
-def form_of(edits: Edits, ignore: Callable[[str, str, InputError], None]) -> Form:
+def form_of(edits: Edits, ignore: Callable[[str, str, InputError], None]) -> ChainForm:
     """The form after all the edits that leave a run that can start."""
     values = {name: edits[name][1] for name in _NAMES if name in edits}
     if values.get("family") == "file" and "file" not in values:
-        return Form()  # The rest belongs to a graph that is gone, and the link has said so.
-    form = Form()
+        return ChainForm()  # The rest belongs to a graph that is gone, and the link has said so.
+    with suppress(InputError):
+        return _tried(reduce(lambda form, edit: form.edited(*edit), values.items(), ChainForm()))
+    form = ChainForm(file=values.get("file"))
     for name, value in values.items():
-        form = form.edited(name, value)
-    try:
-        _try(form, form.graph())
-    except InputError:
-        return _salvaged(values, lambda name, error: ignore(name, edits[name][0], error))
-    return form
-
-
-def _salvaged(values: Mapping[str, Any], ignore: Callable[[str, InputError], None]) -> Form:
-    form = Form(file=values.get("file"))
-    graph = form.graph()
-    for name, value in values.items():
-        tried = form.edited(name, value)
         try:
-            _try(tried, its_graph := graph if tried.same_graph(form) else tried.graph())
+            form = _tried(form.edited(name, value))
         except InputError as error:
-            ignore(name, error)
-        else:
-            form, graph = tried, its_graph
+            ignore(name, edits[name][0], error)
     return form
 
 
-def _try(form: Form, graph: Graph) -> None:
-    setup = form.read(graph)[1]
-    setup.chain().advance(1, setup.schedule.betas[-1])
+def _tried(form: ChainForm) -> ChainForm:
+    settings = form.read(form.graph())[1]
+    settings.chain().advance(1, settings.schedule.betas[-1])
+    return form
 
 
 def _text(value: object) -> str:

@@ -1,4 +1,4 @@
-"""The Chain view's fields. They hold a `Form`, and report each change that a person makes."""
+"""The Chain view's fields. They hold a `ChainForm`, and report each change that a person makes."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,16 +14,16 @@ from eigentree_dashboard.components.notches import NotchSlider
 from eigentree_dashboard.components.uploader import Uploader
 from eigentree_dashboard.components.widgets import Html
 from eigentree_dashboard.views.chain.field import TextField
-from eigentree_dashboard.views.chain.form import CHOICES, HAND_BETAS, SUITED, Form
+from eigentree_dashboard.views.chain.form import CHOICES, HAND_BETAS, SUITED, ChainForm
 
 _EXAMPLES = {
-    "Classic run": Form(),
-    "Coral": Form(size="61x61", kernel="mixture", betas="0, 0.01, 0.03, 0.1, 1", **SUITED),
-    "Winding maze": Form(size="25x25", energy="degree", betas="0, 1, 2, 4, 6, 9", **SUITED),
-    "Torus": Form("torus", "21x21", **SUITED),
-    "Exact check": Form(size="3x4", root="0,0", bound="5", plan="hand", beta=0.5),
-    "Complete graph": Form("complete", "24", betas="0, 1, 2, 4, 8", **SUITED),
-    "Clusters of points": Form().edited("family", "points"),
+    "Classic run": ChainForm(),
+    "Coral": ChainForm(size="61x61", kernel="mixture", betas="0, 0.01, 0.03, 0.1, 1", **SUITED),
+    "Winding maze": ChainForm(size="25x25", energy="degree", betas="0, 1, 2, 4, 6, 9", **SUITED),
+    "Torus": ChainForm("torus", "21x21", **SUITED),
+    "Exact check": ChainForm(size="3x4", root="0,0", bound="5", plan="hand", beta=0.5),
+    "Complete graph": ChainForm("complete", "24", betas="0, 1, 2, 4, 8", **SUITED),
+    "Clusters of points": ChainForm().edited("family", "points"),
 }
 _FIELDS = {
     "family": ("Graph", 13),
@@ -57,7 +57,7 @@ class Controls:
     """`changed(afresh)` is called once `form` is new. `afresh` asks for a start from the seed."""
 
     def __init__(self, changed: Callable[[bool], None], upload: Uploader) -> None:
-        self.form = Form()
+        self.form = ChainForm()
         self._changed, self._showing, self._racing = changed, False, False
         self._fields = {name: self._field(name) for name in _FIELDS}
         self._hand = NotchSlider(
@@ -99,7 +99,7 @@ class Controls:
         select.param.watch(lambda event: self.edit(name, event.new), "value")
         return select
 
-    def show(self, form: Form) -> None:
+    def show(self, form: ChainForm) -> None:
         """Move the fields to `form`, without reporting that as a change."""
         self.form, self._showing = form, True
         by_hand, bounded = form.plan == "hand" or self._racing, form.energy != "weight"
@@ -149,7 +149,7 @@ class Controls:
     def use_file(self, graph: Graph) -> None:
         self.use(self.form.edited("family", "file").edited("file", graph), afresh=True)
 
-    def use(self, form: Form, *, afresh: bool) -> None:
+    def use(self, form: ChainForm, *, afresh: bool) -> None:
         self.show(replace(form, file=form.file or self.form.file))
         self._changed(afresh)
 
@@ -158,7 +158,7 @@ class Controls:
 
     def _scatter_again(self, _: object) -> None:
         seed = self.form.seed.replace(",", "").strip()
-        self.edit("seed", str(int(seed) + 1) if seed.isdecimal() else Form.seed)
+        self.edit("seed", str(int(seed) + 1) if seed.isdecimal() else ChainForm.seed)
 
 
 def _share(share: int) -> dict[str, str]:

@@ -6,10 +6,10 @@ from eigentree.figures import gif_bytes
 from eigentree.files import graph_bytes
 from eigentree.support import Progress
 from eigentree_dashboard.state.workspace import Workspace
-from eigentree_dashboard.views.chain.run import Run
+from eigentree_dashboard.views.chain.run import RewindableRun
 
 
-def export(workspace: Workspace, run: Run, step: int, kind: str, solution: bool) -> None:
+def export(workspace: Workspace, run: RewindableRun, step: int, kind: str, solution: bool) -> None:
     """`kind` is "svg", "png", "gif", "spectra", or "graphml" for the graph itself."""
 
     def picture(progress: Progress) -> bytes:
@@ -24,8 +24,8 @@ def export(workspace: Workspace, run: Run, step: int, kind: str, solution: bool)
     if kind == "spectra":
         workspace.jobs.start("chain tree", partial(run.tree, step), workspace.open_in_spectra)
     elif kind == "graphml":
-        graph = run.setup.graph
-        name = f"{len(graph)}-points-{run.setup.seed}.graphml"
+        graph = run.settings.graph
+        name = f"{len(graph)}-points-{run.settings.seed}.graphml"
         workspace.downloads.start(name, lambda _: graph_bytes(graph, ".graphml"))
     elif kind == "gif":
         workspace.downloads.start(f"maze-0-{step}.gif", animation)

@@ -1,4 +1,4 @@
-"""The Chain view's fields, and how a `Setup` is read from what a person types in them."""
+"""The Chain view's fields, and how a `ChainSettings` is read from what a person types in them."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from eigentree.chains import (
     scattered_points,
 )
 from eigentree.support import Graph, InputError, limits
-from eigentree_dashboard.views.chain.setup import Setup
+from eigentree_dashboard.views.chain.settings import ChainSettings
 
 CHOICES: dict[str, dict[str, Any]] = {
     "family": {
@@ -56,7 +56,7 @@ _STEPS_PER_EDGE = 150
 
 
 @dataclass(frozen=True)
-class Form:
+class ChainForm:
     """The defaults are the classic run, repeated.
 
     An empty root, bound, weight, betas or steps stands for a value that suits the graph.
@@ -86,7 +86,7 @@ class Form:
     def weighs(self) -> bool:
         return not re.fullmatch(r"\s*[-+]?(0+\.?|0*\.0+)\s*", self.weight)
 
-    def edited(self, name: str, value: Any) -> Form:
+    def edited(self, name: str, value: Any) -> ChainForm:
         """With one field changed, and those that no longer suit put back."""
         changes: dict[str, Any] = {name: value}
         if name in ("family", "size", "file"):
@@ -110,7 +110,7 @@ class Form:
             return replace(form, hard=True, plan="once", betas="", steps="")
         return form
 
-    def same_graph(self, other: Form) -> bool:
+    def same_graph(self, other: ChainForm) -> bool:
         scattered_alike = self.family != "points" or self.seed == other.seed
         alike = (self.family, self.size, self.file) == (other.family, other.size, other.file)
         return alike and scattered_alike
@@ -133,7 +133,7 @@ class Form:
         limits.require_at_most(max(rows, columns), limits.VIEW_SIDE, "cells on a side to animate")
         return grid_graph(rows, columns, torus=self.family == "torus")
 
-    def read(self, graph: Graph) -> tuple[Form, Setup]:
+    def read(self, graph: Graph) -> tuple[ChainForm, ChainSettings]:
         """The form with its blanks filled in, and its meaning. `graph` is what `graph()` gave."""
         root, weight = parse_root(self.root, graph), self._weight(graph)
         bound = None
@@ -155,7 +155,7 @@ class Form:
         if self.plan == "hand":
             schedule = Schedule((self.beta,), schedule.steps)
         seed, repeat = _whole(self.seed, "seed"), self.plan == "repeat"
-        return filled, Setup(
+        return filled, ChainSettings(
             graph, root, bound, self.kernel, seed, schedule, repeat, weight, self.hard
         )
 

@@ -10,7 +10,6 @@ import numpy as np
 from eigentree.chains import effective_size
 from eigentree.support import Floats, Ints
 
-_BLOCKS = 4_000
 TRUSTED = 20
 """An effective sample size below this is itself too uncertain to rank by."""
 _ERRORS, _DEVIATIONS = 5, 0.5
@@ -25,6 +24,16 @@ class Spread:
     deviation: float
     size: float
     """The effective sample size, or NaN if nothing changed."""
+
+    @classmethod
+    def of(cls, blocks: list[Floats]) -> Spread:
+        """From each `block_means` of a trace in turn. The first half is burn-in."""
+        means, squares = np.hstack(blocks[len(blocks) // 2 :])
+        variance = max(squares.mean() - means.mean() ** 2, 0)
+        if not math.isnan(size := effective_size(means)):
+            # Values and block means give one estimate of the mean, and so share its variance.
+            size *= max(variance / means.var(), 1)
+        return cls(float(means.mean()), math.sqrt(variance), float(size))
 
     @property
     def trusted(self) -> bool:
@@ -43,35 +52,9 @@ class Spread:
         return self.deviation < other.deviation and differs
 
 
-class Blocks:
-    """A long trace in bounded memory, as the means of its values and squares over equal blocks.
-
-    Thinning instead would cap the effective size at the number of values kept.
-    """
-
-    def __init__(self) -> None:
-        self._length = 1
-        self._moments = np.empty((0, 2))
-        self._rest: Floats = np.empty(0)
-
-    def add(self, values: Floats) -> None:
-        values = np.concatenate([self._rest, values])
-        while len(self._moments) + len(values) // self._length > _BLOCKS:
-            even = self._moments[len(self._moments) % 2 :]
-            self._moments, self._length = even.reshape(-1, 2, 2).mean(axis=1), 2 * self._length
-        whole, self._rest = np.split(values, [len(values) - len(values) % self._length])
-        blocks = whole.reshape(-1, self._length)
-        moments = np.column_stack([blocks.mean(axis=1), (blocks**2).mean(axis=1)])
-        self._moments = np.concatenate([self._moments, moments])
-
-    def spread(self) -> Spread:
-        """Of the second half, as the first is burn-in."""
-        means, squares = self._moments[len(self._moments) // 2 :].T
-        variance = max(squares.mean() - means.mean() ** 2, 0)
-        if not math.isnan(size := effective_size(means)):
-            # Values and block means give one estimate of the mean, and so share its variance.
-            size *= max(variance / means.var(), 1)
-        return Spread(float(means.mean()), math.sqrt(variance), float(size))
+def block_means(values: Floats) -> Floats:
+    """Of the values and their squares. Thinning would cap the effective size at what is kept."""
+    return np.array([values, values**2.0]).reshape(2, min(len(values), 16), -1).mean(axis=2)
 
 
 class Turnover:

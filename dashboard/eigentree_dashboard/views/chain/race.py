@@ -1,99 +1,83 @@
 """The kernels on one target, each given the same processor time."""
 
-from __future__ import annotations
-
 import math
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import count
+from typing import Any
 
-from eigentree.chains import KERNELS, least_bound
-from eigentree.support import Ints, Progress, collect_warnings, silent
-from eigentree_dashboard.views.chain.mixing import TRUSTED, Blocks, Spread, Turnover, trapped
-from eigentree_dashboard.views.chain.setup import Setup
+from eigentree.chains import KERNELS
+from eigentree.support import Floats, Progress, collect_warnings, silent
+from eigentree_dashboard.views.chain.mixing import TRUSTED, Spread, Turnover, block_means, trapped
+from eigentree_dashboard.views.chain.settings import ChainSettings
 
 _TURN_SECONDS = 0.05
 _ROUNDS = 60
 
 
-@dataclass(frozen=True)
-class Standing:
-    kernel: str
-    parent: Ints
-    rate: float
-    """Effective samples per second."""
-    steps_per_second: float
-    doubt: str
-
-
 class _Lane:
-    def __init__(self, setup: Setup, kernel: str, beta: float) -> None:
-        self._kernel, self._beta = kernel, beta
-        with collect_warnings() as warnings:
-            self._chain = replace(setup, kernel=kernel).chain()
-            self._chain.trace(1, 1, beta)  # Loading the compiled code is no part of the race.
-        self._cut_off = any("cannot reach" in warning for warning in warnings)
-        self.depths, self.energies, self.turnover = Blocks(), Blocks(), Turnover()
+    def __init__(self, settings: ChainSettings) -> None:
+        self._kernel, self._beta = settings.kernel, settings.schedule.betas[-1]
         # Often enough to lose little, and seldom enough that measuring the tree costs little.
-        self._thin = min(len(setup.graph), 8 * math.isqrt(len(setup.graph)))
-        self._draws, self._seconds = 1, 0.0
+        self._thin = min(len(settings.graph), 8 * math.isqrt(len(settings.graph)))
+        with collect_warnings() as warnings:
+            self._chain = settings.chain()
+            trial = self._chain.copy()
+            trial.trace(1, 1, self._beta)  # Loading the compiled code is no part of the race.
+        self._cut_off = any("cannot reach" in warning for warning in warnings)
+        self._draws = next(2**k for k in count() if self._time(trial, 2**k)[0] > _TURN_SECONDS / 12)
+        self.depths, self.energies = list[Floats](), list[Floats]()
+        self.turnover, self._seconds = Turnover(), 0.0
+
+    def _time(self, chain: Any, draws: int) -> tuple[float, Any]:
+        began = time.thread_time()
+        trace = chain.trace(draws, self._thin, self._beta)
+        return time.thread_time() - began, trace
 
     def run_until(self, seconds: float) -> None:
         while self._seconds < seconds:
-            began = time.thread_time()
-            trace = self._chain.trace(self._draws, self._thin, self._beta)
-            spent = time.thread_time() - began
+            spent, trace = self._time(self._chain, self._draws)
             self._seconds += spent
-            self.depths.add(trace.mean_depth)
-            self.energies.add(trace.energy.astype(float))
+            self.depths.append(block_means(trace.mean_depth))
+            self.energies.append(block_means(trace.energy))
             self.turnover.add(self._chain.parent)
-            if spent < _TURN_SECONDS / 8:
-                self._draws *= 2
         self.turnover.end_round(self._chain.parent)
 
-    def standing(self, spreads: tuple[Spread, Spread], is_trapped: bool) -> Standing:
+    def standing(self, energy: Spread, depth: Spread, is_trapped: bool) -> dict[str, Any]:
         """A quantity that never changed is evidence of nothing, and is passed over."""
-        size = min((one.size for one in spreads if not math.isnan(one.size)), default=0.0)
+        size = min((one.size for one in (energy, depth) if not math.isnan(one.size)), default=0.0)
         doubt = "" if size >= TRUSTED else "not mixed yet" if size else "no change seen"
-        doubt = doubt or "trapped" * (is_trapped or self._cut_off)
-        rate, pace = size / (self._seconds / 2), self._chain.steps / self._seconds
-        return Standing(self._kernel, self._chain.parent, rate, pace, doubt)
+        return {
+            "kernel": self._kernel,
+            "parent": self._chain.parent,
+            "rate": size / (self._seconds / 2),
+            "steps_per_second": self._chain.steps / self._seconds,
+            "doubt": doubt or "trapped" * (is_trapped or self._cut_off),
+        }
 
 
 class Race:
-    """At the last beta of the setup's schedule. The seed gives every kernel the same first tree."""
+    """At the last beta of the schedule. The seed gives every kernel the same first tree."""
 
-    def __init__(self, setup: Setup, rounds: int = _ROUNDS) -> None:
-        self._beta, self._rounds, self._done = setup.schedule.betas[-1], rounds, 0
-        self._lanes = [_Lane(setup, kernel, self._beta) for kernel in KERNELS]
-        bound = setup.bound if setup.plain else None
-        met = bound and bound.bound >= least_bound(setup.graph, type(bound), root=setup.root)
-        self._floor = 0 if met else None
-        self.standings: list[Standing] = []
+    def __init__(self, settings: ChainSettings, rounds: int = _ROUNDS) -> None:
+        self._beta, self._rounds, self._done = settings.schedule.betas[-1], rounds, 0
+        self._lanes = [_Lane(replace(settings, kernel=kernel)) for kernel in KERNELS]
+        self._floor = 0 if settings.plain and settings.can_be_met else None
 
-    @property
-    def finished(self) -> bool:
-        return self._done >= self._rounds
-
-    def run_round(self, progress: Progress = silent) -> None:
+    def run_round(self, progress: Progress = silent) -> dict[str, Any]:
+        """Returns the standings, with each kernel's `rate` in effective samples per second."""
         self._done += 1
         for index, lane in enumerate(self._lanes):
             progress(index, len(self._lanes))
             lane.run_until(self._done * _TURN_SECONDS)
-        energies = [lane.energies.spread() for lane in self._lanes]
-        depths = [lane.depths.spread() for lane in self._lanes]
-        turnovers = [lane.turnover.mean for lane in self._lanes]
-        stuck = trapped(energies, depths, turnovers, self._floor)
-        found = zip(energies, depths, stuck, strict=True)
-        self.standings = [
-            lane.standing((energy, depth), is_trapped)
-            for lane, (energy, depth, is_trapped) in zip(self._lanes, found, strict=True)
-        ]
-
-    @property
-    def summary(self) -> str:
+        energies = [Spread.of(lane.energies) for lane in self._lanes]
+        depths = [Spread.of(lane.depths) for lane in self._lanes]
+        stuck = trapped(energies, depths, [lane.turnover.mean for lane in self._lanes], self._floor)
+        lanes = list(map(_Lane.standing, self._lanes, energies, depths, stuck))
+        finished = self._done >= self._rounds
+        outcome = "no kernel has mixed well enough to be ranked"
+        if trusted := [lane for lane in lanes if not lane["doubt"]]:
+            best = max(trusted, key=lambda lane: lane["rate"])
+            outcome = f"{best['kernel']} {'wins' if finished else 'leads'}"
         when = f"At beta {self._beta:g}, after {self._done * _TURN_SECONDS:.1f} s each"
-        trusted = [standing for standing in self.standings if not standing.doubt]
-        if not trusted:
-            return f"{when}, no kernel has mixed well enough to be ranked."
-        best = max(trusted, key=lambda standing: standing.rate)
-        return f"{when}, {best.kernel} {'wins' if self.finished else 'leads'}."
+        return {"lanes": lanes, "finished": finished, "summary": f"{when}, {outcome}."}

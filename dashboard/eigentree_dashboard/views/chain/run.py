@@ -17,10 +17,10 @@ import networkx as nx
 import numpy as np
 
 from eigentree.chains import can_enumerate, exact_counts, node_name
-from eigentree.figures import Board, Maze, looped
+from eigentree.figures import Maze, NodePlaces
 from eigentree.support import Graph, Progress, collect_warnings, silent
 from eigentree_dashboard.views.chain.playhead import Frame, Playhead
-from eigentree_dashboard.views.chain.setup import Setup
+from eigentree_dashboard.views.chain.settings import ChainSettings
 
 FRAMES_PER_SECOND = 60
 _BATCH_SECONDS = 0.3
@@ -31,13 +31,15 @@ _ALBUM = 120
 _ONE_TREE = "This graph is already a tree, so that is its only spanning tree and nothing can move."
 
 
-class Run:
+class RewindableRun:
     """Safe to use from several threads. Its memory does not grow with its length."""
 
-    def __init__(self, setup: Setup, after: Run | None = None, step: int | None = None) -> None:
+    def __init__(
+        self, settings: ChainSettings, after: RewindableRun | None = None, step: int | None = None
+    ) -> None:
         """Start from the seed or, given a `step` of the run `after`, carry on from its tree."""
-        self.setup = setup
-        same_graph = after is not None and after.setup.graph is setup.graph
+        self.settings = settings
+        same_graph = after is not None and after.settings.graph is settings.graph
         self._warnings: dict[str, list[str]] = {}
         """A chain gives each only once, so they are kept by when they apply."""
         with collect_warnings() as warnings:
@@ -47,7 +49,9 @@ class Run:
                 self._origin = self._begin()
         self.doubts = self._doubts(warnings)
         """Why the run may not do what was meant, such as a bound that cannot be met."""
-        self.board: Board = after.board if after and same_graph else Board.of(setup.graph)
+        self.places: NodePlaces = (
+            after.places if after and same_graph else NodePlaces.of(settings.graph)
+        )
         self._lock = threading.Lock()
         self._checkpoints: dict[int, Playhead] = {}
         self._album: dict[int, Maze] = after._album_before(self.start) if after else {}
@@ -69,23 +73,25 @@ class Run:
         return self._origin.counts
 
     def _begin(self, tree: Graph | None = None) -> Playhead:
-        setup = self.setup
-        chain, listed = setup.chain(tree), setup.plain and can_enumerate(setup.graph)
-        counts = exact_counts(setup.graph, setup.energy, root=setup.root) if listed else None
-        return Playhead(setup, chain, counts)
+        settings = self.settings
+        chain, listed = settings.chain(tree), settings.plain and can_enumerate(settings.graph)
+        counts = (
+            exact_counts(settings.graph, settings.energy, root=settings.root) if listed else None
+        )
+        return Playhead(settings, chain, counts)
 
     def _doubts(self, from_the_start: list[str]) -> list[str]:
         doubts = list(self._warnings.setdefault("always", from_the_start))
-        for beta in (self.setup.schedule.betas[0], self.setup.schedule.betas[-1]):
+        for beta in (self.settings.schedule.betas[0], self.settings.schedule.betas[-1]):
             with collect_warnings() as warnings:
                 self._origin.chain.copy().advance(1, beta)  # Refuse now, not in mid-run.
             doubts += self._warnings.setdefault("hard" if beta == math.inf else "soft", warnings)
-        if self.setup.graph.number_of_edges() == len(self.setup.graph) - 1:
+        if self.settings.graph.number_of_edges() == len(self.settings.graph) - 1:
             doubts.append(_ONE_TREE)
         return list(dict.fromkeys(doubts))
 
-    def _carry_on(self, after: Run, step: int) -> Playhead:
-        old, new, head = after.setup, self.setup, after.at(step)
+    def _carry_on(self, after: RewindableRun, step: int) -> Playhead:
+        old, new, head = after.settings, self.settings, after.at(step)
         if replace(old, schedule=new.schedule, repeat=new.repeat) == new:
             self._warnings = dict(after._warnings)
             fresh = Playhead(new, head.chain, head.counts)
@@ -139,14 +145,14 @@ class Run:
 
     def tree(self, step: int, progress: Progress = silent) -> Graph:
         tree = self.at(step, progress).chain.tree()
-        tree = nx.relabel_nodes(tree, node_name) if self.board.shape else tree
+        tree = nx.relabel_nodes(tree, node_name) if self.places.shape else tree
         tree.name = f"the chain's tree at step {step:,}"
         return tree
 
     def maze(self, head: Playhead) -> Maze:
-        chain, setup = head.chain, self.setup
+        chain, settings = head.chain, self.settings
         caption = Maze.caption_at(head.step, head.beta, int(chain.depth.max()))
-        return Maze(self.board, looped(chain.parent), setup.bound, caption, bool(setup.weight))
+        return Maze(self.places, chain.parent, settings.bound, caption, bool(settings.weight))
 
     def film(self, step: int) -> list[Maze]:
         """Trees spread evenly over the run, from its start to the one at `step`."""

@@ -1,4 +1,4 @@
-"""Answers the stage's requests. Nothing here runs unless the browser has asked for it."""
+"""Answers the screen's requests. Nothing here runs unless the browser has asked for it."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -17,17 +17,16 @@ from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views.chain.address import Edits, form_of, settings_of, value_of
 from eigentree_dashboard.views.chain.controls import Controls
 from eigentree_dashboard.views.chain.exports import export
-from eigentree_dashboard.views.chain.facts import Facts
-from eigentree_dashboard.views.chain.form import Form
+from eigentree_dashboard.views.chain.form import ChainForm
 from eigentree_dashboard.views.chain.race import Race
-from eigentree_dashboard.views.chain.run import Run
-from eigentree_dashboard.views.chain.stage import (
+from eigentree_dashboard.views.chain.run import RewindableRun
+from eigentree_dashboard.views.chain.screen import (
+    MazeScreen,
     Message,
-    Stage,
     frames_message,
-    race_message,
     scene_message,
 )
+from eigentree_dashboard.views.chain.yardsticks import Yardsticks
 
 _ABOUT = (
     "A Markov chain redraws a spanning tree, edge by edge. Its energy counts the orange nodes, "
@@ -38,8 +37,9 @@ _ABOUT_WEIGHTS = (
     "has a colour of its own, and in a light, shallow tree those branches are clusters."
 )
 _SECONDS_PER_BETA, _MOST_SECONDS = 5, 25
+_NO_RACE = {"lanes": [], "finished": True, "summary": "The race cannot start."}
 _SHOWN = {"mode": "maze", "speed": 0}
-"""The stage's own settings in the address, with their defaults."""
+"""The screen's own settings in the address, with their defaults."""
 
 
 class ChainView(pn.viewable.Viewer):
@@ -53,10 +53,10 @@ class ChainView(pn.viewable.Viewer):
         super().__init__()  # type: ignore[no-untyped-call]
         self._workspace, self._jobs = workspace, workspace.jobs
         self._controls = Controls(self._ask_where, Uploader(workspace, "Upload", self._upload))
-        self._stage = Stage(self._receive, controls=self._controls.beta, dark=workspace.dark)
+        self._screen = MazeScreen(self._receive, controls=self._controls.beta, dark=workspace.dark)
         self._about = Html(_about(None), margin=(10, 10, 2, 10))
-        self._facts = Facts(self._jobs, self._stage)
-        self._run: Run | None = None
+        self._yardsticks = Yardsticks(self._jobs, self._screen)
+        self._run: RewindableRun | None = None
         self._race: Race | None = None
         self._form = self._controls.form
         """The form that the run follows."""
@@ -67,33 +67,37 @@ class ChainView(pn.viewable.Viewer):
         self._waiting: list[Message] | None = None
         """While the settings change, the downloads that have been asked for."""
         workspace.param.watch(self._follow_page, ["view", "dark"])
-        self._stage.param.watch(lambda event: self._controls.show_race(event.new == "race"), "mode")
+        self._screen.param.watch(
+            lambda event: self._controls.show_race(event.new == "race"), "mode"
+        )
         workspace.link.follow("chain", self._follow_link)
-        self._stage.param.watch(self._write_link, list(_SHOWN))
+        self._screen.param.watch(self._write_link, list(_SHOWN))
 
     def __panel__(self) -> pn.viewable.Viewable:
-        return pn.Column(self._about, self._controls.top, self._stage, sizing_mode="stretch_width")
+        return pn.Column(self._about, self._controls.top, self._screen, sizing_mode="stretch_width")
 
     def _follow_link(self, settings: Mapping[str, str]) -> None:
         self._linked = {}
-        self._stage.param.update(**_SHOWN)
+        self._screen.param.update(**_SHOWN)
         for name, text in settings.items():
             with self._workspace.link.reading(f"chain.{name}", text):
                 if name in _SHOWN:
-                    setattr(self._stage, name, int(text) if name == "speed" else text.lower())
+                    setattr(self._screen, name, int(text) if name == "speed" else text.lower())
                 else:
                     self._linked[name] = text, value_of(name, text, self._workspace.shelf)
         self._hold(afresh=True)
 
     def _write_link(self, *_: object) -> None:
         if self._linked is None:
-            stage = {name: getattr(self._stage, name) for name in _SHOWN}
-            shown = {name: str(value) for name, value in stage.items() if value != _SHOWN[name]}
-            settings = settings_of(self._form, self._workspace.shelf)
-            self._workspace.link.write("chain", settings | shown)
+            screen = {name: getattr(self._screen, name) for name in _SHOWN}
+            shown = {name: str(value) for name, value in screen.items() if value != _SHOWN[name]}
+            edits = settings_of(self._form, self._workspace.shelf)
+            self._workspace.link.write("chain", edits | shown)
 
     def _follow_page(self, *_: object) -> None:
-        self._stage.param.update(on_show=self._workspace.view == "Chain", dark=self._workspace.dark)
+        self._screen.param.update(
+            on_show=self._workspace.view == "Chain", dark=self._workspace.dark
+        )
 
     def _receive(self, request: Message) -> None:
         match request["do"], self._run:
@@ -104,25 +108,25 @@ class ChainView(pn.viewable.Viewer):
                 self._apply(request["step"])
             case "reset", _:
                 self._ask_where(afresh=True)
-            case "root", Run() as run:
+            case "root", RewindableRun() as run:
                 self._controls.edit("root", node_name(run.nodes[request["node"]]))
-            case "frames" | "step", Run() as run:
+            case "frames" | "step", RewindableRun() as run:
                 self._play(run, request)
-            case "race", Run() as run:
+            case "race", RewindableRun() as run:
                 self._run_race(run, request)
-            case "count", Run() as run:
-                self._facts.count(run)
+            case "count", RewindableRun() as run:
+                self._yardsticks.count(run)
             case "save", _ if self._waiting is not None:
                 self._waiting.append(request)
-            case "save", Run() as run:
+            case "save", RewindableRun() as run:
                 # A click that crossed a new scene on its way names a step of the run before.
                 step = request["step"] if request["scene"] == self._scene else self._scene_step
                 export(self._workspace, run, step, request["kind"], request["solution"])
 
     def _reply(self, request: Message, reply: Message) -> None:
-        self._stage.send(reply | {"ticket": request["ticket"]})
+        self._screen.send(reply | {"ticket": request["ticket"]})
 
-    def _play(self, run: Run, request: Message) -> None:
+    def _play(self, run: RewindableRun, request: Message) -> None:
         def work(progress: Progress) -> Message:
             if request["do"] == "step":
                 return frames_message([run.single_step(request["step"], progress)], run.nodes)
@@ -130,18 +134,17 @@ class ChainView(pn.viewable.Viewer):
 
         self._jobs.start("chain frames", work, partial(self._reply, request), quiet=True)
 
-    def _run_race(self, run: Run, request: Message) -> None:
+    def _run_race(self, run: RewindableRun, request: Message) -> None:
         going = None if request["afresh"] else self._race
-        setup = replace(run.setup, schedule=Schedule((self._form.beta,)))
+        settings = replace(run.settings, schedule=Schedule((self._form.beta,)))
 
-        def work(progress: Progress) -> Race:
-            race = going or Race(setup)
-            race.run_round(progress)
-            return race
+        def work(progress: Progress) -> tuple[Race, Message]:
+            race = going or Race(settings)
+            return race, race.run_round(progress)
 
-        def done(race: Race | None = None) -> None:
-            self._race = race
-            self._reply(request, race_message(race))
+        def done(result: tuple[Race | None, Message] = (None, _NO_RACE)) -> None:
+            self._race, standings = result
+            self._reply(request, standings | {"kind": "race"})
 
         self._jobs.start("chain race", work, done, failed=done, quiet=True)
 
@@ -153,37 +156,37 @@ class ChainView(pn.viewable.Viewer):
         self._afresh |= afresh
         self._waiting = self._waiting or []
         self._jobs.cancel("chain settings")
-        self._stage.send({"kind": "where"})
+        self._screen.send({"kind": "where"})
 
     def _apply(self, step: int | None) -> None:
         """Follow the controls from `step`. If that cannot be done, say why and put them back."""
         old, before, typed, linked = self._run, self._form, self._controls.form, self._linked
-        afresh, chosen_speed = self._afresh or step is None, self._stage.speed
+        afresh, chosen_speed = self._afresh or step is None, self._screen.speed
         ignored: list[tuple[str, str, InputError]] = []
 
-        def work(_: Progress) -> tuple[Form, Run, Message]:
+        def work(_: Progress) -> tuple[ChainForm, RewindableRun, Message]:
             wanted = typed if linked is None else form_of(linked, lambda *why: ignored.append(why))
             kept = old is not None and wanted.same_graph(before)
-            form, setup = wanted.read(old.setup.graph if old and kept else wanted.graph())
-            run = Run(setup, old, None if afresh else step)
+            form, settings = wanted.read(old.settings.graph if old and kept else wanted.graph())
+            run = RewindableRun(settings, old, None if afresh else step)
             speed = None
             if linked is not None:
-                speed = chosen_speed or _suitable_speed(setup.schedule)
+                speed = chosen_speed or _suitable_speed(settings.schedule)
             elif step is None or not (wanted.steps and (kept or wanted.family == "points")):
-                speed = _suitable_speed(setup.schedule)
+                speed = _suitable_speed(settings.schedule)
             return form, run, scene_message(run, run.start, afresh=afresh, speed=speed)
 
-        def done(result: tuple[Form, Run, Message]) -> None:
+        def done(result: tuple[ChainForm, RewindableRun, Message]) -> None:
             self._form, self._run, scene = result
             for name, text, error in ignored:
                 self._workspace.link.ignore(f"chain.{name}", text, error)
             if self._form.file is before.file:  # So this change is not the upload itself.
                 self._workspace.notices.clear("chain upload")
             if scene["speed"] and linked is None:
-                self._stage.speed = 0
+                self._screen.speed = 0
             self._about.display(_about(self._run))
-            self._stage.scattered = self._form.family == "points"
-            self._facts.follow(self._run)
+            self._screen.scattered = self._form.family == "points"
+            self._yardsticks.follow(self._run)
             resume(scene)
 
         def failed() -> None:
@@ -194,7 +197,7 @@ class ChainView(pn.viewable.Viewer):
             self._afresh, self._linked = False, None
             self._scene, self._scene_step = self._scene + 1, scene["frame"]["step"]
             self._controls.show(self._form)
-            self._stage.send(scene | {"number": self._scene})
+            self._screen.send(scene | {"number": self._scene})
             self._write_link()
             waiting, self._waiting = self._waiting or [], None
             for request in waiting:
@@ -206,11 +209,11 @@ class ChainView(pn.viewable.Viewer):
         self._jobs.start("chain upload", lambda _: read_graph(uploads[0]), self._controls.use_file)
 
 
-def _about(run: Run | None) -> Markup:
+def _about(run: RewindableRun | None) -> Markup:
     if run and run.doubts:
         return Markup('<p class="caution" role="status">{}</p>').format(" ".join(run.doubts))
-    about = _ABOUT_WEIGHTS if run and run.setup.weight else _ABOUT
-    if run and not run.setup.weight and nx.is_weighted(run.setup.graph):
+    about = _ABOUT_WEIGHTS if run and run.settings.weight else _ABOUT
+    if run and not run.settings.weight and nx.is_weighted(run.settings.graph):
         about += " Set Weight × above 0 to use this graph's weights."
     return Markup('<p class="note">{}</p>').format(about)
 

@@ -11,12 +11,12 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from eigentree.chains import Bound, Chain, Energy, Schedule, TotalWeight, stretches
+from eigentree.chains import Bound, Chain, Energy, Schedule, TotalWeight, least_bound, stretches
 from eigentree.support import Graph, Ints
 
 
 @dataclass(frozen=True)
-class Setup:
+class ChainSettings:
     graph: Graph
     root: Hashable
     bound: Bound | None
@@ -42,6 +42,11 @@ class Setup:
         """Whether the energy is just the number of nodes that break the bound."""
         return self.energy is self.bound
 
+    @property
+    def can_be_met(self) -> bool:
+        bound = self.bound
+        return not bound or bound.bound >= least_bound(self.graph, type(bound), root=self.root)
+
     def chain(self, start: Graph | None = None) -> Chain:
         return Chain(
             self.graph, self.energy, root=self.root, kernel=self.kernel, seed=self.seed, start=start
@@ -49,9 +54,9 @@ class Setup:
 
     def weight_of(self, parent: Ints) -> float | None:
         """A tree's total weight, if weights play a part."""
-        nodes = np.flatnonzero(parent >= 0)
         if not self.weight:
             return None
+        nodes = np.flatnonzero(parent >= 0)
         return float(self._weights[nodes, parent[nodes]].sum()) if nodes.size else 0.0
 
     @cached_property

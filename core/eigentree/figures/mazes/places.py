@@ -25,7 +25,7 @@ _LABELLED_PIXELS = 520
 
 
 @dataclass(frozen=True, eq=False)
-class Board:
+class NodePlaces:
     points: Floats
     """An x and a y per node, in the graph's order. Neighbours lie about 1 apart."""
     links: Ints
@@ -57,7 +57,7 @@ class Board:
         return Labels(self.names, points, texts, places, FONT_SIZE / scale)
 
     @classmethod
-    def of(cls, graph: Graph) -> Board:
+    def of(cls, graph: Graph) -> NodePlaces:
         number = {node: index for index, node in enumerate(graph)}
         edges = np.array([(number[u], number[v]) for u, v in graph.edges()], np.int32).reshape(
             -1, 2

@@ -1,7 +1,6 @@
 """The canvas, traces and playback buttons, and the messages that feed them."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -14,28 +13,19 @@ from eigentree.figures import colours
 from eigentree.support import asset
 from eigentree_dashboard.views.chain.narration import narrate
 from eigentree_dashboard.views.chain.playhead import Frame
-from eigentree_dashboard.views.chain.race import Race
-from eigentree_dashboard.views.chain.run import Run
+from eigentree_dashboard.views.chain.run import RewindableRun
 
 Message = dict[str, Any]
 
 _SCRIPTS = ("-tree", "-cells", "-painter", "-traces", "-player", "-race", "")
-_COLOURS = {
-    "ground": colours.GROUND,
-    "link": colours.LINK,
-    "root": colours.ROOT,
-    "path": colours.PATH,
-    "within": colours.WITHIN,
-    "beyond": colours.BEYOND,
-    "branches": colours.BRANCHES,
-}
+_COLOURS = ("GROUND", "LINK", "ROOT", "PATH", "WITHIN", "BEYOND", "BRANCHES")
 
 
 def _text(name: str) -> str:
     return asset(name).read_text("utf-8")
 
 
-class Stage(JSComponent):
+class MazeScreen(JSComponent):
     controls = Child(doc="Shown between the speed and the traces.")
     markup = param.String(default=_text("maze.html"), constant=True)
     on_show = param.Boolean(default=True, doc="While false, nothing is painted or asked for.")
@@ -61,9 +51,9 @@ class Stage(JSComponent):
         self._send_msg(message)
 
 
-def scene_message(run: Run, step: int, *, afresh: bool, speed: float | None) -> Message:
+def scene_message(run: RewindableRun, step: int, *, afresh: bool, speed: float | None) -> Message:
     """All that the browser needs to draw the run at `step`."""
-    head, board, bound = run.at(step), run.board, run.setup.bound
+    head, places, bound = run.at(step), run.places, run.settings.bound
     parent, by_depth = head.chain.parent, isinstance(bound, DepthBound)
     return {
         "kind": "scene",
@@ -71,20 +61,20 @@ def scene_message(run: Run, step: int, *, afresh: bool, speed: float | None) -> 
         "speed": speed,
         "parent": parent,
         "root": int(parent.argmin()),
-        "shape": board.shape,
-        "points": board.points.astype(np.float32).ravel(),
-        "extent": board.points.max(axis=0).tolist(),
-        "links": board.links.ravel(),
-        "names": [] if board.shape else [node_name(node) for node in head.chain.nodes],
-        "colours": _COLOURS,
+        "shape": places.shape,
+        "points": places.points.astype(np.float32).ravel(),
+        "extent": places.points.max(axis=0).tolist(),
+        "links": places.links.ravel(),
+        "names": [] if places.shape else [node_name(node) for node in head.chain.nodes],
+        "colours": {name.lower(): getattr(colours, name) for name in _COLOURS},
         "energy": "depth" if by_depth else "degree",
         "bound": bound.bound if bound else len(parent),
         "offence": f"{'deeper than' if by_depth else 'degree above'} {bound.bound}"
         if bound
         else "",
-        "weighted": bool(run.setup.weight),
-        "only_weight": bool(run.setup.weight) and (bound is None or run.setup.hard),
-        "top_beta": max((beta for beta in run.setup.schedule.betas if beta < np.inf), default=1),
+        "weighted": bool(run.settings.weight),
+        "only_weight": bool(run.settings.weight) and (bound is None or run.settings.hard),
+        "top_beta": max((beta for beta in run.settings.schedule.betas if beta < np.inf), default=1),
         "frame": _frame(head.advance(0), ()),
     }
 
@@ -98,17 +88,8 @@ def frames_message(frames: Sequence[Frame], nodes: Sequence[Hashable] = ()) -> M
     }
 
 
-def race_message(race: Race | None) -> Message:
-    if race is None:
-        return {"kind": "race", "lanes": [], "finished": True, "summary": "The race cannot start."}
-    lanes = [asdict(standing) for standing in race.standings]
-    return {"kind": "race", "lanes": lanes, "finished": race.finished, "summary": race.summary}
-
-
 def _frame(frame: Frame, nodes: Sequence[Hashable]) -> Message:
     message = vars(frame) | {"changes": frame.changes.size}
-    if frame.histogram:
-        message["histogram"] = vars(frame.histogram)
     if move := frame.move:
         proposal, decision = narrate(move, nodes)
         message["move"] = {
