@@ -48,12 +48,11 @@ def test_the_checks_follow_the_loss_and_rerun_only_what_a_setting_affects(worksp
     workspace.set_loss(learned=True)
     workspace.jobs.settle()
     assert panels["summaries"].layout.visible
-    assert list(panels["fit"].section.folded) == ["fit-graph"]
 
     fit, acceptance = panels["fit"].section, Acceptance(quantile=0.3)
     workspace.change(acceptance=acceptance)
     workspace.jobs.settle()
     assert panels["fit"].section is fit
     expected = validate(workspace.scores.table, Loss(learned=True), acceptance)
-    assert panels["validation"].section.result.confusion == expected.confusion
+    assert panels["validation"].section.confusion == expected.confusion
     assert not workspace.notices.messages

@@ -6,8 +6,10 @@ import panel as pn
 import panel_material_ui as pmui
 from markupsafe import Markup
 
-from eigentree.checks import Analysis, Check
-from eigentree.figures import Section, check_parts, part
+from eigentree.checks import Check
+from eigentree.choice import Fit, ModelChoice
+from eigentree.figures import check_parts, every_summary, figures_of, part
+from eigentree.support import InputError
 from eigentree_dashboard.components.drawing import PlotPane
 from eigentree_dashboard.components.widgets import Html, progress_bar
 from eigentree_dashboard.state.workspace import Workspace
@@ -27,7 +29,7 @@ class CheckPanel:
         self.check, self._workspace, self._hint = check, workspace, hint
         self.key: object = None
         """What `section` was worked out for."""
-        self.section: Section | None = None
+        self.section: object = None
         self.status = Html(width=190, height=20, align="end")
         self._title = Html(margin=(18, 10, 2, 10))
         self._body = Html(on_click=on_click)
@@ -46,28 +48,26 @@ class CheckPanel:
             sizing_mode="stretch_width",
         )
 
-    def key_for(self, analysis: Analysis) -> object:
-        a = analysis
-        # Frames do not compare as wholes. `keep` holds on to them, so their ids stay theirs.
-        return a.observed, a.table, id(a.counts), id(a.coordinates), self.check.depends_on(a)
+    def key_for(self, analysis: ModelChoice) -> object:
+        return analysis.data, analysis.table, self.check.depends_on(analysis)
 
-    def keep(self, section: Section, analysis: Analysis) -> None:
+    def keep(self, section: object, analysis: ModelChoice) -> None:
         self.section, self.key, self._analysis = section, self.key_for(analysis), analysis
         self._show_plots()
 
-    def draw(self, analysis: Analysis) -> None:
+    def draw(self, analysis: ModelChoice) -> None:
         """An outdated result stays, faded, so that the page does not jump."""
         check, section = self.check, self.section
         self.layout.visible = check.applies(analysis)
         if not self.layout.visible:
             return
-        self._title.display(_TITLE.format(check.question, check.describe(analysis), self._hint))
+        self._title.display(_TITLE.format(check.question, check.about, self._hint))
         fresh = self.key == self.key_for(analysis)
-        if fresh and section:
-            self._finding, table = part("skipped", section.result), Markup()
-            if section.ran:
+        if fresh:
+            self._finding, table = part("skipped", section), Markup()
+            if not isinstance(section, InputError):
                 colours = self._workspace.colours
-                self._finding, table = check_parts(check.name, section.result, colours, analysis)
+                self._finding, table = check_parts(check.name, section, colours, analysis)
             self._table.display(table)
             self._table.visible = bool(table.strip())
         self._body.display(_FRAME.format(check.name, "fresh" if fresh else "stale", self._finding))
@@ -75,8 +75,11 @@ class CheckPanel:
         self.status.display("" if fresh else progress_bar("Waiting"))
 
     def _show_plots(self) -> None:
-        assert self.section is not None
-        figures, folded = self.section.figures, self.section.folded
+        found, colours, figures, folded = self.section, self._workspace.colours, {}, {}
+        if not isinstance(found, InputError):
+            figures = figures_of(self.check.name, found, self._analysis, colours)
+        if isinstance(found, tuple) and isinstance(found[0], Fit):
+            folded = every_summary(found[0], colours)
         shown = {**figures, **(folded if self._unfold.value else {})}
         for name in shown.keys() - self._panes.keys():
             self._panes[name] = PlotPane(self._workspace)

@@ -8,10 +8,22 @@ import panel as pn
 from eigentree import report
 from eigentree.reference import table_bytes
 from eigentree.support import Progress
+from eigentree.workflow import examine
 from eigentree_dashboard.components.downloads import DownloadButton
 from eigentree_dashboard.state.workspace import Workspace
 
 _Work = Callable[[Progress], bytes]
+
+
+def report_work(workspace: Workspace, earliest: str | None) -> _Work:
+    choice, colours, warnings = workspace.choice, workspace.colours, workspace.answered.warnings
+
+    def work(progress: Progress) -> bytes:
+        result = examine(choice, progress, earliest)
+        drawn = report.drawings(result, progress, colours=colours)
+        return report.page(result, drawn, warnings=warnings, colours=colours)
+
+    return work
 
 
 def report_button(
@@ -20,11 +32,7 @@ def report_button(
     """`earliest` gives the assemblage at the early end of the order, if one is known."""
 
     def prepare() -> _Work:
-        analysis, colours, first = workspace.analysis, workspace.colours, earliest()
-        warnings = workspace.answered.warnings
-        return lambda progress: report.make_report(
-            analysis, earliest=first, colours=colours, warnings=warnings, progress=progress
-        ).html.encode(errors="replace")
+        return report_work(workspace, earliest())
 
     look = {"variant": "contained"} | params
     return DownloadButton(workspace, "Report", "report.html", prepare, **look)
@@ -36,8 +44,8 @@ def result_downloads(workspace: Workspace) -> pn.FlexBox:
         return lambda _: report.losses_csv(choice)
 
     def figures() -> _Work:
-        analysis, colours = workspace.analysis, workspace.colours
-        return lambda progress: report.all_figures_zip(analysis, colours, progress)
+        choice, colours = workspace.choice, workspace.colours
+        return lambda p: report.figures_zip(report.drawings(examine(choice, p), p, colours=colours))
 
     def table() -> _Work:
         runs = workspace.scores.table

@@ -6,8 +6,8 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
-from eigentree.choice import DEFAULT_QUANTILE
-from eigentree.summaries import DEFAULT_LOSS, SPECTRUM_NAMES, Loss, loss_name
+from eigentree.choice import DEFAULT_QUANTILE, distance_of
+from eigentree.summaries import DEFAULT_LOSS, SPECTRUM_NAMES, Loss
 from eigentree_dashboard.components.notches import NotchSlider, PromptSlider
 from eigentree_dashboard.components.widgets import Html, frame_part, note, typed_number
 from eigentree_dashboard.state.workspace import Workspace
@@ -86,8 +86,8 @@ class Sliders(pn.viewable.Viewer):
         self._following = True
         try:
             trim = max(loss.trim, self._trim.start)
-            self._trim.param.update(value=trim, disabled=not loss.trimmed)
-            self._end.param.update(value=loss.end, disabled=not loss.trimmed)
+            self._trim.param.update(value=trim, disabled=not distance_of(loss).trimmed)
+            self._end.param.update(value=loss.end, disabled=not distance_of(loss).trimmed)
             self._spectrum.param.update(value=loss.spectrum, disabled=loss.learned)
             self._weighted.param.update(value=loss.weighted, disabled=loss.learned)
             self._fixed.value = "" if acceptance.tolerance is None else repr(acceptance.tolerance)
@@ -97,8 +97,8 @@ class Sliders(pn.viewable.Viewer):
             self._following = False
 
     def _label(self, *_: object) -> None:
-        choice, loss = self._workspace.choice, self._on_show(self._workspace.scores.loss)
-        about = "of the spectrum's sum" if loss.trimmed else "does not apply"
+        choice, loss = self._workspace.choice, self._on_show(self._workspace.choice.distance.loss)
+        about = "of the spectrum's sum" if distance_of(loss).trimmed else "does not apply"
         self._trim_label.display(frame_part("setting", "Trim", f"{loss.trim:g}", about))
         quantile = choice.acceptance.quantile or DEFAULT_QUANTILE
         about = f"nearest {_percent(quantile)}" if choice.acceptance.tolerance is None else "fixed"
@@ -133,6 +133,8 @@ def _percent(share: float) -> str:
 
 def _unusual(loss: Loss) -> str:
     """What the closed options would hide."""
-    words = [loss_name(loss)] * (loss_name(loss) != loss_name(DEFAULT_LOSS))
-    words += [f"{loss.end} eigenvalues"] * (loss.trimmed and loss.end != DEFAULT_LOSS.end)
+    words = [distance_of(loss).name] * (distance_of(loss).name != distance_of(DEFAULT_LOSS).name)
+    words += [f"{loss.end} eigenvalues"] * (
+        distance_of(loss).trimmed and loss.end != DEFAULT_LOSS.end
+    )
     return ", ".join(words)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from eigentree.choice import accept
 from eigentree.support import InputError, Progress
 from eigentree_dashboard.state.answers import Answers
 from eigentree_dashboard.state.link import Link, Settings
@@ -48,7 +47,7 @@ def _one_by_one(
         try:
             changed = codec.read(question, key, text)
             scores = changed.score(progress=progress)
-            accept(scores, changed.acceptance_for(scores))
+            scores.under(None, changed.acceptance_for(scores))
         except InputError as error:
             refused.append((key, text, error))
         else:

@@ -8,10 +8,10 @@ from typing import Any
 
 import pandas as pd
 
-from eigentree.choice import DEFAULT_ACCEPTANCE, Acceptance, Data, Scores
+from eigentree.choice import DEFAULT_ACCEPTANCE, Acceptance, ModelChoice, compare
 from eigentree.models import null_models, null_names
 from eigentree.reference import ReferenceTable
-from eigentree.summaries import DEFAULT_LOSS, Loss
+from eigentree.summaries import DEFAULT_LOSS, Data, Loss
 from eigentree.support import Graph, InputError, Progress, silent
 
 OBSERVATION = ("observed", "counts", "coordinates", "seriation", "repairs")
@@ -103,16 +103,18 @@ class Question:
             raise InputError("Keep at least one model to compare with.")
         return ReferenceTable.concat(tables)
 
-    def score(self, table: ReferenceTable | None = None, progress: Progress = silent) -> Scores:
+    def score(
+        self, table: ReferenceTable | None = None, progress: Progress = silent
+    ) -> ModelChoice:
         """The slow step. `table` is this question's, if it is already made."""
         if self.nulls and self.loss.weighted:
             raise InputError(
                 f"{self.null_title} have no edge weights, so they cannot go with a weighted loss."
             )
         data = Data(self.observed, self.counts, self.coordinates, self.seriation)
-        return Scores.of(data, table or self.table(progress), self.loss, progress)
+        return compare(data, table or self.table(progress), self.loss, progress=progress)
 
-    def acceptance_for(self, scores: Scores) -> Acceptance:
+    def acceptance_for(self, scores: ModelChoice) -> Acceptance:
         """The priors of models that are switched off are remembered, but do not apply."""
         priors = {m: w for m, w in self.acceptance.priors.items() if m in scores.table.models}
         return replace(self.acceptance, priors=priors)

@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 import param
 
-from eigentree.checks import Analysis
 from eigentree.reference import ReferenceTable
 from eigentree.support import Graph
 from eigentree_dashboard.state.address import open_question
@@ -54,11 +53,6 @@ class Workspace(Answers):
     def start_of(self, question: Question) -> Question:
         """The example, or the opening question, that `question` was changed from."""
         return self._settings.start(question.start)
-
-    @property
-    def analysis(self) -> Analysis:
-        """What `choice` was made from."""
-        return Analysis.of(self.choice)
 
     def change(self, **changes: Any) -> None:
         """Set fields of the question. If it has no answer, say why and go back to the last one."""

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import panel as pn
 
-from eigentree.checks import CHECKS, Analysis
-from eigentree.figures import Section
-from eigentree.support import InputError
+from eigentree.checks import CHECKS
+from eigentree.choice import ModelChoice, distance_of
+from eigentree.support import InputError, Progress
 from eigentree_dashboard.components.check_panel import CheckPanel
 from eigentree_dashboard.components.result_downloads import result_downloads
 from eigentree_dashboard.components.widgets import progress_bar
@@ -39,7 +39,7 @@ class ChecksView(ChoiceView):
     def _catch_up(self, delay: float) -> None:
         """Show what is known, and run the first check that is not. Its end calls this again."""
         workspace = self.workspace
-        analysis = workspace.analysis
+        analysis = workspace.choice
         for panel in self.panels.values():
             panel.draw(analysis)
         for panel in self.panels.values():
@@ -50,10 +50,14 @@ class ChecksView(ChoiceView):
                 return
         workspace.jobs.cancel(_JOB)
 
-    def _run(self, panel: CheckPanel, analysis: Analysis, delay: float) -> None:
-        check, colours = panel.check, self.workspace.colours
+    def _run(self, panel: CheckPanel, analysis: ModelChoice, delay: float) -> None:
+        def work(progress: Progress) -> object:
+            try:
+                return panel.check.run(analysis, progress)
+            except InputError as error:
+                return error
 
-        def done(section: Section) -> None:
+        def done(section: object) -> None:
             panel.keep(section, analysis)
             self._catch_up(0)
 
@@ -62,10 +66,10 @@ class ChecksView(ChoiceView):
 
         self.workspace.jobs.start(
             _JOB,
-            lambda progress: Section.of(check, analysis, colours, progress),
+            work,
             done,
             progress=show,
-            failed=lambda: done(Section(check, InputError("It ended with an error."))),
+            failed=lambda: done(InputError("It ended with an error.")),
             delay=delay,
             quiet=True,
         )
@@ -79,7 +83,7 @@ class ChecksView(ChoiceView):
         trim, quantile = map(float, clicked.split())
         loss, acceptance = self.workspace.question.loss, self.workspace.question.acceptance
         self.workspace.change(
-            loss=replace(loss, trim=trim) if loss.trimmed else loss,
+            loss=replace(loss, trim=trim) if distance_of(loss).trimmed else loss,
             acceptance=replace(acceptance, quantile=quantile, tolerance=None),
         )
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
-from eigentree.choice import Data, Estimates, estimable, estimate
+from eigentree.choice import Estimates, estimable, estimate
 from eigentree.figures import estimates_plot, labels, part
 from eigentree.reference import ReferenceTable
+from eigentree.summaries import Data
 from eigentree.support import InputError, Progress
 from eigentree_dashboard.components.widgets import Html, frame_part
 from eigentree_dashboard.state.link import Settings
@@ -59,7 +60,7 @@ class ModelEstimates(Finding):
                 raise InputError("No model has both a parameter that varies and runs enough.")
             found = {model: _estimates(scores.data, scores.table, model, progress)}
             # The first screen is under the spectral loss, and spares the plotting library's import.
-            plot = estimates_plot(found, colours) if scores.groups else None
+            plot = estimates_plot(found, colours) if scores.fitted.groups else None
             return part("estimates", found, colours), plot
 
         return find

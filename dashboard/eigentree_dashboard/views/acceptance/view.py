@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from eigentree.choice import (
     accepted_quantile,
-    leader_factors,
     parameter_posteriors,
     posterior_curve,
 )
@@ -86,7 +85,7 @@ class AcceptanceView(ChoiceView):
             self.workspace.scores,
             self.workspace.colours,
         )
-        self._table.display(part("posteriors", choice, leader_factors(choice), colours))
+        self._table.display(part("posteriors", choice, colours))
         self._parameters.display(part("parameters", parameter_posteriors(choice), colours))
         self._draw_gallery()
         if self._curves_for != (scores, choice.acceptance.priors):
@@ -108,7 +107,7 @@ class AcceptanceView(ChoiceView):
             self._thumbnail.cache_clear()
         accepted = sum(model.accepted for model in choice.models.values())
         cards = [
-            (row, table.model(row), scores.losses[row], rank < accepted, self._thumbnail(row))
+            (row, table.model(row), scores.values[row], rank < accepted, self._thumbnail(row))
             for rank, row in enumerate(scores.nearest(_GALLERY).tolist())
         ]
         self._gallery.display(part("gallery", cards, self.workspace.colours))

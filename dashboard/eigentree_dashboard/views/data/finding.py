@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import param
 
-from eigentree import report
 from eigentree.choice import Estimates, estimable, estimate
 from eigentree.support import InputError, Progress
+from eigentree_dashboard.components.result_downloads import report_work
 from eigentree_dashboard.state.question import Question
 from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views.data.pictures import Pictures
@@ -65,16 +65,10 @@ class Finding(param.Parameterized):
         question, earliest = workspace.answered, self._pictures.earliest
         if self._report and self._report[0] == (question, earliest):
             return self._report[1]
-        analysis, colours = workspace.analysis, workspace.colours
+        work = report_work(workspace, earliest)
 
         def write(progress: Progress) -> bytes:
-            content = report.make_report(
-                analysis,
-                earliest=earliest,
-                colours=colours,
-                warnings=question.warnings,
-                progress=progress,
-            ).html.encode(errors="replace")
+            content = work(progress)
             self._report = (question, earliest), content
             return content
 
@@ -125,7 +119,7 @@ class Finding(param.Parameterized):
         workspace = self._workspace
         scores, choice = workspace.scores, workspace.choice
         model = choice.winner or next(iter(choice.leaders), None)
-        wanted = scores.loss.learned and model and self._planner.fits(workspace.answered)
+        wanted = choice.distance.loss.learned and model and self._planner.fits(workspace.answered)
         key = (workspace.answered.scores_key, model) if wanted else None
         if key != self._estimated:
             self._estimated, self.estimates = key, None

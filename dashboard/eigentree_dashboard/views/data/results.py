@@ -2,7 +2,7 @@
 
 import panel as pn
 
-from eigentree.choice import Estimates, leader_factors
+from eigentree.choice import Estimates
 from eigentree.figures import part
 from eigentree.reference import table_parts
 from eigentree_dashboard.components.downloads import DownloadButton
@@ -69,7 +69,7 @@ class Results(pn.viewable.Viewer):
                 self._awaiting.display(PARTS.awaiting(state.source.graph_only, reasons))
                 return
             fill(self._answer, *self._parts)
-            learned = workspace.scores.loss.learned
+            learned = workspace.choice.distance.loss.learned
             self._verdict.display(part("headline", choice, workspace.colours))
             # The spectral loss's answer on the way would be taken for a glimpse of the verdict.
             self._verdict.visible = learned or not (
@@ -81,7 +81,7 @@ class Results(pn.viewable.Viewer):
                 found = state.finding.estimates
                 if isinstance(shown := found, Estimates):
                     shown = part("estimates", {shown.model: shown}, workspace.colours)
-                posteriors = part("posteriors", choice, leader_factors(choice), workspace.colours)
+                posteriors = part("posteriors", choice, workspace.colours)
                 self._tables.display(PARTS.analysis(posteriors, shown))
             elif not self._losses.objects:
                 self._losses.append(_LiveLosses(workspace))

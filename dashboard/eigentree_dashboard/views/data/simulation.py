@@ -7,9 +7,18 @@ from functools import partial
 
 import param
 
-from eigentree.models import Plan, pilot, study_of
-from eigentree.reference import Pace, ReferenceTable, growing_tables, table_bytes, why_not_carry_on
+from eigentree.models import Plan, study_of
+from eigentree.reference import (
+    Pace,
+    ReferenceTable,
+    fill_table,
+    growing_tables,
+    table_bytes,
+    why_not_carry_on,
+)
+from eigentree.summaries import Data
 from eigentree.support import InputError, Progress, collect_warnings
+from eigentree.workflow import first_runs, try_out
 from eigentree_dashboard.state.question import Question
 from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views.data.dataset import Dataset
@@ -121,8 +130,10 @@ class Simulation(param.Parameterized):
         """A few runs show whether the models can make anything like the counts."""
 
         def work(progress: Progress) -> list[str]:
-            study, seed = request.plan.study, request.plan.seed
-            return pilot(study, data.counts, data.coordinates, seed=seed, progress=progress)
+            first = fill_table(first_runs(request.plan), progress=progress)
+            with collect_warnings() as warnings:
+                try_out(Data(data.graph, data.counts, data.coordinates), request.plan, first)
+            return warnings
 
         def tried(warnings: list[str]) -> None:
             self.warnings, request.tried = (*self.warnings, *warnings), True

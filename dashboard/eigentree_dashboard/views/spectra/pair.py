@@ -74,11 +74,11 @@ class Pair(param.Parameterized):
         workspace, scores = self._workspace, self._workspace.scores
         match name.split(":", 1):
             case ["observed"]:
-                return scores.observed
+                return scores.data.graph
             case ["leader"] if workspace.choice.leaders:
-                return scores.nearest_of(workspace.choice.leaders[0])
+                return self._find(f"nearest:{workspace.choice.leaders[0]}")
             case ["nearest", model] if model in self._models:
-                return scores.nearest_of(model)
+                return next(iter(scores.nearest(1, [self._models.index(model)]).tolist()), None)
             case ["run", run] if run.partition(":")[2] in self._models:
                 number, _, model = run.partition(":")
                 rows = self._rows_of(model)[int(number) :]

@@ -68,7 +68,7 @@ class SpectraView(ChoiceView):
         return plot
 
     def draw(self) -> None:
-        chosen = self.workspace.scores.loss
+        chosen = self.workspace.choice.distance.loss
         loss = replace(chosen, learned=False)
         first, second = (picker.spectrum(loss) for picker in self._pickers)
         if first is None or second is None:
