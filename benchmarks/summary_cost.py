@@ -1,6 +1,7 @@
 """What its summaries add to the time of an unbiased run."""
 
 import time
+from contextlib import nullcontext
 
 from eigentree import Study, read_study, sample_file
 from eigentree.models import Plan, warm_up
@@ -14,16 +15,16 @@ RUNS, REPEATS, BATCH_SECONDS = 100, 3, 0.1
 class _Timed:
     """One model of a study, which adds up the time of its runs."""
 
-    runs, parameters, pure_python = RUNS, (), False
+    total, parameters, pure_python, running = RUNS, (), False, nullcontext
 
     def __init__(self, study: Study, model: str) -> None:
         self._plan = Plan(study, RUNS, seed=0)
-        self.models, self.metadata, self.running = (model,), self._plan.metadata, 0.0
+        self.models, self.metadata, self.seconds = (model,), self._plan.metadata, 0.0
 
     def run(self, model: str, number: int) -> Run:
         began = time.thread_time()
         made = self._plan.run(model, number)
-        self.running += time.thread_time() - began
+        self.seconds += time.thread_time() - began
         return made
 
 
@@ -32,12 +33,12 @@ def added_share(study: Study, model: str) -> float:
     plan = _Timed(study, model)
     shares = []
     for _ in range(REPEATS):
-        plan.running, began, done = 0.0, time.thread_time(), 0
+        plan.seconds, began, done = 0.0, time.thread_time(), 0
         while done < RUNS:
             size = max(int(BATCH_SECONDS * done / (time.thread_time() - began)), 1) if done else 1
             simulate_batch(plan, done, done + size)
             done += size
-        shares.append((time.thread_time() - began) / plan.running - 1)
+        shares.append((time.thread_time() - began) / plan.seconds - 1)
     return sorted(shares)[REPEATS // 2]
 
 
