@@ -19,7 +19,7 @@ import pytest
 
 from eigentree import InputError, Study, read_study, read_table, sample_file, simulate
 from eigentree.models import adding_rounds
-from eigentree.reference.runner import cluster
+from eigentree.reference.runner import cluster, remote
 from toy_plan import same
 
 pytestmark = pytest.mark.slow
@@ -304,6 +304,11 @@ def test_a_worker_on_another_python_is_named(dask, tmp_path):
     with start_worker(posing), pytest.raises(InputError, match=r"worker at .* runs Python 3\.99"):
         simulate(study, 1, path=tmp_path / "t.parquet", scheduler=address)
     assert not list(tmp_path.glob("*t.parquet*"))
+
+
+def test_a_worker_unpacks_nothing_from_another_python():
+    with pytest.raises(ImportError, match=r"it has Eigentree .* on Python 3"):
+        remote.simulate("Eigentree 0.3.0 on Python 3.99", b"no pickle", 0, 1)
 
 
 def test_threads_of_a_cluster_repeat_no_draw_and_serve_rounds():

@@ -1,6 +1,5 @@
 """What a worker does: a stretch of runs, each with its summaries. It needs no Arrow."""
 
-import platform
 import sys
 import time
 import traceback
@@ -75,7 +74,7 @@ def libraries() -> str:
         f"{name} {sys.modules[name].__version__ if name in sys.modules else _installed(name)}"
         for name in _DECIDE_STREAMS
     )
-    return ", ".join([f"python {'.'.join(platform.python_version_tuple()[:2])}", *versions])
+    return ", ".join([f"python {sys.version_info.major}.{sys.version_info.minor}", *versions])
 
 
 def _kept(run: Run, maps: dict[bytes, bytes]) -> dict[str, Any]:

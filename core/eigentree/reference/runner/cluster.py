@@ -1,14 +1,15 @@
 """Workers on a Dask cluster. Dask itself reruns whatever a lost worker held."""
 
 import logging
-import platform
-from collections.abc import Callable, Iterator
+import operator
+import pkgutil
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from eigentree import __version__
+from eigentree.reference.runner import remote
 from eigentree.reference.runner.packing import pack
 from eigentree.reference.runner.workers import Workers
 from eigentree.support.errors import InputError
@@ -23,6 +24,7 @@ def dask_workers(address: str) -> Iterator[Workers]:
     """Connect to the scheduler at `address`, such as "tcp://127.0.0.1:8786"."""
     try:
         import distributed
+        from dask.task_spec import Task
     except ImportError as error:
         raise InputError(
             'A cluster needs Dask. In the Eigentree folder, run: pip install ".[cluster]"'
@@ -34,10 +36,12 @@ def dask_workers(address: str) -> Iterator[Workers]:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"No Dask scheduler answers at {address}. {error}") from error
-    task, checked, idle = _task(__version__), set[str](), None
+    checked, idle = set[str](), None
+    # By name, so that the scheduler needs no Eigentree, and any worker lives to say what it lacks.
+    task = Task(None, pkgutil.resolve_name, f"{remote.__name__}:simulate")
 
     def submit(packed: bytes, start: int, stop: int) -> Any:
-        return client.submit(task, packed, start, stop, pure=False)
+        return client.submit(operator.call, task, remote.SETUP, packed, start, stop, pure=False)
 
     def threads() -> int:
         nonlocal idle
@@ -58,7 +62,12 @@ def dask_workers(address: str) -> Iterator[Workers]:
     try:
         lost = (distributed.KilledWorker,)
         yield Workers(lambda plan: partial(submit, pack(plan)), threads, 0.5, lost, _RETRIES)
-    except (CancelledError, OSError, ImportError) as error:
+    except ImportError as error:
+        _with_our_python(client.get_versions())
+        raise InputError(
+            f"A worker of {address} needs {remote.SETUP} ({error}). Install it on every worker."
+        ) from error
+    except (CancelledError, OSError) as error:
         raise InputError(f"The cluster at {address} failed. {error}") from error
     finally:
         client.close()
@@ -79,8 +88,8 @@ def _require_certificates(dask: Any, address: str) -> None:
 
 
 def _with_our_python(versions: dict[str, Any]) -> list[str]:
-    """The workers' addresses. Work travels as bytecode, on which another Python would crash."""
-    ours = ".".join(platform.python_version_tuple()[:2])
+    """The workers' addresses, if the whole cluster has it."""
+    ours = remote.PYTHON
     members = {f"The worker at {at}": found for at, found in versions["workers"].items()}
     for who, found in {"The scheduler": versions["scheduler"], **members}.items():
         if (theirs := ".".join(found["packages"]["python"].split(".")[:2])) != ours:
@@ -93,26 +102,3 @@ def _with_our_python(versions: dict[str, Any]) -> list[str]:
 
 def _without_traceback(record: logging.LogRecord) -> bool:
     return not record.exc_info
-
-
-def _task(version: str) -> Callable[[bytes, int, int], Any]:
-    """A nested function travels as code, so even a worker that lacks Eigentree can say so.
-
-    For the same reason it names nothing of Eigentree's outside its own body.
-    """
-
-    def simulate(packed: bytes, start: int, stop: int) -> Any:
-        try:
-            import eigentree
-
-            # Another release may draw other numbers, and the seed would no longer fix the table.
-            if eigentree.__version__ != version:
-                raise ImportError(f"it has {eigentree.__version__}")
-            from eigentree.reference.runner.packing import run_packed
-        except ImportError as error:
-            raise ImportError(
-                f"A worker needs Eigentree {version} ({error}). Install it on every worker."
-            ) from None
-        return run_packed(packed, start, stop)
-
-    return simulate
