@@ -33,10 +33,11 @@ def sizes(folder: Path) -> None:
             (study := folder / "study.toml").write_text(text)
             then, now = folder / f"{name}-then.parquet", folder / f"{name}-now.parquet"
             for path, environment in ((then, old), (now, os.environ)):
-                words = [sys.executable, "-W", "ignore", "-c", SIMULATE, study, path]
+                words = [sys.executable, "-W", "ignore", "-c", SIMULATE, str(study), str(path)]
                 subprocess.run(words, env=environment, check=True)
             table = read_table(now)
-            shapes = [np.shape(table.observation(r).cells) for r in np.flatnonzero(table.nodes)]
+            runs = map(table.observation, np.flatnonzero(table.nodes).tolist())
+            shapes = [run.sherds.shape for run in runs]
             what = "{}, {:.0f} assemblages by {:.0f} types".format(name, *np.mean(shapes, axis=0))
             report(f"{what}: size", now.stat().st_size / then.stat().st_size, at_most=2)
 

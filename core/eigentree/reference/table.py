@@ -23,6 +23,7 @@ from eigentree.reference.rows import (
     numbers,
     replaced,
 )
+from eigentree.summaries.groups import SUMMARIES
 from eigentree.summaries.observation import Data
 from eigentree.support import limits
 from eigentree.support.arguments import require_type
@@ -191,7 +192,7 @@ class ReferenceTable:
 
         Each is a read-only matrix with a line per run, which is NaN for a run that is not usable.
         """
-        from eigentree.reference.stored_summaries import SUMMARIES, available, gather
+        from eigentree.reference.stored_summaries import available, gather
 
         keys = {name: (name, SUMMARIES[name].version) for name in available(self)}
         if new := [name for name, key in keys.items() if key not in self._summaries]:

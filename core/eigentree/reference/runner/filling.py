@@ -102,7 +102,8 @@ def recorded(
     plan: Runnable, rows: Callable[[], Iterable[pa.Table]], earlier: Mapping[str, Any]
 ) -> dict[str, Any]:
     """The metadata of a table of these `rows` of the plan, and any rounds of an `earlier` one."""
-    libraries = (one for some in rows() for one in some["run_libraries"].unique().to_pylist())
+    columns = (some["run_libraries"] for some in rows() if "run_libraries" in some.column_names)
+    libraries = (one for column in columns for one in column.unique().drop_null().to_pylist())
     return {
         **plan.metadata,
         "libraries": list(dict.fromkeys(libraries)),

@@ -51,7 +51,7 @@ def _threads(count: int) -> Iterator[Workers]:
             failed.extend([start] if batch.failure else [])
             return batch
 
-        return partial(pool.submit, work)
+        return lambda start, stop: pool.submit(work, start, stop)
 
     try:
         with single_threaded_blas():
