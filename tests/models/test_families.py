@@ -44,7 +44,7 @@ def test_any_small_graph_can_be_matched(family, observed):
 def test_default_priors_straddle_the_observed_density():
     table = simulate(family_study(KARATE), 40, workers=1)
     edges = table.to_frame().assign(edges=lambda rows: rows["source"].map(len)).groupby("model")
-    assert len(table.models) == 6 and set(table.nodes) == {34}
+    assert len(table.models) == 9 and set(table.nodes) == {34}
     assert edges["edges"].median().between(78 / 1.25, 78 * 1.25).all()
 
 
@@ -57,7 +57,27 @@ def test_each_family_shows_its_own_structure():
     assert mean(nx.transitivity, "geometric", **keys) == pytest.approx(0.587, abs=0.05)
     across = lambda graph: nx.cut_size(graph, range(50)) / graph.size()  # noqa: E731
     assert mean(across, "blocks", blocks=2, mixing=0.2, **keys) == pytest.approx(0.2, abs=0.03)
-    assert all(map(nx.is_bipartite, graphs("duplication", runs=5)))
+    assert mean(hub, "corrected-blocks", exponent=2.1, **keys) > 2 * mean(hub, "blocks", **keys)
+    corrected = mean(across, "corrected-blocks", blocks=2, mixing=0.2, **keys)
+    assert corrected == pytest.approx(0.2, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("family", "key", "few", "many"),
+    [("triangles", "closure", 0, 1), ("hyperbolic", "temperature", 0.95, 0.1)],
+)
+def test_one_key_sets_the_clustering(family, key, few, many):
+    keys = {"nodes": 120, "degree": 5, "runs": 4}
+    keys |= {"exponent": 3.5} if family == "hyperbolic" else {}
+    low, high = (mean(nx.average_clustering, family, **keys, **{key: v}) for v in (few, many))
+    assert low < 0.3 and high > 0.5
+
+
+def test_a_copy_links_to_its_original():
+    (whole,) = graphs("duplication", runs=1, nodes=9, retention=1, link=1)
+    assert nx.density(whole) == 1
+    assert all(map(nx.is_bipartite, graphs("duplication", runs=5, link=0)))
+    assert not any(map(nx.is_bipartite, graphs("duplication", runs=5)))
 
 
 @pytest.mark.slow
@@ -78,7 +98,7 @@ def test_larger_shallow_trees_have_forgotten_their_start():
 
 def test_a_tree_is_compared_with_trees():
     table = simulate(family_study(nx.balanced_tree(2, 3)), 10, workers=1)
-    assert np.mean([nx.is_tree(table.graph(row)) for row in range(len(table))]) > 0.9
+    assert all(nx.is_tree(table.graph(row)) for row in range(len(table)))
 
 
 def test_matching_keeps_the_priors_that_were_given():
@@ -103,7 +123,7 @@ def test_matching_keeps_the_priors_that_were_given():
         ({"family": "uniform", "nodes": 5_001}, "nodes must be"),
         ({"family": "uniform", "nodes": 5_000, "degree": 4_000}, "Too many edges"),
         ({"family": "shallow-tree", "nodes": 1_001}, "Too many nodes"),
-        ({"family": "duplication", "retention": 0}, "retention must be"),
+        ({"family": "duplication", "retention": 2}, "retention must be"),
     ],
 )
 def test_a_bad_family_is_refused(keys, cause):

@@ -9,6 +9,9 @@ from eigentree.models.priors import Prior, Value
 _SPREAD = 1.5
 """A default prior covers mean degrees from the wanted one over this, to it times this."""
 
+LINK = Prior(0.5, 1)
+"""The chance that a copy links to its original. Below this, many nodes are left without a link."""
+
 
 def sized_defaults(nodes: int, degree: float) -> dict[str, Value]:
     """Priors under which every family makes graphs of about this mean degree, if it can."""
@@ -23,15 +26,11 @@ def sized_defaults(nodes: int, degree: float) -> dict[str, Value]:
 
 
 def _retentions(nodes: int, degrees: list[float]) -> list[float]:
-    """Those under which duplication gives about these mean degrees.
-
-    A copy that retains no link is dropped. If degrees are geometric with mean k, one that stays
-    has 1 + (k - 1) * retention links on average.
-    """
-    retention = np.linspace(0.01, 1, 100)
+    """Those under which duplication gives these mean degrees, at the middle of `LINK`."""
+    retention = np.linspace(0, 1, 101)
     edges = np.ones_like(retention)
     for size in range(2, nodes):
-        edges += 1 + (2 * edges / size - 1) * retention
+        edges += 2 * edges / size * retention + (LINK.low + LINK.high) / 2
     return [_rounded(value) for value in np.interp(degrees, 2 * edges / nodes, retention)]
 
 

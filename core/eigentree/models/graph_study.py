@@ -15,9 +15,9 @@ from eigentree.support.types import Graph
 _AS_TREES: dict[str, dict[str, Any]] = {
     "shallow-tree": {},
     "preferential": {"degree": 1},
-    "duplication": {"retention": 0.01},
+    "duplication": {"retention": 0, "link": 1},
 }
-"""The families that can make trees, with the settings under which they do, or nearly."""
+"""The families that can make trees, with the settings under which they do."""
 
 
 def family_study(graph: Graph, families: Iterable[str] | None = None) -> Study:

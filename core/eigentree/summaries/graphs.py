@@ -10,6 +10,7 @@ import numpy as np
 
 from eigentree.summaries.matrices import Stack
 from eigentree.summaries.spectrum import usable_weights
+from eigentree.summaries.walks import paths_and_modularity
 from eigentree.support.edges import FlatEdges
 from eigentree.support.types import Floats, Ints
 
@@ -37,6 +38,25 @@ class Graphs:
     @cached_property
     def degrees(self) -> Floats:
         return self.unweighted.degrees()
+
+    @cached_property
+    def triangles(self) -> Floats:
+        """A line for each, with the number of triangles at each node."""
+        count, nodes, graph, source, target, _ = self.stack
+        linked = np.zeros((count, nodes, nodes), bool)
+        linked[graph, source, target] = linked[graph, target, source] = True
+        bits = np.packbits(linked, axis=2)
+        shared = np.bitwise_count(bits[graph, source] & bits[graph, target]).sum(axis=1)
+        return self.stack._replace(weight=shared / 2).degrees()
+
+    @cached_property
+    def walked(self) -> Floats:
+        """A line for each, with its mean path length and its modularity."""
+        _, nodes, graph, source, target, _ = self.stack
+        ends = np.concatenate([source, target]) + np.tile(graph.astype(np.int64) * nodes, 2)
+        neighbours = np.concatenate([target, source], dtype=np.int64)[ends.argsort()]
+        starts = np.append(0, self.degrees.cumsum()).astype(np.int64)
+        return paths_and_modularity(starts, neighbours, int(nodes))
 
     @cached_property
     def weights(self) -> Floats:
