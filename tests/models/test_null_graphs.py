@@ -46,10 +46,6 @@ def test_a_graph_that_cannot_be_rewired_stays_itself(observed):
     assert all(nx.is_isomorphic(table.graph(row), observed) for row in range(4))
 
 
-def test_every_graph_gets_the_same_trees():
-    assert same(null_models(KITE, runs=3).select(null_names(6)), null_models(6, runs=3))
-
-
 def test_a_tree_gets_only_trees():
     doubled = nx.path_graph(9).to_directed()
     assert same(null_models(doubled, runs=3), null_models(9, runs=3))

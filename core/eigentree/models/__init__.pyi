@@ -5,7 +5,6 @@ from .given_values import study_for as study_for
 from .graph_study import family_study as family_study
 from .mismatch import mismatches as mismatches
 from .nuisance import nuisance_warnings as nuisance_warnings
-from .null import null_families as null_families
 from .null import null_models as null_models
 from .null import null_names as null_names
 from .priors import Prior as Prior

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import math
-from numbers import Integral
 
 import networkx as nx
-import numpy as np
 
 from eigentree.chains import DepthBound, sample_trees
 from eigentree.models.rewiring import same_degrees, same_edges
@@ -38,27 +36,45 @@ def null_models(
     ('uniform', 'depth-6', 'depth-3', 'same-edges', 'same-degrees')
     """
     size = len(nodes) if isinstance(nodes, nx.Graph) else nodes
-    if isinstance(size, Integral) and int(size) < 1:
-        raise InputError(f"Null models need at least one node, not {size}.")
+    if size == 0:
+        raise InputError("Null models need at least one node.")
     size, runs = whole(size, "The number of nodes", 1), whole(runs, "runs", 1)
     limits.require_at_most(size, limits.NULL_NODES, "nodes for random graphs as null models")
-    limits.require_at_most(runs * len(null_names(nodes)), limits.RUNS, "runs of null models")
-    random = generator(seed)
-    if not isinstance(nodes, nx.Graph) or is_tree(nodes):
-        return _trees(size, runs, random, progress)
-    observed = EdgeList.from_graph(nodes)
-    edges = runs * len(_FOR_OTHER_GRAPHS) * len(observed.source)
-    limits.require_at_most(edges, limits.TABLE_EDGES, "edges in null models")
-    # The trees draw first, so that a seed gives the same ones whatever the graph.
-    trees = _trees(size, runs, random, stage(progress, 0, 2))
-    return ReferenceTable.concat([trees, _graphs(observed, runs, random, stage(progress, 1, 2))])
+    names, random, bounds = null_names(nodes), generator(seed), _bounds(size)
+    limits.require_at_most(runs * len(names), limits.RUNS, "runs of null models")
+    if isinstance(nodes, nx.Graph) and len(names) > len(bounds):
+        observed = EdgeList.from_graph(nodes)
+        edges = runs * len(_FOR_OTHER_GRAPHS) * len(observed.source)
+        limits.require_at_most(edges, limits.TABLE_EDGES, "edges in null models")
+    tables, complete = [], nx.complete_graph(size)
+    for index, name in enumerate(names):
+        own = stage(progress, index, len(names))
+        if name in bounds:
+            trees = sample_trees(
+                complete,
+                DepthBound(bounds[name]),
+                beta=math.inf,
+                root=0,
+                kernel="reparent",  # On a complete graph it mixes as well as swap, and far sooner.
+                draws=runs,
+                seed=random,
+                progress=own,
+            )
+            tables.append(trees.to_table(name))
+        else:
+            graphs = []
+            for run in range(runs):
+                own(run, runs)
+                graphs.append(_FOR_OTHER_GRAPHS[name](observed, random))
+            tables.append(ReferenceTable(make_rows(name, graphs)))
+    return ReferenceTable.concat(tables)
 
 
 def null_names(observed: int | Graph) -> tuple[str, ...]:
     """The models that `null_models` would make."""
     if not isinstance(observed, nx.Graph):
-        return tuple(null_families(observed))
-    return (*null_families(len(observed)), *(() if is_tree(observed) else _FOR_OTHER_GRAPHS))
+        return tuple(_bounds(observed))
+    return (*_bounds(len(observed)), *(() if is_tree(observed) else _FOR_OTHER_GRAPHS))
 
 
 def is_tree(graph: Graph) -> bool:
@@ -69,43 +85,7 @@ def is_tree(graph: Graph) -> bool:
     return bool(simple) and nx.is_tree(simple)
 
 
-def _graphs(
-    observed: EdgeList, runs: int, random: np.random.Generator, progress: Progress
-) -> ReferenceTable:
-    total = runs * len(_FOR_OTHER_GRAPHS)
-    tables = []
-    for index, (name, draw) in enumerate(_FOR_OTHER_GRAPHS.items()):
-        graphs = []
-        for run in range(runs):
-            progress(index * runs + run, total)
-            graphs.append(draw(observed, random))
-        tables.append(ReferenceTable(make_rows(name, graphs)))
-    return ReferenceTable.concat(tables)
-
-
-def _trees(
-    nodes: int, runs: int, random: np.random.Generator, progress: Progress
-) -> ReferenceTable:
-    families = null_families(nodes)
-    graph = nx.complete_graph(nodes)
-    tables = []
-    for index, (name, bound) in enumerate(families.items()):
-        overall = stage(progress, index, len(families))
-        draws = sample_trees(
-            graph,
-            DepthBound(bound),
-            beta=math.inf,
-            root=0,
-            kernel="reparent",  # On a complete graph it mixes as well as swap, and far sooner.
-            draws=runs,
-            seed=random,
-            progress=overall,
-        )
-        tables.append(draws.to_table(name))
-    return ReferenceTable.concat(tables)
-
-
-def null_families(nodes: int) -> dict[str, int]:
+def _bounds(nodes: int) -> dict[str, int]:
     """The name and depth bound of each family of trees."""
     bounds = {max(2, round(factor * math.sqrt(nodes))) for factor in (0.6, 1.1)}
     return {"uniform": nodes} | {f"depth-{k}": k for k in sorted(bounds)[::-1] if k < nodes - 1}

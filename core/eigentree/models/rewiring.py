@@ -11,12 +11,9 @@ _TRIES_PER_EDGE = 30
 
 def same_edges(observed: EdgeList, random: np.random.Generator) -> EdgeList:
     """Uniform over the graphs with as many nodes and edges."""
-    nodes, count = observed.nodes, len(observed.source)
-    # Pairs are numbered 0-1, 0-2, 1-2, 0-3, ..., so the higher end's first is a triangular number.
-    firsts = np.arange(nodes) * (np.arange(nodes) - 1) // 2
-    pairs = random.choice(nodes * (nodes - 1) // 2, count, replace=False)
-    high = np.searchsorted(firsts, pairs, side="right") - 1
-    return _unweighted(nodes, pairs - firsts[high], high)
+    low, high = np.triu_indices(observed.nodes, 1)
+    pairs = random.choice(len(low), len(observed.source), replace=False)
+    return _unweighted(observed.nodes, low[pairs], high[pairs])
 
 
 def same_degrees(observed: EdgeList, random: np.random.Generator) -> EdgeList:

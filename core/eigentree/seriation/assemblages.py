@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigentree.seriation.distances import proportions
 from eigentree.support import limits
 from eigentree.support.errors import InputError, listed, warn
 from eigentree.support.types import Floats
@@ -39,16 +37,6 @@ class Assemblages:
             raise InputError("Seriation needs at least two assemblages and two types with sherds.")
         order = sorted(np.flatnonzero(filled).tolist(), key=lambda row: str(frame.index[row]))
         return cls(frame.index[order].tolist(), np.ascontiguousarray(values[order]))
-
-
-def redrawn(counts: Floats, tables: int, random: np.random.Generator) -> Iterator[Floats]:
-    """Tables with each assemblage's sherds drawn anew, with replacement.
-
-    The columns are put in a fixed order, so one seed gives one result for any layout of the table.
-    """
-    shares = proportions(np.ascontiguousarray(counts[:, np.lexsort(counts)]))
-    sherds = np.ceil(counts.sum(axis=1)).astype(np.int64)  # Some finds count as halves.
-    return (random.multinomial(sherds, shares).astype(float) for _ in range(tables))
 
 
 def checked_numbers(frame: pd.DataFrame) -> Floats:

@@ -39,7 +39,8 @@ def _terms(dates: Floats) -> Floats:
     return dates[:, None] ** np.arange(3)
 
 
-def _log_shares(terms: Floats, curves: Floats) -> Floats:
+def log_shares(terms: Floats, curves: Floats) -> Floats:
+    """Of each type at each date, when `curves` weight the dates' `terms` into log popularities."""
     logs: Floats = terms @ curves.T
     logs -= logs.max(axis=1, keepdims=True)
     logs -= np.log(np.exp(logs).sum(axis=1, keepdims=True))
@@ -48,7 +49,7 @@ def _log_shares(terms: Floats, curves: Floats) -> Floats:
 
 def _newton_step(counts: Floats, terms: Floats, curves: Floats) -> Floats:
     """For each type on its own, and so damped, since the others move at the same time."""
-    expected = np.exp(_log_shares(terms, curves)) * counts.sum(axis=1, keepdims=True)
+    expected = np.exp(log_shares(terms, curves)) * counts.sum(axis=1, keepdims=True)
     products = (terms[:, :, None] * terms[:, None, :]).reshape(-1, 9)
     curvature = (expected.T @ products).reshape(-1, 3, 3) + _RIDGE
     slope = (counts - expected).T @ terms - curves @ _RIDGE
@@ -59,7 +60,7 @@ def _newton_step(counts: Floats, terms: Floats, curves: Floats) -> Floats:
 
 def _dates(counts: Floats, curves: Floats) -> Floats:
     """Each assemblage's posterior mean, under a flat prior."""
-    likelihood = counts @ _log_shares(_terms(_DATES), curves).T
+    likelihood = counts @ log_shares(_terms(_DATES), curves).T
     likelihood -= likelihood.max(axis=1, keepdims=True)
     # A peak narrower than the grid would snap to it and tie with others, so it is widened.
     sharpness = -np.partition(likelihood, -5, axis=1)[:, -5, None] / 2

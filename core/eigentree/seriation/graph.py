@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigentree.seriation.assemblages import Assemblages, redrawn
+from eigentree.seriation.assemblages import Assemblages
+from eigentree.seriation.distances import proportions
 from eigentree.seriation.method import Method
 from eigentree.seriation.minmax import minmax_edges
 from eigentree.seriation.places import on_map
@@ -76,7 +77,10 @@ def resamples(
 
     chosen = Method(method, confidence, threshold)
     table = Assemblages.from_frame(counts, counts_for="Resampling sherds")
-    tables = redrawn(table.counts, samples, generator(seed))
+    # In a fixed order of the columns, one seed gives one result for any layout of the table.
+    values, random = table.counts[:, np.lexsort(table.counts)].copy(), generator(seed)
+    sherds = np.ceil(values.sum(axis=1)).astype(np.int64)  # Some finds count as halves.
+    tables = (random.multinomial(sherds, proportions(values)) * 1.0 for _ in range(samples))
     return (
         (pd.DataFrame(one, table.names), _named(minmax_edges(one, chosen), table.names))
         for one in tables

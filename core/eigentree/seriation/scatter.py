@@ -11,6 +11,7 @@ import numpy as np
 from numpy.polynomial import legendre
 
 from eigentree.seriation.distances import proportions
+from eigentree.seriation.gaussian import log_shares
 from eigentree.seriation.ranks import mean_ranks
 from eigentree.support.types import Floats
 
@@ -80,20 +81,15 @@ def _fit(counts: Floats, scores: Floats, degree: int) -> _Fit:
     curves[:, 0] = np.log(counts.sum(axis=0) / counts.sum())
     derivative = legendre.legder(np.eye(degree + 1))
 
-    def expected(terms: Floats) -> Floats:
-        logs = terms @ curves.T
-        shares = np.exp(logs - logs.max(axis=1, keepdims=True))
-        mean: Floats = sherds * shares / shares.sum(axis=1, keepdims=True)
-        return mean
-
     for turn in range(_ROUNDS):
         terms = legendre.legvander(dates, degree)
         products = (terms[:, :, None] * terms[:, None]).reshape(len(terms), -1)
-        mean = expected(terms)
+        mean = sherds * np.exp(log_shares(terms, curves))
         inverse = np.linalg.inv((mean.T @ products).reshape(-1, *ridge.shape) + ridge)
         step = (inverse @ ((counts - mean).T @ terms - curves @ ridge)[..., None])[..., 0]
         curves += step / (np.abs(step).max(axis=1, keepdims=True) / 2).clip(min=1)
-        mean, slopes = expected(terms), terms[:, :-1] @ derivative @ curves.T
+        mean = sherds * np.exp(log_shares(terms, curves))
+        slopes = terms[:, :-1] @ derivative @ curves.T
         slopes -= np.sum(slopes * mean, axis=1, keepdims=True) / sherds
         information = np.sum(mean * slopes**2, axis=1) + 1
         if turn >= _ROUNDS_AT_FIXED_DATES:
@@ -102,4 +98,4 @@ def _fit(counts: Floats, scores: Floats, degree: int) -> _Fit:
     by_curve = mean * (products @ inverse.reshape(len(inverse), -1).T)
     by_row = mean / sherds + mean * slopes**2 / information[:, None]
     free = (1 - by_curve).clip(min=0) * (1 - by_row).clip(min=0)
-    return _Fit(expected(legendre.legvander(dates, degree)), free)
+    return _Fit(sherds * np.exp(log_shares(legendre.legvander(dates, degree), curves)), free)
