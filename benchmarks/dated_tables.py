@@ -56,6 +56,13 @@ def plateaus(random: np.random.Generator, sherds: int = 300, power: int = 3) -> 
     return _dated(counts, dates, random)
 
 
+def rough_plateaus(random: np.random.Generator) -> Dated:
+    """Plateaus with local tastes, in pots of 2 to 14 sherds. Nothing in `order` was set on these."""
+    pots, dates = plateaus(random, sherds=80)
+    sherds = pots * random.integers(2, 15, pots.shape) * random.lognormal(0, 0.3, pots.shape)
+    return sherds.round(), dates
+
+
 def presences(random: np.random.Generator) -> Dated:
     """Graves, of which it is only known which types they held."""
     counts, dates = battleships(random, sherds=8, width=0.08, shape=(50, 60))
@@ -105,6 +112,7 @@ KINDS: dict[str, Callable[[np.random.Generator], Dated]] = {
     "graves": partial(battleships, sherds=6, width=0.1),
     "presences": presences,
     "plateaus": plateaus,
+    "rough plateaus": rough_plateaus,
     "triangles": partial(plateaus, power=1),
     "drift": drift,
 }

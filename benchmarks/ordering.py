@@ -8,12 +8,12 @@ from dated_tables import KINDS, agreement, battleships, correspondence_scores
 from eigentree.support.errors import collect_warnings
 from timing import best_seconds, report
 
-TABLES, WITH_INTERVALS = 100, 10
+TABLES, WITH_INTERVALS = 100, 20
 
 
 def accuracy(random: np.random.Generator) -> None:
     for kind, make in KINDS.items():
-        ours, theirs, covered, doubted = [], [], [], []
+        ours, theirs, covered, widths, doubted = [], [], [], [], []
         for number in range(TABLES):
             counts, dates = make(random)
             resamples = 100 if number < WITH_INTERVALS else 0
@@ -23,13 +23,15 @@ def accuracy(random: np.random.Generator) -> None:
             doubted.append(any("no single" in warning for warning in found.warnings))
             true = dates.rank().to_dict()
             covered += [low <= true[name] <= high for name, (low, high) in found.ranks.items()]
+            widths += [(high - low) / len(counts) for low, high in found.ranks.values()]
         report(
             f"{kind}: rank correlation",
             np.mean(ours).item(),
             "",
             at_least=round(np.mean(theirs).item(), 3),
         )
-        report("  intervals that hold the true rank", np.mean(covered).item(), "")
+        report("  intervals that hold the true rank", np.mean(covered).item(), "", at_least=0.9)
+        report("  their width, as a share of the order", np.mean(widths).item(), "")
         report("  tables said to have no single gradient", np.mean(doubted).item(), "")
     plane = [battleships(random, width=0.3, shape=(50, 30), gradients=2)[0] for _ in range(TABLES)]
     found_out = [
@@ -48,6 +50,6 @@ def speed(random: np.random.Generator, types: int) -> None:
 
 if __name__ == "__main__":
     with collect_warnings():
-        accuracy(np.random.default_rng(2027))
+        accuracy(np.random.default_rng(2028))
         for types in (30, 300):
             speed(np.random.default_rng(0), types)
