@@ -57,7 +57,7 @@ def plateaus(random: np.random.Generator, sherds: int = 300, power: int = 3) -> 
 
 
 def rough_plateaus(random: np.random.Generator) -> Dated:
-    """Plateaus with local tastes, in pots of 2 to 14 sherds. Nothing in `order` was set on these."""
+    """Plateaus with local tastes, in pots of 2 to 14 sherds. `order` was not tuned on these."""
     pots, dates = plateaus(random, sherds=80)
     sherds = pots * random.integers(2, 15, pots.shape) * random.lognormal(0, 0.3, pots.shape)
     return sherds.round(), dates
