@@ -12,11 +12,13 @@ import numpy as np
 from eigentree.reference.runner.protocol import Run, Runnable, SimulationError, naming_run
 from eigentree.summaries.groups import SUMMARIES, blank, summarise_counts, summarise_graphs
 from eigentree.summaries.matrices import portions
+from eigentree.summaries.statistics.structure import WALKED
 from eigentree.support.edges import EdgeList, FlatEdges
 from eigentree.support.errors import collect_warnings
 from eigentree.support.types import Floats, Ints
 
 _DECIDE_STREAMS = ("numpy", "scipy", "networkx", "numba")
+_WALKED_FROM = 60
 _installed = cache(version)
 
 
@@ -97,8 +99,13 @@ def _of_graphs(graphs: list[EdgeList], counts: list[Any]) -> dict[str, tuple[lis
     """With more types than assemblages, counts fill the file, and the graph is quickly redone."""
     wide = [table is not None and table.shape[0] > table.shape[1] for table in counts]
     rows = [row for row, graph in enumerate(graphs) if graph.nodes and not wide[row]]
-    kept = [graphs[row] for row in rows]
-    nodes = np.array([graph.nodes for graph in kept], int)
-    found = [summarise_graphs(nodes[s], FlatEdges.of(kept[s]), SUMMARIES) for s in portions(nodes)]
-    names = found[0] if found else ()
-    return {name: (rows, np.concatenate([some[name] for some in found])) for name in names}
+    # So are the walks through a small one, for which a worker of graphs would load the compiler.
+    walked = [row for row in rows if counts[row] is not None or graphs[row].nodes >= _WALKED_FROM]
+    stored = {}
+    for own, names in (rows, [name for name in SUMMARIES if name not in WALKED]), (walked, WALKED):
+        kept = [graphs[row] for row in own]
+        nodes = np.array([graph.nodes for graph in kept], int)
+        found = [summarise_graphs(nodes[s], FlatEdges.of(kept[s]), names) for s in portions(nodes)]
+        for name in found[0] if found else ():
+            stored[name] = own, np.concatenate([some[name] for some in found])
+    return stored

@@ -54,3 +54,5 @@ LOCAL_CLUSTERING = Summary("mean local clustering", "graph", _local_clustering)
 ASSORTATIVITY = Summary("assortativity", "graph", _assortativity)
 PATH_LENGTH = Summary[Graphs]("mean path length", "graph", lambda graphs: graphs.walked[:, 0])
 MODULARITY = Summary[Graphs]("modularity", "graph", lambda graphs: graphs.walked[:, 1])
+WALKED = (PATH_LENGTH.name, MODULARITY.name)
+"""Those that need compiled code."""
