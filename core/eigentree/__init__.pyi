@@ -2,6 +2,7 @@ from .chains import Chain as Chain
 from .chains import DegreeBound as DegreeBound
 from .chains import DepthBound as DepthBound
 from .chains import Draws as Draws
+from .chains import NotMixedError as NotMixedError
 from .chains import Schedule as Schedule
 from .chains import Tempering as Tempering
 from .chains import grid_graph as grid_graph

@@ -143,6 +143,34 @@ def test_errors_name_the_file_and_leave_it_alone(cli, tmp_path):
     assert source.read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("count --grid 1414x1414", "too big to count"),
+        ("count --torus 330x330", "too big to count"),
+        ("count --grid 1414x1414 --depth 2000", "the limit is 3,000"),
+        ("count --complete 3900 --depth 5", "the limit is 3,000"),
+        ("sample --grid 1414x1414 --degree 3 --beta 1 -o trees.parquet", "trees to be kept"),
+        ("sample --grid 1414x1414 --degree 3 --beta 1 --chains 50", "in all the chains"),
+        ("sample --complete 3900 --degree 3 --beta 1 --kernel swop", "Unknown kernel"),
+        ("sample --torus 1414x1414 --degree 3 --beta 1 --draws 0", "draws"),
+    ],
+)
+def test_refusals_come_before_the_graph_is_built(cli, command, cause, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    for builder in ("grid_graph", "complete_graph"):
+        monkeypatch.setattr(f"eigentree.chains.{builder}", None)
+    result = cli(*command.split())
+    assert result.exit_code == 2 and cause in result.stderr
+
+
+def test_draws_that_have_not_mixed_are_not_written(cli, tmp_path):
+    command = "sample --grid 31x31 --degree 2 --beta 12 --budget 0.3 -o"
+    result = cli(*command.split(), tmp_path / "trees.parquet")
+    assert result.exit_code == 2 and "budget of 0.3 s" in result.stderr
+    assert not result.stdout and not list(tmp_path.iterdir())
+
+
 def test_count(cli, cli_json):
     counted = cli_json("count", "--grid", "3x4", "--root", "0,0", "--depth", 5)
     assert counted["exact"] and counted["low"] == counted["high"] == np.log10(514)

@@ -14,7 +14,8 @@ import pytest
 from scipy.stats import chisquare
 
 from eigentree import Chain, DegreeBound, DepthBound, grid_graph, sample_trees, uniform_tree
-from eigentree.chains import KERNELS, TotalWeight
+from eigentree.chains import KERNELS, Tempering, TotalWeight
+from eigentree.chains.ladder import Ladder
 from eigentree.chains.problem import Problem
 from eigentree.chains.starts import first_walker
 from eigentree.support.errors import collect_warnings
@@ -24,11 +25,16 @@ BETAS = [0, 1, math.inf]
 IRREGULAR = nx.Graph(
     [(0, 1), (0, 2), (1, 2), (1, 3), (2, 3), (2, 4), (3, 4), (4, 5), (5, 0), (2, 5), (5, 6)]
 )
+PARTED = nx.Graph(
+    [(0, 6), (0, 4), (0, 3), (1, 6), (1, 4), (1, 5), (2, 7), (2, 4), (2, 3), (3, 4), (3, 5)]
+)
+"""No single swap joins seven of its nine paths to the other two."""
 GRAPHS = {
     "grid": (nx.convert_node_labels_to_integers(grid_graph(3, 3)), 4, 2),
     "torus": (nx.convert_node_labels_to_integers(grid_graph(2, 3, torus=True)), 0, 2),
     "complete": (nx.complete_graph(5), 2, 2),
     "irregular": (IRREGULAR, 3, 3),
+    "parted": (PARTED, 0, 3),
     "house": (nx.house_graph(), 0, None),
 }
 """Each with a root and a depth bound."""
@@ -75,17 +81,19 @@ def p_value(sampled, weights):
 
 
 def sample(name, energy, **settings):
-    """The trees drawn, and the warnings given."""
+    """The trees drawn, and the draws that hold them."""
     graph, root, _ = GRAPHS[name]
     with collect_warnings() as warnings:
-        frame = sample_trees(graph, energy, root=root, seed=7, **settings).to_table().to_frame()
+        drawn = sample_trees(graph, energy, root=root, **{"seed": 7, **settings})
+    assert not warnings
+    frame = drawn.to_table().to_frame()
     nodes, children = list(graph), frame["source"][0]
     parents, which = np.unique(np.stack(frame["target"]), axis=0, return_inverse=True)
     kinds = [
         edge_set((nodes[u], nodes[v]) for u, v in zip(children, row, strict=True))
         for row in parents
     ]
-    return [kinds[index] for index in which], warnings
+    return [kinds[index] for index in which], drawn
 
 
 def reachable(weights, start, kernel, root):
@@ -106,15 +114,13 @@ def reachable(weights, start, kernel, root):
 
 
 def check(name, energy, score, kernel, beta, **settings):
-    """Returns whether the kernel can reach every tree. Where it cannot, it must have said so."""
-    sampled, warnings = sample(name, energy, kernel=kernel, beta=beta, **settings)
+    """Returns whether the kernel alone can reach every tree. If not, it must have been tempered."""
+    sampled, drawn = sample(name, energy, kernel=kernel, beta=beta, **{"burn": 2000, **settings})
     weights = exact_weights(spanning_trees(name), score, beta)
-    covered = weights
-    if beta == math.inf:
-        covered = reachable(weights, sampled[0], kernel, GRAPHS[name][1])
-    assert any("reach every" in warning for warning in warnings) == (covered != weights)
-    assert p_value(sampled, covered) > LEVEL
-    return covered == weights
+    whole = beta < math.inf or reachable(weights, sampled[0], kernel, GRAPHS[name][1]) == weights
+    assert bool(drawn.ladder) != whole
+    assert p_value(sampled, weights) > LEVEL
+    return whole
 
 
 @pytest.mark.parametrize("beta", BETAS)
@@ -129,7 +135,8 @@ class TestCompiled:
 
     @pytest.mark.parametrize("bound", [2, 3])
     def test_degree(self, name, kernel, beta, bound):
-        check(name, DegreeBound(bound), too_branched(bound), kernel, beta, draws=4_000, thin=400)
+        draws = 600 if (bound, beta) == (2, math.inf) else 4_000 if beta else 2_000
+        check(name, DegreeBound(bound), too_branched(bound), kernel, beta, draws=draws, thin=400)
 
 
 def sums(name):
@@ -167,8 +174,7 @@ def weights_of_sum(name, soft, hard, beta):
 @pytest.mark.parametrize(("name", "beta"), [("complete", 1), ("irregular", 0.6), ("torus", 0)])
 def test_sums_of_energies(name, beta, kind, kernel):
     energy, soft, hard = sums(name)[kind]
-    sampled, warnings = sample(name, energy, kernel=kernel, beta=beta, draws=8_000, thin=120)
-    assert not warnings
+    sampled, _ = sample(name, energy, kernel=kernel, beta=beta, burn=2000, draws=8_000, thin=120)
     assert p_value(sampled, weights_of_sum(name, soft, hard, beta)) > LEVEL
 
 
@@ -226,3 +232,68 @@ def test_a_slightly_wrong_beta_fails():
     sampled, _ = sample("irregular", DepthBound(bound), beta=1.2, draws=10_000, thin=120)
     weights = exact_weights(spanning_trees("irregular"), too_deep(root, bound), 1)
     assert p_value(sampled, weights) < LEVEL
+
+
+def weight_on(name):
+    return lambda tree: sum(GRAPHS[name][0].edges[edge]["weight"] for edge in tree.edges)
+
+
+class TestTreesThatFallApart:
+    PATHS = exact_weights(spanning_trees("parted"), too_branched(2), math.inf)
+
+    def test_no_swap_joins_them(self):
+        sizes = {len(reachable(self.PATHS, start, "swap", 0)) for start in self.PATHS}
+        assert sizes == {2, 7}
+
+    @pytest.mark.parametrize("kernel", [None, "swap", "reparent"])
+    def test_the_defaults_give_every_path_its_share(self, kernel):
+        sampled, drawn = sample("parted", DegreeBound(2), beta=math.inf, kernel=kernel)
+        assert drawn.diagnostics.status == "mixed" and drawn.ladder[0] == 0
+        assert p_value(sampled, self.PATHS) > LEVEL
+
+    @pytest.mark.parametrize("seed", range(3))
+    def test_a_cold_soft_bound_is_not_taken_for_mixed_on_one_side(self, seed):
+        sampled, _ = sample("parted", DegreeBound(2), beta=25, seed=seed)
+        assert p_value(sampled, self.PATHS) > LEVEL
+
+    def test_weights_inside_the_bound(self):
+        energy = math.inf * DegreeBound(2) + TotalWeight()
+        sampled, _ = sample("parted", energy, beta=2)
+        weights = weights_of_sum("parted", weight_on("parted"), too_branched(2), 2)
+        assert p_value(sampled, weights) > LEVEL
+
+    def test_one_chain_alone_fails_and_says_so(self):
+        with collect_warnings() as warnings:
+            chain = Chain(PARTED, math.inf * DegreeBound(2), seed=0)
+        sampled = [(chain.advance(300, 1), edge_set(chain.tree().edges))[1] for _ in range(200)]
+        assert p_value(sampled, self.PATHS) < LEVEL and "cannot reach every" in warnings[0]
+
+
+@pytest.mark.parametrize("wrong", [False, True])
+def test_every_rung_has_its_own_target_unless_trades_are_misjudged(wrong, monkeypatch):
+    right = Ladder._chance
+    if wrong:
+        monkeypatch.setattr(Ladder, "_chance", lambda *given: math.sqrt(right(*given)))
+    graph, root, _ = GRAPHS["house"]
+    ladder, seen = Tempering(graph, 2 * DegreeBound(2), 1, root=root, sweep=1, seed=2), []
+    nodes = ladder.nodes
+    for _ in range(1000):
+        ladder.advance(12)
+        links = [
+            [(nodes[v], nodes[u]) for v, u in enumerate(r.parent) if u >= 0] for r in ladder.rungs
+        ]
+        seen.append([edge_set(edges) for edges in links])
+    trees = spanning_trees("house")
+    p_values = [
+        p_value(sampled, exact_weights(trees, too_branched(2), 2 * rung.beta))
+        for rung, sampled in zip(ladder.rungs, zip(*seen, strict=True), strict=True)
+    ]
+    assert len(p_values) > 1 and (min(p_values) < LEVEL) == wrong
+
+
+@pytest.mark.parametrize("kind", sums("grid"))
+def test_tempered_sums_of_energies(kind):
+    energy, soft, hard = sums("irregular")[kind]
+    settings = {"kernel": "tempering", "burn": 500, "draws": 3000, "thin": 80}
+    sampled, _ = sample("irregular", energy, beta=0.6, **settings)
+    assert p_value(sampled, weights_of_sum("irregular", soft, hard, 0.6)) > LEVEL

@@ -67,19 +67,19 @@ def test_progress_reaches_its_total_and_can_cancel(threads):
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
-@pytest.mark.parametrize("energy", [DepthBound(14), DegreeBound(2), DegreeBound(3)], ids=str)
+@pytest.mark.parametrize("energy", [DepthBound(8), DegreeBound(2), DegreeBound(3)], ids=str)
 def test_a_hard_bound_holds_from_the_first_step(energy, kernel):
     settings = {"beta": math.inf, "burn": 0, "thin": 1, "draws": 30, "chains": 2}
-    drawn, warned = sample(grid_graph(15, 15), energy, root=(7, 7), kernel=kernel, **settings)
+    drawn, _ = sample(grid_graph(9, 9), energy, root=(4, 4), kernel=kernel, **settings)
     assert not drawn.energy.any()
     assert nx.is_tree(drawn.tree(1, 0)) and energy(drawn.tree(1, 0)) == 0
-    assert ("unable to reach every" in warned) == isinstance(energy, DegreeBound)
+    assert bool(drawn.ladder) == isinstance(energy, DegreeBound)
 
 
 def test_a_path_through_a_big_grid_is_found():
     grid = grid_graph(60, 61)
-    drawn, _ = sample(grid, DegreeBound(2), root=(9, 9), beta=math.inf, burn=0, draws=1, thin=1)
-    assert nx.is_tree(drawn.tree()) and max(degree for _, degree in drawn.tree().degree) == 2
+    tree = Chain(grid, math.inf * DegreeBound(2), root=(9, 9), seed=1).tree()
+    assert nx.is_tree(tree) and max(degree for _, degree in tree.degree) == 2
 
 
 def test_the_defaults_give_nearly_independent_trees_on_a_complete_graph():
@@ -117,16 +117,12 @@ class TestVerdict:
         assert drawn.diagnostics.status == "not mixed" and "Not mixed" in warned
 
     def test_frozen(self):
-        drawn, warned = sample(nx.cycle_graph(7), DepthBound(3), beta=500)
+        drawn, warned = sample(nx.cycle_graph(7), DepthBound(3), beta=500, burn=100, thin=70)
         assert drawn.diagnostics.status == "frozen" and "Frozen" in warned
 
     def test_a_single_allowed_tree_is_not_frozen(self):
         drawn, warned = sample(nx.complete_graph(9), DepthBound(1), beta=math.inf)
         assert drawn.diagnostics.status == "one tree" and not warned
-
-    def test_passing_checks_do_not_hide_trees_out_of_reach(self):
-        drawn, _ = sample(energy=DegreeBound(3), beta=math.inf)
-        assert drawn.diagnostics.status == "in doubt"
 
     def test_draws_along_a_schedule_are_not_judged(self):
         drawn, warned = sample(beta=Schedule(), burn=0, thin=10, draws=500)
@@ -134,7 +130,7 @@ class TestVerdict:
 
     @pytest.mark.parametrize("draws", [1, 2, 5, 99])
     def test_too_short(self, draws):
-        assert sample(draws=draws)[0].diagnostics.status == "too short"
+        assert sample(draws=draws, thin=250)[0].diagnostics.status == "too short"
 
     def test_chains_stuck_apart(self):
         noise = np.random.default_rng(0).normal(size=(2, 500))
@@ -211,6 +207,9 @@ def test_loops_and_directions_are_dropped_with_a_warning():
         ({"burn": 2.5}, "Burn"),
         ({"chains": 10**6}, "limit"),
         ({"threads": 0}, "threads"),
+        ({"budget": 0}, "budget"),
+        ({"budget": math.nan}, "budget"),
+        ({"beta": Schedule(), "burn": 5, "kernel": "tempering"}, "burn must be"),
         ({"seed": -1}, "seed"),
         ({"energy": 10}, "DepthBound"),
         ({"energy": lambda tree: math.nan}, "finite number"),

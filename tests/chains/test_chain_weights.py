@@ -100,13 +100,13 @@ def test_a_sum_is_a_value_that_reads_as_it_was_written():
     assert energy == pickle.loads(pickle.dumps(energy)) == parse_energy("2*Depth(10)+.5*weight()")
 
 
-def test_a_sum_of_bounds_is_hard_at_infinite_beta_and_its_doubts_are_told():
+def test_a_sum_of_bounds_is_hard_at_infinite_beta_and_tempered():
     with collect_warnings() as warnings:
         drawn = sample_trees(
-            grid_graph(7, 7), DepthBound(8) + DegreeBound(3), beta=math.inf, root=(3, 3), seed=1
+            grid_graph(5, 5), DepthBound(6) + DegreeBound(3), beta=math.inf, root=(2, 2), seed=1
         )
-    assert drawn.max_depth.max() == 8 and max(dict(drawn.tree().degree).values()) == 3
-    assert "unable to reach every" in warnings[0]
+    assert drawn.max_depth.max() == 6 and max(dict(drawn.tree().degree).values()) == 3
+    assert drawn.ladder and drawn.diagnostics.status == "mixed" and not warnings
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from .chain import Chain as Chain
 from .chain import Trace as Trace
 from .counting.count import TreeCount as TreeCount
 from .counting.count import count_trees as count_trees
+from .counting.count import require_countable as require_countable
 from .diagnostics import Diagnostics as Diagnostics
 from .diagnostics import effective_size as effective_size
 from .draws import Draws as Draws
@@ -27,10 +28,12 @@ from .parsing import parse_betas as parse_betas
 from .parsing import parse_energy as parse_energy
 from .parsing import parse_grid as parse_grid
 from .parsing import parse_root as parse_root
+from .sampling import Sampling as Sampling
 from .sampling import sample_trees as sample_trees
 from .schedule import Schedule as Schedule
 from .schedule import stretches as stretches
 from .stepper import Move as Move
+from .team import NotMixedError as NotMixedError
 from .tempering import TEMPERING as TEMPERING
 from .tempering import Rung as Rung
 from .tempering import Tempering as Tempering

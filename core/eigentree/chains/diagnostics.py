@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -17,11 +17,13 @@ from eigentree.support.types import Floats
 if TYPE_CHECKING:
     import pandas as pd
 
-Status = Literal["mixed", "not mixed", "frozen", "too short", "one tree", "annealing", "in doubt"]
+Status = Literal["mixed", "not mixed", "frozen", "too short", "one tree", "annealing"]
 
 _R_HAT = 1.05
 _EFFECTIVE = 100
 _DRAWS_PER_CHAIN = 20
+_DRAWS_PER_TRIP = 8
+"""A ladder's draws count for at most this many to each tree that came from its hottest rung."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,6 +34,15 @@ class Diagnostics(Tabular):
     verdict: str
     r_hat: Mapping[str, float]
     effective_size: Mapping[str, float]
+    worst_r_hat: float
+    worth: float
+    """The least effective size or, if that is less, what a ladder's trips vouch for."""
+    figures: str
+
+    def of_fewer(self, kept: int) -> Diagnostics:
+        """For `kept` draws, evenly spread among those that were judged."""
+        sizes = {name: min(size, kept) for name, size in self.effective_size.items()}
+        return replace(self, effective_size=sizes, worth=min(self.worth, kept))
 
     @property
     def summary(self) -> str:
@@ -65,37 +76,48 @@ def split_r_hat(values: ArrayLike) -> float:
         return float(array_stats.rhat(rows))
 
 
-def judge(measured: Mapping[str, ArrayLike]) -> Diagnostics:
-    """Judge named quantities, each with one row of draws per chain."""
+def judge(measured: Mapping[str, ArrayLike], trips: int | None = None) -> Diagnostics:
+    """Judge named quantities, each with one row of draws per chain. Ladders give their `trips`."""
     traces = {name: _rows(values) for name, values in measured.items()}
     r_hat = {name: split_r_hat(rows) for name, rows in traces.items()}
     sizes = {name: effective_size(rows) for name, rows in traces.items()}
-    return Diagnostics(*_verdict(np.stack(list(traces.values())), r_hat, sizes), r_hat, sizes)
+    moving = [name for name in r_hat if not math.isnan(r_hat[name] + sizes[name])]
+    stacked = np.stack(list(traces.values()))
+    _, chains, draws = stacked.shape
+    worst, worth, figures = math.inf, 0.0, "nothing measured had changed"
+    if moving:
+        apart, scarce = max(moving, key=r_hat.__getitem__), min(moving, key=sizes.__getitem__)
+        worst, worth = r_hat[apart], sizes[scarce]
+        figures = (
+            f"R-hat is {f'{worst:.3f}' if worst < 100 else 'over 100'} at worst "
+            f"({apart.replace('_', ' ')}), and the {chains * draws:,} trees looked at are worth "
+            f"{worth:,.0f} independent ones ({scarce.replace('_', ' ')})"
+        )
+    same = trips is not None and bool((stacked == stacked[:, :1, :1]).all())
+    if same:
+        worst, worth = 1.0, chains * draws
+    if trips is not None:
+        worth = min(worth, _DRAWS_PER_TRIP * trips)
+        figures += f", with {trips:,} trips from the hottest rung to the coldest"
 
-
-def _verdict(
-    traces: Floats, r_hat: Mapping[str, float], sizes: Mapping[str, float]
-) -> tuple[Status, str]:
-    _, chains, draws = traces.shape
-    still = int((traces == traces[..., :1]).all(axis=(0, 2)).sum())
+    # A ladder's coldest tree may rightly stand still. Its trips tell whether it had to.
+    still = int((stacked == stacked[..., :1]).all(axis=(0, 2)).sum()) if trips is None else 0
+    advice = "Leave out burn and thin, and the sampler finds its own."
+    status: Status
     if still and draws >= _DRAWS_PER_CHAIN:
         which = "the chain" if chains == 1 else f"{still} of the {chains} chains"
-        return "frozen", (
-            f"Frozen: nothing measured in {which} changed over {draws:,} draws. "
-            "Lower beta, raise thin, or try another kernel."
-        )
-    moving = [name for name in r_hat if not math.isnan(r_hat[name] + sizes[name])]
-    if draws < _DRAWS_PER_CHAIN or chains * draws < _EFFECTIVE or not moving:
-        return "too short", f"Too few draws to judge mixing: take at least {_EFFECTIVE}."
-    worst, scarcest = max(moving, key=r_hat.__getitem__), min(moving, key=sizes.__getitem__)
-    shown = f"{r_hat[worst]:.2f}" if r_hat[worst] < 100 else "over 100"
-    figures = (
-        f"R-hat is at most {shown} ({worst.replace('_', ' ')}), and the {chains * draws:,} draws "
-        f"are worth {sizes[scarcest]:,.0f} independent ones ({scarcest.replace('_', ' ')})"
-    )
-    if r_hat[worst] > _R_HAT or sizes[scarcest] < min(_EFFECTIVE, chains * draws / 4):
-        return "not mixed", f"Not mixed: {figures.replace('at most ', '')}. Raise burn and thin."
-    return "mixed", f"Mixed, as far as these checks can tell: {figures}."
+        status, worth = "frozen", 0
+        verdict = f"Frozen: nothing measured in {which} changed over {draws:,} draws. {advice}"
+    elif draws < _DRAWS_PER_CHAIN or chains * draws < _EFFECTIVE or not (moving or same):
+        status, verdict = "too short", f"Too few draws to judge mixing: take at least {_EFFECTIVE}."
+    elif worst > _R_HAT or worth < min(_EFFECTIVE, chains * draws / 4):
+        status, verdict = "not mixed", f"Not mixed: {figures}. {advice}"
+    elif same:
+        status = "one tree"
+        verdict = f"One tree has nearly all the probability: {trips:,} trips found no rival to it."
+    else:
+        status, verdict = "mixed", f"Mixed, as far as these checks can tell: {figures}."
+    return Diagnostics(status, verdict, r_hat, sizes, worst, worth, figures)
 
 
 def _rows(values: ArrayLike) -> Floats:

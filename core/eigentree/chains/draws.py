@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from eigentree import __version__
 from eigentree.chains.arrays import Indices
-from eigentree.chains.diagnostics import Diagnostics, judge
+from eigentree.chains.diagnostics import Diagnostics
 from eigentree.chains.energies.terms import describe
-from eigentree.chains.feasibility import has_one_tree
 from eigentree.chains.problem import Problem
 from eigentree.chains.schedule import Schedule, settles_at
 from eigentree.support.edges import EdgeList
@@ -38,38 +36,20 @@ class Draws(Tabular):
     """How many of each chain's steps after the burn-in changed the tree."""
     burn: int
     thin: int
+    diagnostics: Diagnostics
+    """Split R-hat, effective sample size and a verdict."""
+    ladder: tuple[float, ...]
+    """The betas of the rungs from hot to cold, if the chains were tempered."""
     _problem: Problem
     _schedule: Schedule
     _seed: int | None
-    _mean_parent: Floats
     _parents: Indices
     """Chains by draws by nodes. If the trees are not kept, it has only the last draw."""
 
-    @cached_property
-    def diagnostics(self) -> Diagnostics:
-        """Split R-hat, effective sample size and a verdict."""
-        problem, beta = self._problem, self._schedule.betas[-1]
-        hard = problem.hard(beta)
-        found = judge({**self._traces(), "mean_parent": self._mean_parent})
-        if problem.rooted.is_tree or (hard and has_one_tree(problem.rooted, hard)):
-            return replace(
-                found,
-                status="one tree",
-                verdict="Only one tree is possible, and every draw is that tree.",
-            )
-        if self.burn + self.thin <= settles_at(self._schedule):
-            return replace(
-                found,
-                status="annealing",
-                verdict="Beta changed between the draws, so they have no one target to mix to.",
-            )
-        if found.status == "mixed" and problem.unreachable(beta):
-            return replace(
-                found,
-                status="in doubt",
-                verdict="In doubt: the checks pass, but cannot see trees that are never reached.",
-            )
-        return found
+    @property
+    def kernel(self) -> str:
+        """The one that took the steps, on every rung if there was a ladder."""
+        return self._problem.kernel
 
     @property
     def acceptance_rate(self) -> float:
@@ -133,10 +113,11 @@ class Draws(Tabular):
     @property
     def summary(self) -> str:
         chains, draws = self.energy.shape
+        tempered = f", tempered on {len(self.ladder)} rungs" * bool(self.ladder)
         return (
             f"{chains} chain{'s' * (chains > 1)} of {draws:,} tree{'s' * (draws > 1)} on "
             f"{len(self._problem.rooted.nodes):,} nodes: {describe(self._problem.energy)}, "
-            f"beta {self._beta()}, {self._problem.kernel} kernel.\n"
+            f"beta {self._beta()}, {self.kernel} kernel{tempered}.\n"
             f"Burn {self.burn:,}, thin {self.thin:,}; {self.acceptance_rate:.1%} of the steps "
             f"moved.\n{self.diagnostics.verdict}"
         )
@@ -159,7 +140,8 @@ class Draws(Tabular):
         return {
             "energy": describe(self._problem.energy),
             "root": str(rooted.nodes[rooted.root]),
-            "kernel": self._problem.kernel,
+            "kernel": self.kernel,
+            "rungs": len(self.ladder) or 1,
             "beta": self._beta(),
             "chains": len(self.energy),
             "burn": self.burn,

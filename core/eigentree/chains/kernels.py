@@ -1,5 +1,6 @@
 """The kernels by name, and the compiled loops that run a chain and measure it."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from eigentree.chains import proposals, rules
 from eigentree.chains.arrays import Adjacency, Indices, Tree, index, signed
 from eigentree.chains.energies.catalogue import ENERGIES
 from eigentree.chains.energies.degree import DegreeBound
+from eigentree.chains.energies.terms import Energy, terms_of
 from eigentree.chains.randomness import Randomness, roll
 from eigentree.chains.target import Target, energy_of
 from eigentree.chains.tree import rehang, restore_depths, shift_branch
@@ -24,6 +26,15 @@ DEFAULT_KERNEL = "swap"
 _DEGREE = ENERGIES.index(DegreeBound)
 _MIX = np.repeat([SWAP, REPARENT, GIBBS], [10, 21, 1])
 """The mixture's shares. `gibbs` does least for its cost, above all where degrees are high."""
+
+
+def best_kernel(energy: Energy, beta: float) -> str:
+    """Swaps seldom find the few free moves of a tree that is nearly one corridor."""
+    corridors = any(
+        term == DegreeBound(2) and (scale == math.inf or scale * beta >= 5)
+        for scale, term in terms_of(energy)
+    )
+    return "pivot" if corridors else DEFAULT_KERNEL
 
 
 @inner

@@ -12,6 +12,7 @@ import numpy as np
 
 from eigentree.chains import kernels
 from eigentree.chains.arrays import Indices, Tree
+from eigentree.chains.energies.terms import BoundTerm, terms_of
 from eigentree.chains.kernels import Measures
 from eigentree.chains.problem import Problem
 from eigentree.chains.schedule import Schedule, as_schedule
@@ -27,32 +28,39 @@ _SETTLED_SHARE = 0.8
 """On the way to a finite beta, it also ends where this share has one least energy."""
 _COLDEST = 1e9
 _SOFT_RUNGS, _RUNGS = 8, 32
-"""The most rungs under a bound alone, and under any other energy. The hottest are left out."""
+"""The most rungs under bounds alone, and under any other energy. The hottest are left out."""
 
 
-def settled_energies(walker: Walker, beta: float, out: Floats) -> Iterator[None]:
-    """Settle at `beta`, and then fill `out` with a draw after as many steps as there are nodes."""
-    nodes, schedule = len(walker.tree.parent), as_schedule(beta)
+def settled_energies(walker: Walker, beta: float, out: Floats, sweeps: int = 1) -> Iterator[None]:
+    """Settle at `beta`, and then fill `out` with a draw after every `sweeps` steps per node."""
+    thin, schedule = sweeps * len(walker.tree.parent), as_schedule(beta)
     measures = blank_measures(walker.problem, len(out))
-    yield from walker.advance(nodes * (len(out) // 5 + 5), schedule)
-    yield from walker.record(nodes, schedule, measures)
+    yield from walker.advance(thin * (len(out) // 5 + 5), schedule)
+    yield from walker.record(thin, schedule, measures)
     out[:] = measures.energy
 
 
-def climb(walker: Walker, top: float, draws: int, betas: list[float]) -> Iterator[None]:
+def climb(
+    walker: Walker, top: float, draws: int, betas: list[float], slowest: int = 1
+) -> Iterator[None]:
     """Fill `betas` from 0 up to below `top`, spaced so that neighbours' energies overlap.
 
-    A gap of one over the energy's standard deviation lets about half of their trades through.
+    A gap of one over the energy's standard deviation lets about half of their trades through. Where
+    the energy drifts slowly, the draws are spread out, up to `slowest` steps per node.
     """
-    beta, unit, energies = 0.0, 0.0, np.empty(draws)
+    beta, unit, sweeps, energies = 0.0, 0.0, 1, np.empty(draws)
     while beta < top and beta <= _COLDEST * unit:
-        betas.append(beta)
-        yield from settled_energies(walker, beta, energies)
+        yield from settled_energies(walker, beta, energies, sweeps)
         least, spread = energies.min(), float(energies.std())
         share = (energies == least).mean()
-        if (least == 0 and share >= _LAST_SHARE) or (top < math.inf and share >= _SETTLED_SHARE):
+        arrived = least == 0 and share >= _LAST_SHARE
+        if beta and not arrived and sweeps < slowest and np.diff(energies).std() <= 0.7 * spread:
+            sweeps *= 2
+            continue
+        betas.append(beta)
+        if arrived or share >= (_SETTLED_SHARE if top < math.inf else 1):
             return
-        unit = unit or 1 / (spread or 1)
+        unit = unit or 1 / spread
         beta += 1 / max(spread, 1 / max(beta, unit))
 
 
@@ -62,7 +70,7 @@ def tune(
     random: np.random.Generator,
     parent: Indices,
     levels: list[Level],
-    most: int | None = None,
+    most: int,
 ) -> Iterator[None]:
     """Fill `levels`, from hot to cold, with the target last. `parent` is any allowed tree.
 
@@ -70,20 +78,21 @@ def tune(
     cooled inside it. A bound that cannot cut the trees apart is softened only if it stands alone.
     """
     hard, nodes = problem.hard(beta), len(parent)
-    draws = 32 if problem.target is None or nodes > 2_000 else 96
+    draws, slowest = 32 if nodes > 2_000 else 64, 32 if problem.target else 2
     cooling: list[float] = []
     if beta < math.inf:
-        yield from climb(Walker(problem, random, parent), beta, draws, cooling)
+        yield from climb(Walker(problem, random, parent), beta, draws, cooling, slowest)
     levels[:] = [(problem, rung) for rung in (*cooling, beta)]
     if hard is not None and (problem.unreachable(beta) or not problem.has_soft_terms(beta)):
         soft, softening = Problem(problem.rooted, hard, None, problem.kernel), list[float]()
-        yield from climb(Walker(soft, random), math.inf, draws, softening)
+        yield from climb(Walker(soft, random), math.inf, draws, softening, slowest)
         inside = levels if problem.has_soft_terms(beta) else levels[-1:]
         levels[:] = [(soft, rung) for rung in softening[1 - _SOFT_RUNGS :]] + inside
         if len(inside) > 1:  # The two legs meet at beta 0, so neither can lose its hot end.
-            levels[:] = _fewer(levels, len(levels) - len(inside), most or 2 * _RUNGS)
+            levels[:] = _fewer(levels, len(levels) - len(inside), min(most, 2 * _RUNGS))
             return
-    del levels[: -(most or _RUNGS)]
+    bounds = all(isinstance(term, BoundTerm) for _, term in terms_of(problem.energy))
+    del levels[: -min(most, _SOFT_RUNGS if bounds else _RUNGS)]
     if len(levels) == 1:
         levels *= 2
 
@@ -112,9 +121,16 @@ class Ladder:
     """
 
     def __init__(
-        self, levels: Sequence[Level], random: np.random.Generator, parent: Indices, sweep: int
+        self,
+        levels: Sequence[Level],
+        random: np.random.Generator,
+        parent: Indices,
+        sweep: int,
+        steps: int = 0,
     ) -> None:
         self.walkers = [Walker(problem, random, parent) for problem, _ in levels]
+        for walker in self.walkers:
+            walker.steps = steps
         self.schedules = [as_schedule(beta) for _, beta in levels]
         self.problem, self.sweep = levels[-1][0], sweep
         self.replicas = list(range(len(levels)))

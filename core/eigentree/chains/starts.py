@@ -9,13 +9,14 @@ import numpy as np
 
 from eigentree.chains.arrays import Indices
 from eigentree.chains.energies import DepthBound
-from eigentree.chains.energies.terms import describe
+from eigentree.chains.energies.terms import describe, require_not_negative
 from eigentree.chains.graphs import RootedGraph
+from eigentree.chains.kernels import best_kernel
 from eigentree.chains.problem import Problem
 from eigentree.chains.schedule import as_schedule
 from eigentree.chains.stepper import Stepper
 from eigentree.chains.walker import Walker, finish
-from eigentree.chains.wilson import shortest_parents
+from eigentree.chains.wilson import shortest_parents, uniform_parents
 from eigentree.support.errors import InputError
 
 _LOOKS = 200
@@ -29,14 +30,22 @@ def first_walker(problem: Problem, random: np.random.Generator, beta: float) -> 
     return walker
 
 
+def unlike_start(rooted: RootedGraph, random: np.random.Generator, index: int) -> Indices:
+    """By turns a uniform tree, the shallowest, another uniform one, and a winding one."""
+    if index % 2 == 0:
+        return uniform_parents(rooted, random)
+    return shortest_parents(rooted, random) if index % 4 == 1 else _winding(rooted)
+
+
 def enter_bound(walker: Walker, random: np.random.Generator, beta: float) -> Iterator[None]:
     """Give the walker a tree that is allowed at `beta`, without counting any steps."""
     rooted, hard = walker.problem.rooted, walker.problem.hard(beta)
     if hard is None:
         return
     walker.problem.check(beta)
-    problem = Problem(rooted, hard, None, "swap")
-    if Stepper(problem, walker.tree).energy <= 0:
+    problem = Problem(rooted, hard, None, best_kernel(hard, math.inf))
+    if (energy := Stepper(problem, walker.tree).energy) <= 0:
+        require_not_negative(hard, energy)
         return
     if type(hard) is DepthBound:
         walker.replant(_shortened(walker, hard.bound, random))
@@ -44,7 +53,7 @@ def enter_bound(walker: Walker, random: np.random.Generator, beta: float) -> Ite
     search = Walker(problem, random, walker.tree.parent)
     yield from _anneal(search)
     if search.energy > 0 and problem.target is not None:
-        search.replant(winding(rooted))
+        search.replant(_winding(rooted))
         yield from _anneal(search, coldest=True)
     if search.energy > 0:
         raise InputError(
@@ -78,7 +87,7 @@ def _anneal(search: Walker, coldest: bool = False) -> Iterator[None]:
         steps *= 2
 
 
-def winding(rooted: RootedGraph) -> Indices:
+def _winding(rooted: RootedGraph) -> Indices:
     """A depth-first tree by Warnsdorff's rule: go on to the neighbour with the fewest ways out.
 
     It seldom branches, and on a grid it is a single path.

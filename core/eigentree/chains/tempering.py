@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -69,7 +70,7 @@ class Tempering(Watched[Ladder]):
             generator(seed),
             Problem(graph, energy, root, kernel),
         )
-        most = None if rungs is None else whole(rungs, "The number of rungs", 2)
+        most = sys.maxsize if rungs is None else whole(rungs, "The number of rungs", 2)
         self.sweep = len(graph) if sweep is None else whole(sweep, "The steps of a sweep", 1)
         require_bounds(energy, beta)
         problem.check(beta)

@@ -24,5 +24,14 @@ def warm_up() -> None:
         chain.step(1.0)
     exact_counts(graph, energy)
     with collect_warnings():
-        sample_trees(graph, energy, beta=Schedule((0, 1), 2), burn=0, thin=1, draws=4, seed=0)
+        sample_trees(
+            graph,
+            energy,
+            beta=Schedule((0, 1), 2),
+            kernel="tempering",
+            burn=2,
+            thin=1,
+            draws=4,
+            seed=0,
+        )
         lightest_tree(scattered_points(12, seed=0), 2)

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+import math
+import sys
+import time
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import typer
 
 from eigentree.cli.options import option, refuse_overwriting, refuse_together, require_suffix
+from eigentree.cli.output import progress_bar
 from eigentree.support.errors import InputError, prefix_errors
+from eigentree.support.progress import Progress
 
 if TYPE_CHECKING:
     from eigentree.chains import Bound
@@ -25,6 +32,13 @@ RootOption = Annotated[
 ThreadsOption = Annotated[int | None, option("Run", "Chains at once.", None, "one per core")]
 
 
+class Size(NamedTuple):
+    nodes: int
+    edges: int
+    band: int = 0
+    """The least width of a band that holds the Laplacian, where that is known."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class GraphOptions:
     grid: Annotated[str | None, option("Graph", "A grid, such as 11x11.", "ROWSxCOLUMNS")] = None
@@ -33,8 +47,11 @@ class GraphOptions:
     graph: Annotated[Path | None, option("Graph", "A graph file.", "FILE")] = None
     root: RootOption = None
 
-    def read(self) -> tuple[Graph, Hashable]:
-        """The graph that the options name, and its root."""
+    def read(self, check: Callable[[Size], object] = lambda _: None) -> tuple[Graph, Hashable]:
+        """The graph that the options name, and its root.
+
+        A big graph takes long to build, so `check` may first refuse it by its size.
+        """
         from eigentree.chains import complete_graph, grid_graph, parse_grid, parse_root
 
         require_one(grid=self.grid, torus=self.torus, complete=self.complete, graph=self.graph)
@@ -42,14 +59,40 @@ class GraphOptions:
             from eigentree.files import read_graph
 
             graph = read_graph(self.graph)
-        elif self.complete is not None:
-            graph = complete_graph(self.complete)
+        elif (nodes := self.complete) is not None:
+            check(Size(max(nodes, 1), nodes * (nodes - 1) // 2))
+            graph = complete_graph(nodes)
         else:
             wraps = self.grid is None
             with prefix_errors("--torus" if wraps else "--grid"):
-                graph = grid_graph(*parse_grid(self.grid or self.torus or ""), torus=wraps)
+                sides = parse_grid(self.grid or self.torus or "")
+            nodes, narrow = math.prod(sides), min(sides)
+            rings = sum(nodes // side for side in sides if wraps and side > 2)
+            band = narrow * (2 if wraps and narrow > 2 else 1)
+            check(Size(max(nodes, 1), 2 * nodes - sum(sides) + rings, band))
+            with prefix_errors("--torus" if wraps else "--grid"):
+                graph = grid_graph(*sides, torus=wraps)
         with naming(self.graph):
             return graph, parse_root(self.root, graph)
+
+
+@contextmanager
+def time_left(label: str) -> Iterator[Progress]:
+    """A bar in a terminal. A log gets a line now and then, if the work is long."""
+    if sys.stderr.isatty():
+        with progress_bar(label) as progress:
+            yield progress
+        return
+    last, wait = (time.monotonic(), 0), 3
+
+    def log(done: int, total: int) -> None:
+        nonlocal last, wait
+        if (spent := time.monotonic() - last[0]) > wait and done > last[1]:
+            left = spent * (total - done) / (done - last[1])
+            typer.echo(f"{label}: {done / total:.0%}, about {left:,.0f} s left", err=True)
+            last, wait = (last[0] + spent, done), min(2 * wait, 60)
+
+    yield log
 
 
 def require_one(**options: object) -> None:

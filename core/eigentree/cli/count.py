@@ -7,9 +7,10 @@ from eigentree.cli.chain_options import (
     GraphOptions,
     ThreadsOption,
     naming,
+    time_left,
 )
 from eigentree.cli.options import option
-from eigentree.cli.output import JsonFlag, progress_bar, running
+from eigentree.cli.output import JsonFlag, running
 
 
 def count(
@@ -27,11 +28,13 @@ def count(
     as_json: JsonFlag = False,
 ) -> None:
     """Count a graph's spanning trees, or those within a depth bound."""
-    from eigentree.chains import count_trees
+    from eigentree.chains import count_trees, require_countable
 
     with running(as_json) as out:
-        source, origin = on.read()
-        with naming(on.graph), progress_bar("Counting") as progress:
+        source, origin = on.read(
+            lambda size: require_countable(size.nodes, size.edges, depth, size.band)
+        )
+        with naming(on.graph), time_left("Counting") as progress:
             counted = count_trees(
                 source,
                 depth,

@@ -16,9 +16,10 @@ from eigentree.cli.chain_options import (
     check_outputs,
     naming,
     save_tree,
+    time_left,
 )
 from eigentree.cli.options import flag, option, refuse_together
-from eigentree.cli.output import JsonFlag, progress_bar, running
+from eigentree.cli.output import JsonFlag, running
 from eigentree.support.errors import InputError, prefix_errors, warn
 
 if TYPE_CHECKING:
@@ -48,12 +49,16 @@ def sample(
     ],
     stage: Annotated[int | None, option(_TARGET, "Steps at each beta.", "STEPS", "1000")] = None,
     kernel: Annotated[
-        str | None, option(_RUN, "swap, reparent, gibbs or mixture.", "NAME", "swap")
+        str | None,
+        option(_RUN, "swap, reparent, gibbs, mixture, pivot or tempering.", "NAME", "chosen"),
     ] = None,
     chains: Annotated[int, option(_RUN, "Independent chains.")] = 1,
-    burn: Annotated[int | None, option(_RUN, "Steps to discard.", "STEPS", "200 per node")] = None,
+    burn: Annotated[int | None, option(_RUN, "Steps to discard.", "STEPS", "measured")] = None,
     draws: Annotated[int, option(_RUN, "Draws from each chain.")] = 1000,
-    thin: Annotated[int | None, option(_RUN, "Steps per draw.", "STEPS", "10 per node")] = None,
+    thin: Annotated[int | None, option(_RUN, "Steps per draw.", "STEPS", "measured")] = None,
+    budget: Annotated[
+        float | None, option(_RUN, "Fail if not mixed within this time.", "SECONDS", "600")
+    ] = None,
     seed: Annotated[int, option(_RUN, "The same seed gives the same draws.")] = 0,
     threads: ThreadsOption = None,
     outputs: Annotated[
@@ -71,7 +76,7 @@ def sample(
     as_json: JsonFlag = False,
 ) -> None:
     """Draw spanning trees with probability in proportion to exp(-beta * energy)."""
-    from eigentree.chains import DEFAULT_KERNEL, sample_trees
+    from eigentree.chains import Sampling
 
     outputs = outputs or []
     with running(as_json) as out:
@@ -80,23 +85,11 @@ def sample(
         check_outputs(outputs, on.graph, (_TABLE, *TREE_SUFFIXES, _ANIMATION))
         if name is not None and not name.strip():
             raise InputError("--name: a model needs a name.")
-        source, origin = on.read()
-        with naming(on.graph), progress_bar("Sampling") as progress:
-            drawn = sample_trees(
-                source,
-                target,
-                beta=schedule,
-                root=origin,
-                kernel=DEFAULT_KERNEL if kernel is None else kernel,
-                chains=chains,
-                burn=burn,
-                draws=draws,
-                thin=thin,
-                keep_trees=any(path.suffix.lower() in (_TABLE, _ANIMATION) for path in outputs),
-                seed=seed,
-                threads=threads,
-                progress=progress,
-            )
+        keep = any(path.suffix.lower() in (_TABLE, _ANIMATION) for path in outputs)
+        settings = target, schedule, kernel, chains, burn, draws, thin, budget, keep, seed, threads
+        source, origin = on.read(lambda size: Sampling(size.nodes, *settings))
+        with naming(on.graph), time_left("Sampling") as progress:
+            drawn = Sampling(len(source), *settings).run(source, origin, progress)
         for output in outputs:
             _save(drawn, output, name, source, target, schedule)
         out.show(_values(drawn) | {"seed": seed} if as_json else {}, drawn)
@@ -164,6 +157,8 @@ def _values(drawn: Draws) -> dict[str, Any]:
         "mean_depth": drawn.mean_depth.tolist(),
         "burn": drawn.burn,
         "thin": drawn.thin,
+        "kernel": drawn.kernel,
+        "ladder": drawn.ladder,
         "acceptance_rate": drawn.acceptance_rate,
         "r_hat": found.r_hat,
         "effective_size": found.effective_size,

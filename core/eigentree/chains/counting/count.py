@@ -10,6 +10,7 @@ from numbers import Real
 import numpy as np
 
 from eigentree.chains import exact
+from eigentree.chains.arguments import require_graph
 from eigentree.chains.counting import formulas
 from eigentree.chains.energies import DepthBound
 from eigentree.chains.feasibility import why_impossible
@@ -101,6 +102,8 @@ def count_trees(
     if not isinstance(precision, Real) or not 1e-6 <= precision < math.inf:
         raise InputError(f"The precision must be a number of at least 1e-6, not {precision!r}.")
     steps = None if steps is None else whole(steps, "The number of steps", 1)
+    require_graph(graph)
+    require_countable(len(graph), graph.number_of_edges(), depth)
     random, threads, rooted = generator(seed), thread_count(threads), RootedGraph(graph, root)
     if depth is not None and (why := why_impossible(rooted, DepthBound(depth))):
         raise InputError(why)
@@ -110,6 +113,15 @@ def count_trees(
     if (within := _exactly(rooted, DepthBound(depth))) is not None:
         return TreeCount(within, within, within, True, max(_log_all(rooted), within), depth)
     return estimated(rooted, depth, random, precision, steps, threads, progress)
+
+
+def require_countable(nodes: int, edges: int, depth: int | None, band: int = 0) -> None:
+    """Refuse by size alone, so that no graph need be built. `band` is its width, if known."""
+    if edges < nodes:
+        return
+    if depth is not None and 1 < DepthBound(depth).bound < nodes - 1:
+        limits.require_at_most(nodes, _ESTIMATED_NODES, "nodes to count trees within a bound")
+    formulas.require_band(band, nodes - 1)
 
 
 def estimated(
@@ -125,7 +137,6 @@ def estimated(
     from eigentree.chains.counting.stepping_stones import log_share
 
     nodes = len(rooted.nodes)
-    limits.require_at_most(nodes, _ESTIMATED_NODES, "nodes to count trees within a bound")
     every, problem = _log_all(rooted), Problem(rooted, DepthBound(depth), None, "swap")
     steps = steps or int(_WORK / (math.sqrt(nodes) + 10))
     share, margin = log_share(problem, precision * _LN10, steps, random, threads, progress)

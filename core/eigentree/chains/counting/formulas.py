@@ -11,6 +11,14 @@ _BAND_ENTRIES = 64_000_000
 """Of the Laplacian's factor: any graph of 8,000 nodes, or a grid of 400 by 400."""
 
 
+def require_band(width: int, rows: int) -> None:
+    if width * rows > _BAND_ENTRIES:
+        raise InputError(
+            f"The graph is too big to count its trees: that needs {width * rows:,} numbers "
+            f"in memory, and the limit is {_BAND_ENTRIES:,}. Any graph of 8,000 nodes fits."
+        )
+
+
 def log_all_trees(rooted: RootedGraph) -> float:
     """Kirchhoff's theorem: the determinant of the Laplacian without one row and column.
 
@@ -30,11 +38,7 @@ def log_all_trees(rooted: RootedGraph) -> float:
     order = reverse_cuthill_mckee(linked, symmetric_mode=True)
     lower = tril(linked[order][:, order], format="coo")
     width = int((lower.row - lower.col).max(initial=0)) + 1
-    if width * len(kept) > _BAND_ENTRIES:
-        raise InputError(
-            f"The graph is too big to count its trees: that needs {width * len(kept):,} numbers "
-            f"in memory, and the limit is {_BAND_ENTRIES:,}. Any graph of 8,000 nodes fits."
-        )
+    require_band(width, len(kept))
     band = np.zeros((width, len(kept)), order="F")
     band[0], band[lower.row - lower.col, lower.col] = rooted.degrees[kept[order]], -1
     factor = cholesky_banded(band, overwrite_ab=True, lower=True, check_finite=False)

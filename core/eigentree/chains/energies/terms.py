@@ -140,6 +140,14 @@ def require_bounds(energy: Energy, beta: float) -> None:
             )
 
 
+def require_not_negative(energy: Energy, value: float) -> None:
+    if value < 0:
+        raise InputError(
+            "Infinite beta needs an energy that is never below 0, but the "
+            f"{describe(energy)} gave {value:g}."
+        )
+
+
 def _can_be_zero(term: Energy) -> bool:
     return isinstance(term, BoundTerm) or not isinstance(term, Term)
 

@@ -10,6 +10,7 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
+from eigentree.chains.arguments import require_graph
 from eigentree.chains.energies import DepthBound
 from eigentree.chains.feasibility import why_impossible
 from eigentree.chains.graphs import RootedGraph
@@ -93,8 +94,9 @@ def lightest_tree(
     if method is not None and method not in METHODS:
         raise unknown("method", method, METHODS)
     depth, random = whole(depth, "The depth"), generator(seed)
+    require_graph(graph)
+    limits.require_at_most(len(graph), _MOST_NODES, "nodes to search for the lightest tree")
     rooted = RootedGraph(graph, root)
-    limits.require_at_most(len(rooted.nodes), _MOST_NODES, "nodes to search for the lightest tree")
     if reason := why_impossible(rooted, DepthBound(depth)):
         raise InputError(reason)
     parent, deepest = _minimum_tree(rooted)
