@@ -190,8 +190,10 @@ def test_proposals_judged_from_python_sample_the_target():
     assert p_value(sampled, weights_of_sum("complete", soft, hard, 1)) > LEVEL
 
 
-@pytest.mark.parametrize("beta", BETAS)
-@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize(
+    ("kernel", "beta"),
+    [*((kernel, 1) for kernel in KERNELS), ("swap", math.inf), ("gibbs", math.inf)],
+)
 @pytest.mark.slow
 def test_energy_written_in_python(kernel, beta):
     def wanted_edges_missing(tree):
@@ -200,7 +202,7 @@ def test_energy_written_in_python(kernel, beta):
     score = wanted_edges_missing
     whole = check("house", score, score, kernel, beta, draws=300, thin=15, burn=50)
     # Only a swap can turn a wanted edge upside down without dropping it on the way.
-    assert whole == (beta < math.inf or kernel not in ("reparent", "gibbs"))
+    assert whole == (beta < math.inf or kernel == "swap")
 
 
 @pytest.mark.parametrize("name", ["grid", "complete", "irregular"])

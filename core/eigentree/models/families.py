@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from eigentree.chains.problem import Problem
 
 _STEPS_PER_NODE = 200
-"""The burn-in that `sample_trees` takes by default."""
+"""Several times the steps that a tree needs to forget its depths."""
 
 
 @dataclass(frozen=True)
