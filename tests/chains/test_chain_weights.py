@@ -146,3 +146,10 @@ def test_a_repeated_edge_needs_one_weight():
 def test_bad_sums(make, cause):
     with pytest.raises(InputError, match=cause):
         make()
+
+
+def test_weights_are_refused_where_a_zero_may_have_been_dropped():
+    graph = nx.karate_club_graph()
+    graph.graph["doubtful_zeros"] = "A zero may be a distance."
+    with pytest.raises(InputError, match="may be a distance"):
+        sample_trees(graph, TotalWeight(), beta=1)

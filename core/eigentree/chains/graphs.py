@@ -61,6 +61,8 @@ class RootedGraph:
     @cached_property
     def edge_weights(self) -> Floats:
         """Each edge's weight, by its number. One that is missing or not finite is refused."""
+        if doubt := self._given.graph.get("doubtful_zeros"):
+            raise InputError(doubt)
         number = self.number
         given = [
             (number[u], number[v], checked_weight(u, v, data))

@@ -80,7 +80,9 @@ def draw_mixed(
     """
     looks = _Trial(team, 1).looks
     stride = math.ceil(looks / draws)
-    thin = max(steps, min(_AMPLE * steps, _CHEAP * (8 if team.ladders else 1))) * max(looks / draws, 1)
+    thin = max(steps, min(_AMPLE * steps, _CHEAP * (8 if team.ladders else 1))) * max(
+        looks / draws, 1
+    )
     while True:
         spacing, burn = math.ceil(thin / stride), team.runs[0].steps
         effort.expected = effort.done + draws * stride * spacing * team.width

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 import pymc as pm
+from pymc.step_methods import STEP_METHODS
 from pymc.step_methods.compound import BlockedStep, Competence
 from pymc.util import get_random_generator, get_value_vars_from_user_vars
 from pytensor.graph.traversal import ancestors
@@ -101,4 +102,4 @@ class SpanningTreeStep(BlockedStep):
                 chosen[added], chosen[removed] = 0, 1
 
 
-pm.STEP_METHODS.append(SpanningTreeStep)
+STEP_METHODS.append(SpanningTreeStep)

@@ -74,14 +74,12 @@ class SpanningTree(pm.Discrete):
         **options: Any,
     ) -> Any:
         prior = TreePrior(graph, energy, beta, root)
-        tree = super().dist([prior.draw(np.random.default_rng(0)), prior], **options)
+        # PyMC looks for the operation on a class, and each prior has its own.
+        own: Any = type(cls.__name__, (pm.Discrete,), {"rv_op": SpanningTreeRV(prior)})
+        tree = own.dist([prior.draw(np.random.default_rng(0))], **options)
         if tree.ndim != 1:
             raise InputError("A SpanningTree is one tree. For several, make a variable of each.")
         return tree
-
-    @classmethod
-    def rv_op(cls, start: Ints, prior: TreePrior, **options: Any) -> Any:
-        return SpanningTreeRV(prior)(start, **options)
 
     # PyMC calls this as a plain function, with the variable first.
     def support_point(tree: Any, size: Any, start: Any) -> Any:
