@@ -4,17 +4,15 @@ import base64
 import html
 import re
 import shlex
-from contextlib import nullcontext
 
 from markupsafe import Markup
 
-from eigentree.report import painter
+from eigentree.report import exports
 
 
 def skip_drawing(monkeypatch):
     """From here on, plots are defined but not rendered, which is most of a small report's time."""
-    monkeypatch.setattr(painter, "svg", lambda plot: Markup("<svg></svg>"))
-    monkeypatch.setattr(painter, "painting_aside", lambda: nullcontext(painter.Painter()))
+    monkeypatch.setattr(exports, "svg", lambda plot: Markup("<svg></svg>"))
 
 
 def recipe_of(page):

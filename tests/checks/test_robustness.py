@@ -17,10 +17,10 @@ from eigentree import (
     sensitivity,
     validate,
 )
-from eigentree.checks import CHECKS, Analysis, analysis
-from eigentree.choice import fit_of, rejection
-from eigentree.choice.forest import choosing
-from eigentree.choice.losses.learned import LearnedSpace
+from eigentree.checks import CHECKS
+from eigentree.choice import choosing
+from eigentree.choice.distances.learned import Projections
+from eigentree.choice.forest import Forest
 from eigentree.support import silent
 from trees import stringy, table_of, uniform
 
@@ -35,7 +35,7 @@ def test_each_cell_of_the_map_is_a_model_choice():
     for cell in cells.to_frame().itertuples():
         acceptance = Acceptance(quantile=cell.quantile, priors=priors)
         choice = choose_model(observed, TABLE, Loss(trim=cell.trim), acceptance)
-        assert choice.leaders == (cell.winner,)
+        assert choice.winner == cell.winner
         assert choice.models[cell.winner].posterior == pytest.approx(cell.posterior)
 
 
@@ -46,8 +46,7 @@ def test_all_nine_losses_are_ranked_by_their_own_validation():
     assert accuracies == sorted(accuracies, reverse=True)
     for entry in ranking.losses:
         assert entry.accuracy == pytest.approx(validate(TABLE, entry.loss).accuracy, abs=0.02)
-        leaders = choose_model(TABLE.graph(0), TABLE, entry.loss).leaders
-        assert entry.winner == (leaders[0] if len(leaders) == 1 else None)
+        assert entry.winner == choosing.compare(TABLE.graph(0), TABLE, entry.loss).winner
 
 
 def test_weighted_losses_are_left_out_for_a_graph_without_weights():
@@ -75,23 +74,21 @@ def test_percentages_cannot_be_resampled():
 
 def test_resampled_counts_reach_the_learned_loss(shipped_table, monkeypatch):
     seen = []
-    locate = LearnedSpace.locate
+    locate = Projections.locate
     monkeypatch.setattr(
-        LearnedSpace, "locate", lambda *given: seen.append(locate(*given)) or seen[-1]
+        Projections, "locate", lambda *given: seen.append(locate(*given)) or seen[-1]
     )
     real = read_counts(sample_file("simulated-counts.csv"))
-    table = shipped_table.select(["complete"])
-    resample_sherds(real, table, Loss(learned=True), samples=3)
-    assert len({point.summaries[-1] for point in seen}) == 4
+    resample_sherds(real, shipped_table.select(shipped_table.models[:1]), samples=3)
+    assert len({point.values.sum() for point in seen}) == 4
 
 
-def test_the_checks_of_one_analysis_test_the_fit_once(monkeypatch):
-    calls = []
-    for module in (analysis, choosing, rejection):
-        monkeypatch.setattr(module, "fit_of", lambda *given: calls.append(1) or fit_of(*given))
-    one = Analysis(TABLE.graph(0), TABLE, Loss(), Acceptance())
-    choice = one.choose()
-    results = {check.name: check.run(one, silent) for check in CHECKS if check.applies(one)}
+def test_the_checks_of_one_choice_test_the_fit_and_grow_the_forest_no_more(monkeypatch):
+    choice = choose_model(TABLE.graph(0), TABLE)
+    monkeypatch.setattr(choosing, "fit_of", None)
+    monkeypatch.setattr(Forest, "grown", None)
+    results = {check.name: check.run(choice, silent) for check in CHECKS if check.applies(choice)}
     assert list(results) == ["fit", "validation", "sensitivity", "ranking", "forest"]
-    assert results["fit"][0] is results["forest"].fit is choice.fit
-    assert len(calls) == 1
+    assert results["fit"][0] is choice.fit
+    assert results["forest"].winner == choice.forest
+    assert choice.under(Loss(trim=0.5), Acceptance(priors={"a": 9})).verdict

@@ -8,10 +8,10 @@ from eigentree import (
     InputError,
     Loss,
     ReferenceTable,
-    choose_model,
     validate,
     validate_by_neighbours,
 )
+from eigentree.choice import compare
 from trees import stringy, table_of, uniform
 
 
@@ -48,7 +48,7 @@ def test_validate_is_choose_model_with_one_graph_left_out():
             name: [g for r, g in enumerate(graphs) if r != row and table.model(r) == name]
             for name in table.models
         }
-        (chosen,) = choose_model(graph, ReferenceTable.from_graphs(rest), loss, acceptance).leaders
+        chosen = compare(graph, ReferenceTable.from_graphs(rest), loss, acceptance).winner
         expected[table.model(row)][chosen] += 1
     assert validate(table, loss, acceptance).confusion == expected
 

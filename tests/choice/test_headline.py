@@ -27,12 +27,12 @@ def summary(table=TABLE, observed=PATH, tolerance=0, **priors):
     ],
 )
 def test_the_data_and_the_priors_are_stated_apart(priors, effect):
-    data = "The data alone favour “most”, with a Bayes factor of 3.0 over “some”"
+    data = "The data alone favour “most”, with a Bayes factor of 3.0 (2.3 to 4.2) over “some”"
     assert f"{data}; {effect}." in summary(**priors)
 
 
 def test_equal_priors_go_unmentioned():
-    assert summary().endswith("and a Bayes factor of 3.0 over “some”.")
+    assert "priors" not in summary()
 
 
 @pytest.mark.parametrize("priors", [{}, {"stars": 0.01}, {"stars": 0}, {"stars": 100}])

@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 
 import eigentree as et
-from decisions import decisions
 from densities import density_table, evidence, with_edges
-from eigentree.choice import accept, scores_of
-from eigentree.choice.losses.learned import learned_space
+from eigentree.choice import compare
+from eigentree.choice.distances import learned
 
 LEARNED = et.Loss(learned=True)
 SPARSE, DENSE = (0.1, 0.2), (0.3, 0.4)
@@ -18,7 +17,7 @@ SPARSE, DENSE = (0.1, 0.2), (0.3, 0.4)
 
 @pytest.fixture(scope="module")
 def table():
-    return density_table(150, sparse=SPARSE, twin=SPARSE, dense=DENSE)
+    return density_table(400, sparse=SPARSE, twin=SPARSE, dense=DENSE)
 
 
 def test_one_model_is_decided(table):
@@ -26,7 +25,7 @@ def test_one_model_is_decided(table):
     assert (choice.verdict, choice.leaders, choice.groups) == ("decided", ("dense",), ("graph",))
     assert choice.summary.startswith("Decided: of the 3 models compared, “dense” is the most")
     assert set(choice.fit.rejected) == {"sparse", "twin"}
-    assert any("Simulating" in warning for warning in choice.warnings)
+    assert not choice.warnings
 
 
 def test_twins_are_named_together(table):
@@ -51,28 +50,34 @@ def test_each_failed_condition_is_named(table):
     choice = et.choose_model(with_edges(66), table, LEARNED)
 
     def under(**acceptance):
-        return accept(scores_of(choice), et.Acceptance(**acceptance), choice.fit, choice.forest)
+        return choice.under(acceptance=et.Acceptance(**acceptance))
+
+    def voting(*votes):
+        return replace(choice, checked=replace(choice.checked, votes=np.array(votes)))
 
     cases = {
-        "a random forest picks “twin”": replace(choice, forest="twin"),
+        "a random forest picks “twin”": voting(0, 0.9, 0.1),
+        "a random forest may pick “twin”": voting(0, 0.48, 0.52),
         "short of the 0.8 needed": under(quantile=0.5),
+        "within Monte Carlo error of the 0.8 needed": under(quantile=0.005),
         "none of them fits": under(quantile=1, priors={"dense": 0.01}),
         "no simulation is within": under(tolerance=0),
     }
     for reason, result in cases.items():
         assert result.verdict == "undecided"
         assert reason in result.summary
-    assert replace(choice, forest=None).verdict is None
-    assert et.choose_model(with_edges(66), table).verdict is None
+    waiting = replace(choice, checked=None)
+    assert waiting.verdict is None
+    assert "most probable" not in waiting.summary
 
 
 def test_no_run_is_placed_by_a_classifier_that_saw_it(table):
     """So whatever replaces the other runs of its fold, its place is the same."""
-    graphs = {name: [table.graph(150 * n + r) for r in range(40)] for n, name in enumerate("ab")}
-    before = learned_space(et.ReferenceTable.from_graphs(graphs), None)
+    graphs = {name: [table.graph(400 * n + r) for r in range(40)] for n, name in enumerate("ab")}
+    before = compare(graphs["b"][0], et.ReferenceTable.from_graphs(graphs), LEARNED).compared.fitted
     mates = np.flatnonzero(before.fold[:40] == before.fold[0])
     graphs["a"][mates[1]] = nx.complete_graph(20)
-    after = learned_space(et.ReferenceTable.from_graphs(graphs), None)
+    after = compare(graphs["b"][0], et.ReferenceTable.from_graphs(graphs), LEARNED).compared.fitted
     same = np.isclose(before.places, after.places, rtol=0, atol=1e-12).all(axis=0)
     assert same.tolist() == [
         f == before.fold[0] and r != mates[1] for r, f in enumerate(before.fold)
@@ -97,12 +102,27 @@ def test_identical_models_score_a_half():
 @pytest.mark.slow
 def test_posteriors_match_the_closed_form():
     priors = {"sparse": (0.1, 0.25), "dense": (0.15, 0.45)}
-    table, errors = density_table(2000, **priors), []
+    table = density_table(2000, **priors)
+    choice, errors = et.choose_model(with_edges(24), table, LEARNED), []
     for edges in range(24, 64, 8):
         sparse, dense = (evidence(edges, prior) for prior in priors.values())
-        found = et.choose_model(with_edges(edges), table, LEARNED).models["sparse"].posterior
+        found = choice.about(with_edges(edges)).models["sparse"].posterior
         errors.append(abs(found - sparse / (sparse + dense)))
     assert np.mean(errors) < 0.05
+
+
+def test_rounding_does_not_move_the_posteriors(table, monkeypatch):
+    """Another processor adds in another order, which this imitates a thousand times over."""
+    before = compare(with_edges(47), table, LEARNED)
+    noise, exact = np.random.default_rng(0), learned.classifier
+    monkeypatch.setattr(
+        learned,
+        "classifier",
+        lambda values, *rest: exact(values * noise.normal(1, 1e-13, values.shape), *rest),
+    )
+    after = compare(with_edges(47), table, LEARNED)
+    assert 0 < np.abs(after.compared.values - before.compared.values).max() < 1e-8
+    assert after.models == before.models
 
 
 @pytest.mark.slow
@@ -113,7 +133,10 @@ def test_the_five_mississippi_models_are_told_apart(shipped_table):
 @pytest.mark.slow
 def test_verdicts_on_fresh_runs_are_right_and_the_true_model_is_seldom_rejected():
     priors = {"a": (0.1, 0.25), "b": (0.25, 0.45)}
-    found = decisions(density_table(300, **priors), density_table(150, seed=1, **priors))
-    assert found.decided >= 0.6
-    assert found.right_when_decided >= 0.9
-    assert 0.01 < found.true_model_rejected <= 0.08
+    fresh = density_table(150, seed=1, **priors)
+    choice = et.choose_model(fresh.graph(0), density_table(500, **priors), LEARNED)
+    answers = [(fresh.model(row), choice.about(fresh.graph(row))) for row in range(len(fresh))]
+    right = [one.leaders == (truth,) for truth, one in answers if one.verdict == "decided"]
+    assert len(right) / len(fresh) >= 0.6
+    assert np.mean(right) >= 0.9
+    assert 0.01 < np.mean([truth in one.fit.rejected for truth, one in answers]) <= 0.08

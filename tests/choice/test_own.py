@@ -2,6 +2,7 @@
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 import eigentree as et
@@ -22,7 +23,7 @@ def mark(graph):
 
 def test_an_own_summary_joins_the_loss_the_fit_and_the_estimates():
     random = np.random.default_rng(0)
-    drawn = {"early": random.uniform(0, 20, 100), "late": random.uniform(25, 45, 100)}
+    drawn = {"early": random.uniform(0, 20, 300), "late": random.uniform(25, 45, 300)}
     table = et.ReferenceTable.from_graphs(
         {name: map(marked, values) for name, values in drawn.items()},
         {name: {"where": values} for name, values in drawn.items()},
@@ -37,6 +38,28 @@ def test_an_own_summary_joins_the_loss_the_fit_and_the_estimates():
     assert choice.deciding.to_frame().index[0] == "mark"
     where = et.estimate(marked(35), table, of="late", summaries=[mark]).parameters["where"]
     assert 34 < where.low < where.high < 37
+
+
+def test_own_summaries_need_the_learned_loss():
+    with pytest.raises(et.InputError, match="learned=True"):
+        et.Loss(summaries=[len])
+
+
+def test_an_own_summary_sees_the_counts_of_every_run():
+    """The models differ only in which column is the larger, which no built-in summary knows."""
+
+    def dig(rng, first):
+        return pd.DataFrame(rng.multinomial(60, [first, 1 - first], 6))
+
+    def first_share(counts):
+        return counts.iloc[:, 0].sum() / counts.to_numpy().sum()
+
+    study = et.Study({n: {"simulator": dig, "first": p} for n, p in (("a", 0.3), ("b", 0.7))})
+    table, seen = et.simulate(study, 300, workers=1), dig(np.random.default_rng(0), 0.7)
+    assert et.choose_model(seen, table).verdict == "undecided"
+    for own in first_share, lambda graph, counts: [len(graph), first_share(counts)]:
+        choice = et.choose_model(seen, table, et.Loss(learned=True, summaries=[own]))
+        assert (choice.verdict, choice.leaders) == ("decided", ("b",))
 
 
 TABLE = table_of(nodes=8, a=(uniform, 20), b=(stringy, 20))
@@ -65,7 +88,7 @@ def test_an_own_loss_is_ranked_with_the_rest():
         (lambda first, second: -1, "0 or more"),
         (lambda first, second: "far", "returned 'far'"),
         (lambda first: 0, "TypeError"),
-        (et.Loss(summaries=[len]), "learned=True"),
+        (et.Loss(learned=True, summaries=[lambda counts: 0]), "takes counts"),
         (et.Loss(learned=True, summaries=[lambda graph: None]), "must return a number"),
         (et.Loss(learned=True, summaries=[nx.center]), "as many numbers"),
         (et.Loss(learned=True, summaries=[lambda graph: 1 / 0]), "ZeroDivisionError"),

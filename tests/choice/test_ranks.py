@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eigentree.choice.losses.order_statistics import RankedLosses, SortedLosses
+from eigentree.choice.order_statistics import RankedLosses, SortedLosses
 
 
 @pytest.mark.parametrize("kind", [RankedLosses, SortedLosses])

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eigentree import Acceptance, InputError, Loss, ReferenceTable, choose_model, null_models
-from eigentree.choice.intervals import PlausibleRates
+from eigentree.choice import compare
+from eigentree.choice.posterior import Posterior
 from eigentree.reference.rows import make_rows
 from eigentree.support.edges import EdgeList
 from trees import stringy, table_of, uniform
@@ -51,7 +52,7 @@ def test_identical_models_split_evenly_whatever_their_runs():
     observed = uniform(14, np.random.default_rng(9))
     choice = choose_model(observed, table, acceptance=Acceptance(quantile=0.2))
     assert choice.models["few"].low < 0.5 < choice.models["few"].high
-    assert "within Monte Carlo error" in choice.summary
+    assert (choice.verdict, set(choice.leaders)) == ("undecided", {"few", "many"})
 
 
 def test_more_simulations_buy_no_probability():
@@ -85,7 +86,7 @@ def test_a_model_with_nothing_accepted_gets_a_bound():
     assert 0 < choice.models["b"].high < 0.15
     assert (factor.value, factor.high) == (None, None)
     assert 1 < factor.low < math.inf
-    assert "at least" in choice.summary
+    assert "at least" in repr(choice)
 
 
 def test_nothing_accepted_gives_no_posterior_and_the_smallest_loss():
@@ -126,9 +127,8 @@ def test_intervals_cover_the_truth_19_times_in_20():
     random, rates, runs = np.random.default_rng(3), np.array([0.03, 0.06]), np.array([900, 400])
     covered = 0
     for _ in range(400):
-        plausible = PlausibleRates(random.binomial(runs, rates), runs)
-        low, high = plausible.posterior_bounds(np.array([0.5, 0.5]))
-        covered += low[0] <= 1 / 3 <= high[0]
+        _, low, high = Posterior(random.binomial(runs, rates), runs, np.array([0.5, 0.5])).of([0])
+        covered += low <= 1 / 3 <= high
     assert covered / 400 == pytest.approx(0.95, abs=0.035)
 
 
@@ -137,7 +137,7 @@ def test_the_order_of_the_models_plays_no_part(seed, quantile, prior):
     table = table_of(seed, 8, a=(uniform, 9), b=(stringy, 5))
     swapped = ReferenceTable.concat([table.select(["b"]), table.select(["a"])])
     acceptance = Acceptance(quantile=quantile, priors={"a": prior})
-    first, second = (choose_model(PATH, t, acceptance=acceptance) for t in (table, swapped))
+    first, second = (compare(PATH, t, acceptance=acceptance) for t in (table, swapped))
     assert posteriors(first) == pytest.approx(posteriors(second)[::-1])
     assert sum(posteriors(first)) == pytest.approx(1)
 
@@ -179,4 +179,6 @@ def test_a_rival_with_few_runs_keeps_the_lead_in_doubt():
     path, star = nx.path_graph(6), nx.star_graph(5)
     models = {"a": [path] * 60 + [star] * 140, "b": [path] * 10 + [star] * 190, "few": [star] * 3}
     choice = choose_model(path, ReferenceTable.from_graphs(models))
-    assert "lead over “few” is within Monte Carlo error" in choice.summary
+    assert choice.models["a"].posterior > 0.8
+    assert choice.verdict == "undecided"
+    assert choice.summary.endswith("Simulate more runs.")

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import eigentree
 from eigentree import Acceptance, Loss
-from eigentree.report.recipe import shell_line
+from eigentree.report.repeating import shell_line
 from reports import command_of, enclosed, findings, section, skip_drawing
 from trees import stringy, table_of, uniform
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from eigentree.choice.scale import scale_of
 from eigentree.support.types import Floats, Ints
 
 FOLDS, HIDDEN = 5, 24
@@ -12,7 +13,7 @@ _FARTHEST = 5
 """Standard deviations. A summary that lies farther out is taken to lie here."""
 
 Classifier = Callable[[Floats], Floats]
-"""From lines of standardised summaries to lines of probabilities."""
+"""From lines of summaries to lines of probabilities."""
 
 
 def classifier(values: Floats, truth: Ints, models: int) -> Classifier:
@@ -37,13 +38,16 @@ def classifier(values: Floats, truth: Ints, models: int) -> Classifier:
         n_iter_no_change=_STEPS,
     )
     weights = len(truth) / np.count_nonzero(runs) / runs[truth]
-    network.fit(values.clip(-_FARTHEST, _FARTHEST), truth, weights)
+    scale = scale_of(values)
+    network.fit(scale(values).clip(-_FARTHEST, _FARTHEST), truth, weights)
     if network.n_iter_ < _STEPS:
         raise KeyboardInterrupt  # scikit-learn swallows Ctrl-C, and keeps the half-fitted network.
 
     def probabilities(lines: Floats) -> Floats:
         shares = np.zeros((len(lines), models))
-        shares[:, network.classes_] = network.predict_proba(lines.clip(-_FARTHEST, _FARTHEST))
+        shares[:, network.classes_] = network.predict_proba(
+            scale(lines).clip(-_FARTHEST, _FARTHEST)
+        )
         return shares
 
     return probabilities

@@ -11,7 +11,6 @@ from eigentree.choice.classifier import classifier
 from eigentree.choice.distances.learned import Projections
 from eigentree.choice.losses import Losses
 from eigentree.choice.questions import questions
-from eigentree.choice.scale import scale_of
 from eigentree.choice.words import joined
 from eigentree.reference.by_model import subsample
 from eigentree.summaries import SUMMARIES, Data
@@ -42,7 +41,7 @@ def remedies(compared: Losses, progress: Progress) -> dict[str, str]:
     gains = {"twice the runs": ("all", "half the runs")}
     dated = [one[rows] for name, one in stored.items() if SUMMARIES[name].group == "dates"]
     if data.times is None and dated:
-        trials["dated"] = np.hstack([values, _standard(np.hstack(dated))]), 1
+        trials["dated"] = np.hstack([values, *dated]), 1
         gains["dates"] = "dated", "all"
     if len(data.cells) >= _FEWEST_ROWS:
         some = rows[: min(_MOST_RESAMPLED, max(_MOST_CELLS // len(data.cells) ** 2, _FEWEST_RUNS))]
@@ -54,13 +53,13 @@ def remedies(compared: Losses, progress: Progress) -> dict[str, str]:
             with np.errstate(all="ignore"):  # Half the sites may hold only one type.
                 half = summarise_counts(_half(table.observation(row), random), names)
             halves.append(np.hstack(list(half.values())))
-        trials["all sites"] = _standard(np.hstack([stored[name][some] for name in names])), 1
-        trials["half the sites"] = _standard(np.array(halves, float)), 1
+        trials["all sites"] = np.hstack([stored[name][some] for name in names]), 1
+        trials["half the sites"] = np.array(halves, float), 1
         gains[f"twice the {'phases' if data.one_site else 'sites'}"] = "all sites", "half the sites"
     truth, asked = table.model_index[rows], questions(table)
 
     def accuracies(trial: tuple[Floats, float]) -> Floats:
-        lines, test = trial[0], len(trial[0]) // 3
+        lines, test = np.nan_to_num(trial[0], posinf=0, neginf=0), len(trial[0]) // 3
         seen = slice(test, test + int(trial[1] * (len(lines) - test)))
         shares = classifier(lines[seen], truth[seen], len(each))(lines[:test])
         right = (
@@ -84,11 +83,6 @@ def _half(run: Data, random: np.random.Generator) -> Data:
     apart = None if run.map_distances is None else run.map_distances[np.ix_(kept, kept)]
     times = None if run.times is None else run.times[kept]
     return Data.of_run(run.edges, run.cells[kept], apart, times)
-
-
-def _standard(values: Floats) -> Floats:
-    values = np.nan_to_num(values, nan=0, posinf=0, neginf=0)
-    return scale_of(values)(values)
 
 
 def _sentence(accuracy: float, gains: dict[str, float]) -> str:
