@@ -24,6 +24,7 @@ from .figures.mazes.maze import Maze as Maze
 from .figures.mazes.maze import write_gif as write_gif
 from .files import read_coordinates as read_coordinates
 from .files import read_counts as read_counts
+from .files import read_dates as read_dates
 from .files import read_graph as read_graph
 from .files import read_graphs as read_graphs
 from .files import write_graph as write_graph
@@ -55,7 +56,6 @@ from .checks.forest import choose_by_forest as choose_by_forest
 from .choice import Estimates as Estimates
 from .choice import estimate as estimate
 from .files import Selection as Selection
-from .files import read_dates as read_dates
 from .files import read_models as read_models
 from .files import read_sites as read_sites
 from .files import reading_of as reading_of

@@ -34,7 +34,9 @@ def test_a_graph_alone_or_a_spectral_option_gets_the_spectral_loss(region):
 
 def test_models_without_counts_are_said_to_take_them_from_the_rest(region):
     data, table = region
-    choice = compare(data, et.ReferenceTable.concat([table, et.null_models(len(data.counts), 30)]))
+    choice = compare(
+        data, et.ReferenceTable.concat([table, et.null_models(len(data.counts), runs=30)])
+    )
     assert not choice.groups
     assert any("“uniform”" in w and "have no counts" in w for w in choice.warnings)
 

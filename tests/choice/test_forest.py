@@ -58,7 +58,7 @@ def test_the_unit_of_the_weights_plays_no_part(unit):
 
 def test_a_model_of_very_few_runs_draws_a_warning():
     choice = choose_by_forest(PATH, ReferenceTable.from_graphs(UNEQUAL | {"rare": [STAR] * 3}))
-    assert "'rare' has few graphs" in choice.choice.warnings[0]
+    assert "'rare' has few graphs" in choice.warnings[0]
 
 
 def test_the_winner_of_two_has_at_least_a_half():

@@ -27,7 +27,7 @@ def summary(table=TABLE, observed=PATH, tolerance=0, **priors):
     ],
 )
 def test_the_data_and_the_priors_are_stated_apart(priors, effect):
-    data = "The data alone favour “most”, with a Bayes factor of 3.0 (2.3 to 4.2) over “some”"
+    data = "The data alone favour “most”, with a Bayes factor of 3.0 (2.2 to 4.2) over “some”"
     assert f"{data}; {effect}." in summary(**priors)
 
 

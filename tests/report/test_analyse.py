@@ -66,7 +66,8 @@ def test_the_command_carries_on_and_leaves_what_remakes_it(study, cli, cli_json)
     page = Path("r.html").read_text()
     assert printed["summary"] in words(page) and "date and place are unrelated" in words(page)
     settings = ["--method", "continuity", "--runs", "200", "--seed", "0", "-o", "r.html"]
-    assert command_of(page) == given + settings
+    named = [Path(word).name for word in given]
+    assert command_of(page) == named + settings
     again = et.simulate(et.read_study("r-study.toml"), 3)
     assert rows_of(again).equals(rows_of(et.read_table("r-table.parquet")).slice(0, 6))
     data = ("--counts", COUNTS, "--coordinates", PLACES, "--table", "r-table.parquet")
@@ -131,3 +132,38 @@ def test_a_study_beside_the_report_is_never_replaced(study, cli):
 def test_the_function_refuses_wrong_arguments(given, cause, tmp_path):
     with pytest.raises(et.InputError, match=cause):
         et.analyse(**{"counts": et.read_counts(COUNTS), "path": tmp_path / "r.html", **given})
+
+
+def test_an_ending_that_is_not_a_report_s_is_refused(study, cli):
+    Path("other.csv").write_text("mine")
+    result = cli("analyse", COUNTS, "-o", "other.csv")
+    assert result.exit_code == 2 and "end the name in .html" in result.stderr
+    with pytest.raises(et.InputError, match=r"\.html"):
+        et.analyse(et.read_counts(COUNTS), "other.csv")
+    assert Path("other.csv").read_text() == "mine"
+
+
+def test_a_table_refused_after_its_first_runs_leaves_nothing_behind(study, cli):
+    Path("poor.toml").write_text(
+        'network = "even"\ninitial_traits = 1\ninnovation = 0\nburn_in = 1\ngenerations = 1\n'
+        "[models.a]\n[models.b]\n"
+    )
+    result = cli("analyse", COUNTS, "--study", "poor.toml", "-o", "r.html")
+    assert result.exit_code == 2 and "Trying the models: " in result.stderr, result.stderr
+    assert {file.name for file in Path().iterdir()} == {"study.toml", "poor.toml"}
+
+
+def test_the_first_runs_are_kept_at_ctrl_c(study):
+    counts, places = read_sites(COUNTS, PLACES)
+    seen = []
+
+    def stop(done, total):
+        seen.append((done, total))
+        if total == 120 and done > seen[0][0]:
+            raise KeyboardInterrupt
+
+    for _ in range(2):
+        seen.clear()
+        with pytest.raises(KeyboardInterrupt):
+            et.analyse(counts, "r.html", coordinates=places, study=study, workers=1, progress=stop)
+    assert seen[0][0] > 0

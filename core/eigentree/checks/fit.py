@@ -13,7 +13,7 @@ from eigentree.support.errors import InputError
 from eigentree.support.progress import Progress, silent
 from eigentree.support.types import Seed
 
-_RUNS_EACH, _MOST_ANSWERS = 2, 4
+_RUNS_SHOWN = 5
 
 
 def goodness_of_fit(
@@ -38,13 +38,12 @@ def nearest_runs(choice: ModelChoice) -> list[tuple[str, Data]]:
     table, asked = choice.compared.table, questions(choice.compared.table)
     found: dict[int, str] = {}
     answers = choice.questions or {WHICH_MODEL: choice.answers[WHICH_MODEL]}
-    places = [(n, name, a) for name, one in answers.items() for n, a in enumerate(one.leaders)]
-    for _, name, answer in sorted(places, key=lambda place: place[0])[:_MOST_ANSWERS]:
-        rows = choice.compared.nearest(len(found) + _RUNS_EACH, asked[name].answers[answer])
-        new = [row for row in rows.tolist() if row not in found and table.with_counts[row]]
-        for rank, row in enumerate(new[:_RUNS_EACH], 1):
+    leading = [(n, name, a) for name, one in answers.items() for n, a in enumerate(one.leaders)]
+    for _, name, answer in (sorted(leading, key=lambda one: one[0]) * _RUNS_SHOWN)[:_RUNS_SHOWN]:
+        rows = choice.compared.nearest(_RUNS_SHOWN, asked[name].answers[answer]).tolist()
+        for row in [row for row in rows if row not in found and table.with_counts[row]][:1]:
             model = "" if table.model(row) == answer else f" ({table.model(row)})"
-            found[row] = f"{answer}, {rank}{model}"
+            found[row] = answer + model
     if not found:
         raise InputError("No run of a leading model holds its counts.")
     return [(title, table.observation(row)) for row, title in found.items()]

@@ -12,6 +12,7 @@ from eigentree.choice.acceptance import Acceptance, leaders
 from eigentree.choice.choosing import ModelChoice, compare
 from eigentree.choice.data import Observed, require_rivals
 from eigentree.choice.distances.catalogue import LossLike
+from eigentree.choice.fit import Fit
 from eigentree.choice.forest import single
 from eigentree.choice.words import quoted
 from eigentree.reference.table import ReferenceTable
@@ -37,7 +38,15 @@ class Votes(Tabular):
     """For each eigenvalue, largest first, or each of `features`, its share of the gain."""
     features: tuple[str, ...]
     choice: ModelChoice
-    """The choice in which the forest has its say, with the verdict, the fit and the warnings."""
+    """The choice in which the forest has its say, with the verdict."""
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self.choice.cautions
+
+    @property
+    def fit(self) -> Fit | None:
+        return self.choice.fit
 
     @property
     def headline(self) -> str:
@@ -74,7 +83,7 @@ def choose_by_forest(
     acceptance = Acceptance(priors=priors or {})
     choice = compare(observed, table, loss, acceptance, seed, stage(progress, 0, 2))
     votes = votes_of(choice, stage(progress, 1, 2))
-    for warning in votes.choice.warnings:
+    for warning in votes.warnings:
         warn(warning)
     return votes
 

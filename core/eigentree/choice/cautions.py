@@ -9,6 +9,7 @@ from eigentree.choice.features import Features
 from eigentree.choice.words import quoted
 from eigentree.models import mismatches, nuisance_warnings
 from eigentree.models.records import records_of, seriation_in
+from eigentree.reference import unusable_note
 from eigentree.reference.stored_summaries import available
 from eigentree.reference.table import ReferenceTable, size_range
 from eigentree.summaries import SUMMARIES, Data
@@ -25,7 +26,7 @@ def observation_cautions(
             f"The observed graph and the simulations differ in size: {len(graph)} nodes against "
             f"{size_range(sizes)}. {size_note}"
         )
-    found += mismatches(table, graph, data.counts, data.coordinates)
+    found += mismatches(table, graph, data.counts, data.coordinates, data.dates, data.one_site)
     counted = {} if data.counts is None else models_with_counts(table)
     if lacking := [model for model, has in counted.items() if not has]:
         if len(lacking) < len(counted):
@@ -46,13 +47,7 @@ def model_cautions(table: ReferenceTable) -> list[str]:
     if len({tuple(own) for own in sizes.values()}) > 1:
         each = ", ".join(f"{name} {size_range(own)}" for name, own in sizes.items())
         found.append(f"The models differ in size (nodes: {each}), which alone may tell them apart.")
-    failed = zip(table.models, (counted.simulated - counted.usable).tolist(), strict=True)
-    if each := ", ".join(f"{name} {count:,}" for name, count in failed if count):
-        found.append(
-            f"Some runs were too poor to seriate ({each}). "
-            "They count as simulated and are never accepted."
-        )
-    return found + nuisance_warnings(table)
+    return [*found, *filter(None, [unusable_note(table)]), *nuisance_warnings(table)]
 
 
 def summary_cautions(gathered: Features) -> list[str]:

@@ -9,7 +9,7 @@ import networkx as nx
 import pandas as pd
 
 from eigentree.models import seriation_of
-from eigentree.reference.table import ReferenceTable
+from eigentree.reference import ReferenceTable, unusable_note
 from eigentree.seriation import seriate
 from eigentree.summaries.observation import Data
 from eigentree.support.arguments import require_type
@@ -53,7 +53,7 @@ def prior_runs(table: ReferenceTable) -> ReferenceTable:
     """The runs that may choose between models: not those that refined an estimate."""
     require_table(table)
     if not table.nodes.any():
-        raise InputError("Every run in the reference table was too poor to seriate.")
+        raise InputError(f"No run of the reference table has a graph. {unusable_note(table)}")
     return table.from_prior()
 
 

@@ -48,27 +48,31 @@ class Forest:
         most = min(_MOST_PER_MODEL, room, 100 * _MOST_PER_MODEL // fitted.cost)
         rows = np.concatenate([subsample(own, most, random) for own in table.by_model.rows])
         values, truth = single(fitted.values(rows)), table.model_index[rows]
-        runs = np.bincount(truth)[truth]
-        # Each tree draws the models equally often. Class weights could not change a pure leaf.
-        size = min(int(runs.min()) * len(np.unique(truth)), _MOST_PER_TREE)
+        each = [np.flatnonzero(truth == model) for model in np.unique(truth)]
+        fewest = min(each, key=len)
+        size = min(len(fewest) * len(each), _MOST_PER_TREE)
         if size < _STARVED * min(len(rows), _MOST_PER_TREE):
             warn(
-                f"The model {table.model(int(rows[runs.argmin()]))!r} has few graphs "
-                f"({runs.min():,}), so each tree of the forest learns from only {size:,} of "
-                f"{len(rows):,}. Simulate more of it, or leave it out."
+                f"The model {table.model(int(rows[fewest[0]]))!r} has few graphs ({len(fewest):,}),"
+                f" so each tree of the forest learns from only {size:,} of {len(rows):,}. "
+                "Simulate more of it, or leave it out."
             )
-        state = int(random.integers(2**32))
+        state, votes = int(random.integers(2**32)), np.zeros((len(rows), len(table.models)))
         trees = RandomForestClassifier(max_samples=size, warm_start=True, random_state=state)
-        for count in range(_AT_ONCE, TREES + 1, _AT_ONCE):
-            progress(count - _AT_ONCE, TREES)
-            threads = cores() if size > 1_000 else 1
-            trees.set_params(n_estimators=count, n_jobs=threads).fit(values, truth, 1 / runs)
+        trees.set_params(n_jobs=cores() if size > 1_000 else 1)
+        for done in range(0, TREES, _AT_ONCE):
+            progress(done, TREES)
+            # Equally many of each model, since no weight can change a leaf that holds one run.
+            offered = np.zeros(len(rows))
+            offered[np.concatenate([subsample(own, len(fewest), random) for own in each])] = 1
+            trees.set_params(n_estimators=done + _AT_ONCE).fit(values, truth, offered)
+            for tree, seen in [*zip(trees.estimators_, trees.estimators_samples_, strict=True)][
+                done:
+            ]:
+                cast = tree.predict_proba(values)
+                cast[seen] = 0
+                votes[:, trees.classes_] += cast
         trees.set_params(n_jobs=1)
-        votes = np.zeros((len(rows), len(table.models)))
-        for tree, seen in zip(trees.estimators_, trees.estimators_samples_, strict=True):
-            cast = tree.predict_proba(values, check_input=False)
-            cast[seen] = 0
-            votes[:, trees.classes_] += cast
         votes /= np.maximum(votes.sum(axis=1, keepdims=True), 1)
         apart = {name: _told_apart(one, votes, truth) for name, one in questions(table).items()}
         return cls(fitted, rows, values, trees, votes, apart)

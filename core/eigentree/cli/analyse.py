@@ -57,7 +57,7 @@ def analyse(
             runs=runs,
             earliest=earliest,
             true_positions=true_positions,
-            steps=lambda _: simulation_progress(),
+            steps=simulation_progress,
             **vars(run),
         )
         data = result.choice.data

@@ -8,10 +8,11 @@ from eigentree.figures import check_plots, summary_plots
 from eigentree.figures.choice_plots import choice_figures, data_figures
 from eigentree.figures.palette import Colours
 from eigentree.figures.plot import Plot
-from eigentree.figures.seriation import fit_diagrams, seriation_figures
+from eigentree.figures.seriation import fit_diagrams, ford_pages, seriation_figures
 from eigentree.seriation import on_map
 from eigentree.workflow import Result
 
+_MOST_IN_ONE_FORD = 80
 _PLACES = (
     "Each observed summary (the upright line) against each model's runs: their median, middle half "
     "and middle 95%. A model whose bar misses the line seldom makes such data. Of each kind of "
@@ -31,7 +32,13 @@ def result_figures(
         graph = None
         if places is not None and "spatial" in result.found:
             graph = on_map(graph_of(choice.data), places, true_positions=true_positions)
-        parts["order"] = seriation_figures(counts, result.found["order"], graph)
+        parts["order"] = figures = seriation_figures(counts, result.found["order"], graph)
+        if len(counts) > _MOST_IN_ONE_FORD:
+            first, *rest = ford_pages(counts, result.found["order"], grey=False)
+            pages = {f"ford-{number}": page for number, page in enumerate(rest, 2)}
+            parts["order"] = {"ford": first, **pages} | {
+                k: v for k, v in figures.items() if k != "ford"
+            }
     return {**parts, "every summary": every_summary(result.found["fit"][0], colours)}
 
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 from eigentree import __version__
 from eigentree.choice import DEFAULT_QUANTILE, ModelChoice, fit, graph_of, verdict
 from eigentree.choice.forest import TREES
-from eigentree.models import seriation_of
+from eigentree.models import FAMILIES, seriation_of
+from eigentree.models.records import records_of
 from eigentree.reference import ReferenceTable
 from eigentree.report.references import SOURCES, cited
 from eigentree.seriation import METHODS, Method
@@ -20,7 +21,11 @@ def methods(result: Result) -> dict[str, str]:
         "Seriation": _seriation(choice),
         "Order": _order(result),
         "Models": f"We compared the observation with {len(choice.compared.table):,} simulations of "
-        f"{f'{count} models' if count > 1 else 'one model'}, using Eigentree {__version__}.",
+        f"{f'{count} models' if count > 1 else 'one model'}, using Eigentree {__version__}."
+        + "".join(
+            f" The model “{model}” follows {cited(source)[1:-1]}."
+            for model, source in _sources(choice.table)
+        ),
         "Loss": choice.compared.fitted.method,
         "Model choice": _choice(choice),
         "Fit": _FIT,
@@ -37,7 +42,13 @@ def references(paragraphs: dict[str, str], table: ReferenceTable) -> list[str]:
     """Those that the paragraphs cite, and no others."""
     known = {*SOURCES, *(rule.citation for rule in METHODS.values())}
     text = " ".join(paragraphs.values())
-    return sorted(source for source in known if cited(source) in text)
+    return sorted({s for s in known if cited(s) in text} | {s for _, s in _sources(table)})
+
+
+def _sources(table: ReferenceTable) -> list[tuple[str, str]]:
+    """Each built-in family's model, with where it was published."""
+    families = {r.model: FAMILIES.get(str(r.keys.get("family"))) for r in records_of(table)}
+    return [(model, one.citation) for model, one in families.items() if one and one.citation]
 
 
 def _seriation(choice: ModelChoice) -> str:

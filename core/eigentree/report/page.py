@@ -14,6 +14,7 @@ from eigentree.choice import graph_of, parameter_posteriors
 from eigentree.figures.palette import model_colours
 from eigentree.figures.parts import check_parts, templates
 from eigentree.files import reading_of
+from eigentree.reference import shareable
 from eigentree.report.exports import Drawings, figures_zip, losses_csv
 from eigentree.report.methods import methods, references
 from eigentree.report.model_table import model_table
@@ -51,7 +52,7 @@ def page(
     placed = {warning for one in owners if one is not None for warning in one.warnings}
     others = dict.fromkeys(w for w in (*warnings, *result.warnings) if w not in placed)
     reading, paragraphs = reading_of(data.counts), methods(result)
-    metadata = table.metadata
+    metadata = table.metadata if true_positions else shareable(table.metadata)
     html = templates.get_template("report.html").render(
         result=result,
         choice=choice,

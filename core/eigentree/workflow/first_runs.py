@@ -35,12 +35,14 @@ def first_runs(plan: Plan) -> Plan:
     )
 
 
-def try_out(data: Data, plan: Plan, first: ReferenceTable) -> None:
-    """Warn if the `first` runs are nothing like the counts.
+def try_out(data: Data, plan: Plan, table: ReferenceTable) -> None:
+    """Warn if the first runs of `table` are nothing like the counts.
 
     A table so sparse that most runs cannot be seriated is refused, with what to drop.
     """
     assert data.counts is not None
+    first = table.from_prior()
+    first = first.take(range(min(first_runs(plan).total, len(first))))
 
     def cures(kept: pd.DataFrame) -> bool:
         study = plan.study.like(kept, data.coordinates, data.dates, data.one_site)

@@ -11,7 +11,7 @@ from eigentree.choice import compare, resolve
 from eigentree.models import Plan, Study, make_plan, read_study, seriated_by, standard_study
 from eigentree.models.records import common_seriation
 from eigentree.models.study import describe, require_study
-from eigentree.reference import read_table, save_table
+from eigentree.reference import read_table, save_table, saved_runs
 from eigentree.seriation import order
 from eigentree.summaries import Data, Loss
 from eigentree.support.atomic import replacing, require_writable
@@ -72,15 +72,15 @@ def from_counts(
             with collect_warnings():
                 order(data.counts, earliest=earliest, dates=data.dates, resamples=0)
         text = _study_text(plan.study, study, study_file)
-        existed, first = table.exists(), first_runs(plan)
-        with steps("Trying the models") as progress, collect_warnings():
-            if not existed:
+        saved, first = saved_runs(plan, table), first_runs(plan)
+        if saved < first.runs:
+            with steps("Trying the models") as progress, collect_warnings():
                 save_table(first, table, workers=workers, scheduler=scheduler, progress=progress)
-            tried = read_table(table).from_prior()
         try:
-            try_out(data, plan, tried.take(range(min(first.total, len(tried)))))
+            if table.exists():
+                try_out(data, plan, read_table(table))
         except InputError:
-            if not existed:
+            if saved < first.runs:
                 table.unlink()
             raise
     if text and not study_file.exists():
@@ -92,8 +92,8 @@ def from_counts(
         given = data, read_table(table), Loss(learned=True)
         choice = compare(*given, seed=seed, progress=stage(progress, 0, 2))
         result = examine(choice, stage(progress, 1, 2), earliest)
-    saved = study_file if text else None
-    return replace(result, warnings=(*warnings, *result.warnings), table=table, study=saved)
+    result = replace(result, warnings=(*warnings, *result.warnings))
+    return replace(result, table=table, study=study_file if text else None)
 
 
 def _study_text(matched: Study, given: Study | None, file: Path) -> str:
