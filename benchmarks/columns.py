@@ -44,6 +44,10 @@ def round_years(rng: Random, table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(odd=rng.choice([10, 25, 50]) * rng.integers(1, 60, len(table)))
 
 
+def ages(rng: Random, table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(odd=rng.integers(300, 9000, len(table)))
+
+
 def codes(rng: Random, table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(odd=rng.integers(1, rng.integers(3, 6), len(table)))
 
@@ -86,6 +90,6 @@ if __name__ == "__main__":
     lost = [isinstance(found, list) and found != types for types, found in clean]
     report("Tables of types alone: refused", 100 * float(np.mean(refused)), "%", at_most=1)
     report("  read without one of their types", 100 * float(np.mean(lost)), "%", at_most=0.1)
-    for add in (spans, round_years, codes, codes_apart, subtotal, sample_size):
+    for add in (spans, round_years, ages, codes, codes_apart, subtotal, sample_size):
         share = np.mean([told(add, rng) for _ in range(TABLES)])
         report(f"Told from the types: {add.__name__.replace('_', ' ')}", 100 * float(share), "%")

@@ -57,6 +57,7 @@ def test_dates_rise_with_time(read, title, cells, first, last):
         ("EH I|MH II|LH I", "cannot be told"),
         ("500 BC|200", "'200' none"),
         ("100-200|400-300", "rises and .* falls"),
+        ("900|1OOO|1100", "'1OOO': write a year"),
         ("|?", "No assemblage has a date"),
     ],
 )

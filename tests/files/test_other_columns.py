@@ -44,6 +44,7 @@ def test_french_dates_are_named(read):
         (COUNTS, {"lower": YEARS, "upper": YEARS + RNG.integers(30, 300, 30)}),
         (COUNTS, {"od": YEARS + 200, "do": YEARS}),
         (COUNTS, {"Datering": YEARS // 50 * 50}),
+        (COUNTS, {"Alter": YEARS}),
         (COUNTS, {"Geschlecht": RNG.integers(1, 3, 30)}),
         (COUNTS, {"Ort": "Nord", "Alter": RNG.integers(0, 70, 30)}),
         (COUNTS, {"Fein": COUNTS.p + COUNTS.s, "Grob": COUNTS.q + COUNTS.u}),
@@ -82,6 +83,9 @@ def test_marks_of_presence(read, present, absent):
     marks = CLEAN.map(lambda count: present if count else absent)
     for text, options in ((marks.to_csv(), {}), (marks.T.to_csv(), {"transpose": True})):
         assert read(read_counts, text, **options)[0].equals(CLEAN.clip(upper=1))
+    assert read(read_counts, marks.reset_index().iloc[:, [1, 2, 3, 0]].to_csv(index=False))[
+        0
+    ].equals(CLEAN.clip(upper=1))
     assert read(read_counts, CLEAN.assign(Dug="yes", Burnt="no").to_csv())[0].equals(CLEAN)
 
 

@@ -234,7 +234,7 @@ def test_the_record_follows_the_frame_while_it_is_true(tmp_path):
     frame.to_parquet(tmp_path / "counts.parquet")
     reading = reading_of(pd.read_parquet(tmp_path / "counts.parquet"))
     assert reading == reading_of(frame.copy()) and reading.selection == Selection(drop=["Ash"])
-    assert (reading.names, reading.sherds) == ("Site", 300)
+    assert (reading.file, reading.names, reading.sherds) == ("dates.csv", "Site", 300)
     assert "3 assemblages" in reading.summary and "StartAD, EndAD (dates)" in reading.summary
     assert json.loads(json.dumps(reading.as_dict()))["left_out"][0]["name"] == "Ash"
     assert reading_of(frame[1:]) is None and reading_of(CLEAN) is None

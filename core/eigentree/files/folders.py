@@ -38,6 +38,10 @@ def name_of(source: PathOrUpload) -> str:
     return source.name if isinstance(source, Upload) else str(source)
 
 
+def base_name(name: str) -> str:
+    return re.split(r"[/\\]", name)[-1]
+
+
 def _is_folder(source: PathOrUpload) -> bool:
     # Unlike Path.is_dir, this never raises.
     return not isinstance(source, Upload) and os.path.isdir(name_of(source))  # noqa: PTH112

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eigentree.files.folders import load_file
+from eigentree.files.folders import base_name, load_file
 from eigentree.files.repairs import Repairs, excerpt
 from eigentree.files.tables.counting import CountTable, count_table
 from eigentree.files.tables.dates import Dates, counts_back, parse_dates
@@ -144,7 +144,7 @@ class Attempt:
             columns=found.types,
         )
         Reading(
-            file=self.file,
+            file=base_name(self.file),
             sheet=self.sheet,
             selection=roles.selection,
             names="none" if roles.side is None else roles.word(roles.side),

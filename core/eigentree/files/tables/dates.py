@@ -77,7 +77,10 @@ def parse_dates(
     # Among 1, 1a and 2, even the plain numbers are phases.
     spans, eras = (phases, False) if len(phases) > len(years[0]) else years
     if 4 * sum(text not in spans for text in given) > len(given):
-        spans, eras = listed_phases(given, run, [t for t in texts if t not in spans]), False
+        unplaced = [text for text in texts if text not in spans]
+        if 2 * len(years[0]) >= len(texts):
+            raise InputError(f"{listed(map(excerpt, unplaced), 5)}: write a year, or a blank.")
+        spans, eras = listed_phases(given, run, unplaced), False
     for text in texts:
         if text not in spans:
             repairs.note("Dates with no place among the others were read as unknown", excerpt(text))

@@ -44,7 +44,7 @@ def odd_columns(titles: list[str], places: list[int], values: Floats, roles: Rol
     if not odd:
         table.refuse_counts_beside_presence(marked=roles.presence)
         table.refuse_spans()
-        table.refuse_steps_and_codes()
+        table.refuse_years_and_codes()
     return odd
 
 
@@ -92,6 +92,8 @@ class _Columns:
     def beside_shares(self) -> Reasons:
         """Those without which every row adds up to 100, or to 1."""
         values, width = self.values, len(self.titles)
+        if (values % 1).any() and (alone := are_shares(self.sums - values.T)).sum() == 1:
+            return {c: "beside percentages" for c in np.flatnonzero(alone).tolist() if self.open[c]}
         before = np.cumsum(values[:, :_MARGIN], axis=1) - values[:, :_MARGIN]
         after = np.cumsum(values[:, ::-1][:, :_MARGIN], axis=1) - values[:, ::-1][:, :_MARGIN]
         for left, right in sorted(product(range(before.shape[1]), repeat=2), key=sum):
@@ -157,12 +159,15 @@ class _Columns:
                 why = "rise together, one always just above the other, as dates do"
                 self.refuse(pair, why, f", or --dates {dates}")
 
-    def refuse_steps_and_codes(self) -> None:
+    def refuse_years_and_codes(self) -> None:
         counted = self.values[self.values > 0]
         if len(self.titles) < 3 or not counted.size:
             return
         if np.mean(counted % 5 == 0) < 0.6 and (rounded := self.at_the_sides(_is_rounded)):
             self.refuse(rounded, "are all round, as dates or depths are, and counts are not")
+        for column in self.at_the_sides(lambda column: np.mean(column >= 20) > 0.9):
+            if _dwarfs(self.values[:, column], self.sizes_without([column])):
+                self.refuse([column], "dwarf the counts beside them, and do not rise with them")
         for column in self.at_the_sides(lambda c: 0 < c.min() < c.max() < 10 and not any(c % 1)):
             sizes = self.sizes_without([column]) + self.values[:, column].mean()
             expected = self.values[:, column].mean() * sizes / sizes.mean()
@@ -189,6 +194,14 @@ def _is_span(pair: Floats, sizes: Floats, *, inside: bool) -> bool:
     return bool(
         abreast and follows < 0.7 + 0.3 * (len(low) < 8) and excess > (4.5 if inside else 2)
     )
+
+
+def _dwarfs(column: Floats, sizes: Floats) -> bool:
+    """A type that makes up most of each sample rises with the rest, or the samples are alike."""
+    if len(column) < 10 or not np.ptp(sizes) or np.median(column / (sizes + 1)) < 4:
+        return False
+    varied = np.std(column + sizes) > 0.3 * np.mean(column + sizes)
+    return bool(varied and np.corrcoef(np.log1p(column), np.log1p(sizes))[0, 1] < 0.25)
 
 
 def _is_rounded(column: Floats) -> bool:

@@ -16,12 +16,14 @@ def with_digits(rows: list[Row], roles: Roles) -> list[Row]:
         return rows
     marked, counted = set(), 0
     axes = {column for pair in titled_axes(roles.titles) for column in pair}
-    for column in range(1, len(roles.titles)):
+    for column in range(len(roles.titles)):
         cells = [c for row in rows if (c := row.cell(column).lower()) not in ("", "0", *DASHES)]
         marks, numbers = sum(cell in _DIGITS for cell in cells), sum(map(is_number, cells))
-        if marks and 2 * marks >= len(cells):
+        # Assemblages may be called A, N or X, but no two of them.
+        names = len(set(cells)) == len(rows)
+        if marks and 2 * marks >= len(cells) and not names:
             marked.add(column)
-        counted += numbers > max(marks, 1) and column not in axes
+        counted += numbers > max(marks, 1) and column not in (0, *axes)
     if len(marked) <= counted:
         return rows
     roles.presence = True

@@ -25,7 +25,7 @@ class LeftOut(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    """`names` is the column of the assemblages' names.
+    """`names` is the column of the assemblages' names. `file` has no folder, as reports show it.
 
     `coordinates` says where any are, and `dates` which way time was taken to run.
     """

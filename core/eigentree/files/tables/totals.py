@@ -29,7 +29,7 @@ _SIZE = re.compile(
 
 _LONGEST = 60
 _TRIED = 12
-_BEYOND_CHANCE = 20
+_SUSPICIOUS, _BEYOND_CHANCE = 13, 20
 """The binary digits in which a row must agree with a sum. Small numbers agree by chance."""
 
 
@@ -54,7 +54,8 @@ def without_sums(names: list[str], values: Floats, what: str, roles: Roles) -> l
     equal = (np.abs(values - others) <= slack).all(axis=1) & (count > 1)
     # A sample size exceeds the sum when rare types are not listed, or stands beside percentages.
     covers = (values >= others).all(axis=1) | (are_shares(others) & ~are_shares(values + others))
-    telling = np.log2(1 + values).sum(axis=1) >= _BEYOND_CHANCE
+    digits = np.log2(1 + values).sum(axis=1)
+    telling = digits >= _BEYOND_CHANCE
     kept = []
     for row, name in enumerate(names):
         if vouched[row]:
@@ -74,8 +75,8 @@ def without_sums(names: list[str], values: Floats, what: str, roles: Roles) -> l
             total = equal[row] or (covers[row] and outermost and count > 1)
         elif equal[row] and outermost:
             total, doubtful = telling[row], count > 2 and int(np.count_nonzero(values[row])) > 2
-        elif telling[row] and np.count_nonzero(values[row] > 1) > 2:
-            total = _run(values[row], row, parts, sizes) > 1
+        elif digits[row] >= _SUSPICIOUS and np.count_nonzero(values[row] > 1) > 2:
+            total = telling[row] and _run(values[row], row, parts, sizes) > 1
             if what == "column" and not total:
                 nearly = outermost and count > 2 and _just_covers(values[row], others[row])
                 doubtful = nearly or _sums_some(values[row], parts, sizes)
@@ -123,7 +124,7 @@ def _sums_some(total: Floats, parts: Floats, sizes: Floats) -> bool:
         smaller = smaller[(parts[np.ix_(smaller, cells)] <= total[cells]).all(axis=1)]
     parts = parts[smaller[np.argsort(-sizes[smaller])][: 10 * _TRIED]]
     evidence = np.log2(1 + total).sum() - 2 * min(len(parts), _TRIED)
-    if evidence < _BEYOND_CHANCE or (parts.sum(axis=0) < total - 1e-6).any():
+    if evidence < _SUSPICIOUS or (parts.sum(axis=0) < total - 1e-6).any():
         return False
     if 2 * len(parts) <= len(total):
         chosen = np.linalg.lstsq(parts.T, total)[0] > 0.5
