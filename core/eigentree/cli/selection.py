@@ -80,20 +80,6 @@ class SelectOptions:
         return Selection(**{name: value for name, value in vars(self).items() if value is not None})
 
     @overload
-    def read(
-        self, counts: Path, coordinates: Path | None = ..., option: str = ...
-    ) -> tuple[pd.DataFrame, pd.DataFrame | None]: ...
-    @overload
-    def read(
-        self, counts: Path | None, coordinates: Path | None = ..., option: str = ...
-    ) -> tuple[pd.DataFrame | None, pd.DataFrame | None]: ...
-    def read(
-        self, counts: Path | None, coordinates: Path | None = None, option: str = "--counts"
-    ) -> tuple[pd.DataFrame | None, pd.DataFrame | None]:
-        """The counts and any coordinates."""
-        return self.read_dated(counts, coordinates, option)[:2]
-
-    @overload
     def read_dated(
         self, counts: Path, coordinates: Path | None = ..., option: str = ...
     ) -> tuple[pd.DataFrame, pd.DataFrame | None, pd.DataFrame | None]: ...

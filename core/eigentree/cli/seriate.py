@@ -54,7 +54,7 @@ def seriate(
         require_suffix(outputs or [], (*files.GRAPH_SUFFIXES, *PICTURE_SUFFIXES))
         refuse_overwriting(outputs or [], [counts, coordinates])
         takes_options = seriation.Method(method, confidence, threshold).rule.takes_options
-        frame, places = select.read(counts, coordinates)
+        frame, places, _ = select.read_dated(counts, coordinates)
         rule = {"confidence": confidence, "threshold": threshold}
         if orders is None:
             orders = 5 if method == "frequency" and len(frame) <= _ORDERS_UNASKED else 0
