@@ -63,7 +63,7 @@ def subtotal(rng: Random, table: pd.DataFrame) -> pd.DataFrame:
 
 def sample_size(rng: Random, table: pd.DataFrame) -> pd.DataFrame:
     sizes = table.sum(axis=1)
-    return (100 * table.div(sizes, axis=0)).round(rng.integers(0, 3)).assign(odd=sizes)
+    return (100 * table.div(sizes, axis=0)).round(int(rng.integers(0, 3))).assign(odd=sizes)
 
 
 def outcome(table: pd.DataFrame) -> list[str] | str:

@@ -29,10 +29,9 @@ def in_degrees(coordinates: pd.DataFrame) -> bool:
     if "x" not in coordinates:
         return True
     if "degrees" in coordinates:
-        said = {
-            value in (True, "True", "TRUE") for value in coordinates["degrees"][placed].dropna()
-        }
-        if len(said) > 1 or (True in said and coordinates["degrees"][placed].isna().any()):
+        marks = coordinates["degrees"].astype(str).str.lower().to_numpy()[placed]
+        said = {mark in ("true", "1", "1.0") for mark in marks}
+        if len(said) > 1:
             raise InputError(
                 "Only some of the coordinates are marked as degrees. Give them all in one unit, "
                 "and say which in the column degrees."

@@ -47,7 +47,7 @@ class Dates(NamedTuple):
     labels: list[str]
     direction: str
 
-    def frame(self, names: Sequence[object]) -> pd.DataFrame:
+    def frame(self, names: list[str]) -> pd.DataFrame:
         """A row for each name. One that has several rows spans them all."""
         import pandas as pd
 

@@ -56,7 +56,7 @@ class _Columns:
     def doubted(self, column: int) -> bool:
         return self.open[column] and not POTTERY.search(self.titles[column])
 
-    def at_the_sides(self, test: Callable[[Floats], bool]) -> list[int]:
+    def at_the_sides(self, test: Callable[[Floats], object]) -> list[int]:
         inward = range(len(self.titles)), reversed(range(len(self.titles)))
         runs = (takewhile(lambda c: self.doubted(c) and test(self.values[:, c]), r) for r in inward)
         return sorted({column for run in runs for column in run})

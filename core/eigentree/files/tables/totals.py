@@ -77,7 +77,8 @@ def without_sums(names: list[str], values: Floats, what: str, roles: Roles) -> l
             total, doubtful = telling[row], count > 2 and int(np.count_nonzero(values[row])) > 2
         elif digits[row] >= _SUSPICIOUS and np.count_nonzero(values[row] > 1) > 2:
             total = telling[row] and _run(values[row], row, parts, sizes) > 1
-            if what == "column" and not total:
+            # In a wide table, a sum that is not beside its parts stands near an edge.
+            if what == "column" and not total and min(row, len(names) - row) < 2 * _TRIED:
                 nearly = outermost and count > 2 and _just_covers(values[row], others[row])
                 doubtful = nearly or _sums_some(values[row], parts, sizes)
         if total:
