@@ -71,6 +71,11 @@ def test_other_columns_are_left_out_or_named(read, types, others, side):
     assert {*read(read_counts, text, keep=numeric)[0]} == {*types, *numeric}
 
 
+def test_a_rare_type_beside_samples_of_100_is_no_sample_size(read):
+    counts = SHARES.round().assign(rare=np.arange(30) % 7 + 1)
+    assert read(read_counts, counts.to_csv())[0].shape == counts.shape
+
+
 def test_types_on_both_sides_of_a_remark(read):
     wide = COUNTS.assign(Remarks="wet").join(COUNTS[::-1].set_axis(COUNTS.index), rsuffix="2")
     assert read(read_counts, (wide.replace(range(1, 12), 0)).to_csv())[0].shape == (30, 12)
@@ -163,5 +168,6 @@ def test_a_zero_that_may_be_no_edge_is_doubted_and_a_blank_is_not(read):
     text = ",A,B,C,D\nA,0,{0},1,9\nB,{0},0,60,2\nC,1,60,0,2\nD,9,2,2,0"
     graph, warned = read(read_graph, text.format(0))
     assert graph.number_of_edges() == 5 and "0 was read as no edge" in warned
-    assert "has 0 between 'A' and 'B'" in graph.graph["doubtful_zeros"]
+    with pytest.raises(InputError, match="has 0 between 'A' and 'B'"):
+        lightest_tree(graph, 3)
     assert lightest_tree(read(read_graph, text.format(""))[0], 3).weight == 5

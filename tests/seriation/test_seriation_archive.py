@@ -34,7 +34,8 @@ def test_mississippi_on_its_map(archive, cli_json, tmp_path):
     )
     ours = {frozenset((u, v)): distance for u, v, distance in printed["edges"]}
     assert ours == pytest.approx(edges(read_graph(folder / "continuity.gml")), abs=1e-9)
-    assert nx.read_gml(saved).nodes["10-P-1"] == {"x": 767520, "y": 3943300}
+    # The layout starts at the least easting and northing of the twenty sites.
+    assert nx.read_gml(saved).nodes["10-P-1"] == {"x": 767520 - 712000, "y": 3943300 - 3850050}
 
 
 @pytest.mark.parametrize(("name", "length"), [("15.txt", 15), ("20.txt", 19)])

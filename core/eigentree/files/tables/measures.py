@@ -107,8 +107,9 @@ class _Columns:
             if outside and (shares % 1).any() and np.median(values[:, outside]) > sums.min() / 50:
                 return dict.fromkeys(outside, "beside percentages")
             # Whole numbers may be counts that add up by chance, with a rare type beside them.
-            least = 20 if len(sums) < 6 else 4
-            large = outside and np.median(values[:, outside], axis=0).max() >= least
+            # A sample size is large enough for the smallest share to be one sherd.
+            least = np.minimum(100 / (np.where(shares > 0, shares, 100).min(axis=1) + 0.5), 20)
+            large = (np.mean(least <= values[:, outside].T, axis=1) >= 0.75).any()
             if large and sums.min() > 2 and len(sums) > 2:
                 size = values[:, outside[0]]
                 if outside[1:] or size.min() < 10 or _is_steady(size) or np.ptp(sums):
