@@ -54,7 +54,10 @@ from .chains import lightest_tree as lightest_tree
 from .checks.fit import goodness_of_fit as goodness_of_fit
 from .checks.forest import choose_by_forest as choose_by_forest
 from .choice import Estimates as Estimates
+from .choice import Predictions as Predictions
 from .choice import estimate as estimate
+from .choice import estimate_in_rounds as estimate_in_rounds
+from .choice import predict as predict
 from .files import Selection as Selection
 from .files import read_models as read_models
 from .files import read_sites as read_sites

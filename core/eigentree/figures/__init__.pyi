@@ -1,6 +1,9 @@
 from .checks import every_summary as every_summary
 from .checks import figures_of as figures_of
 from .checks import result_figures as result_figures
+from .estimate_plots import estimates_plot as estimates_plot
+from .estimate_plots import pair_plot as pair_plot
+from .estimate_plots import predictions_plot as predictions_plot
 from .graph import NodeLink as NodeLink
 from .graph import graph_svg as graph_svg
 from .graph import node_link as node_link
@@ -40,4 +43,3 @@ from .series import Bars as Bars
 from .series import loss_ridges as loss_ridges
 from .series import spectrum_bars as spectrum_bars
 from .summary_plots import deciding_plot as deciding_plot
-from .summary_plots import estimates_plot as estimates_plot

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from eigentree.choice import Fit, ModelChoice, graph_of
-from eigentree.figures import check_plots, summary_plots
+from eigentree.figures import check_plots, estimate_plots, summary_plots
 from eigentree.figures.choice_plots import choice_figures, data_figures
 from eigentree.figures.palette import Colours
 from eigentree.figures.plot import Plot
@@ -46,7 +46,13 @@ def figures_of(name: str, found: Any, choice: ModelChoice, colours: Colours) -> 
     """Those of what the step called `name` has `found`, by file name."""
     match name:
         case "estimates" if found:
-            return {"estimates": summary_plots.estimates_plot(found, colours)}
+            leader = next(iter(found.values()))
+            return {
+                "estimates": estimate_plots.estimates_plot(found, colours),
+                "joint-posterior": estimate_plots.pair_plot(leader, colours),
+            }
+        case "predictions":
+            return {"predictions": estimate_plots.predictions_plot(found, colours)}
         case "fit":
             telling = found[0].telling(), colours, "The telling summaries", _PLACES
             components = check_plots.projection_plot(found[1], colours)

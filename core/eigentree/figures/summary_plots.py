@@ -1,20 +1,19 @@
-"""The pictures of the summaries behind the learned loss, and of the estimates made from them."""
+"""The pictures of the summaries behind the learned loss."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import holoviews as hv
 import numpy as np
 import pandas as pd
 
-from eigentree.figures.names import label, labels
+from eigentree.figures.names import labels
 from eigentree.figures.palette import NEUTRAL, Colours
 from eigentree.figures.plot import Axis, Layer, Plot, row_axis
 
 if TYPE_CHECKING:
-    from eigentree.choice import Deciding, Estimates
+    from eigentree.choice import Deciding
 
 _LOST = "#7a6fd0"
 """No model has this colour."""
@@ -111,59 +110,3 @@ def places_plot(places: pd.DataFrame, colours: Colours, title: str, caption: str
         {name: colours[name] for name in models},
         caption=caption,
     )
-
-
-def estimates_plot(estimates: Mapping[str, Estimates], colours: Colours) -> Plot:
-    """A row for each parameter, from one end of its prior to the other on the prior's scale."""
-    names: list[str] = []
-    spans, notes, ends = [], [], []
-    for model, found in estimates.items():
-        for parameter, one in found.parameters.items():
-            row = len(names)
-            names.append(label(parameter) + f"  ({label(model)})" * (len(estimates) > 1))
-            low, median, high = _along(one, [one.low, one.median, one.high])
-            words = f"{one.median:.3g} ({one.low:.3g} to {one.high:.3g})"
-            colour = colours[model] if one.informative else NEUTRAL
-            spans.append((low, row, high, row, median, colour, model, parameter, words))
-            notes.append((1.04, row, f"R² {one.r2:.2f}, coverage {one.coverage:.0%}"))
-            ends.append((f"{one.prior_low:.2g}", f"{one.prior_high:.2g}"))
-    tips = ["Model", "Parameter", "Estimate"]
-    rows = range(len(names))
-    return Plot(
-        [
-            Layer(
-                hv.Segments([(0, row, 1, row) for row in rows]), colour=NEUTRAL, alpha=0.2, width=9
-            ),
-            Layer(
-                hv.Segments(spans, vdims=["median", "colour", *tips]),
-                colour="colour",
-                width=9,
-                alpha=0.8,
-                hover=tips,
-            ),
-            Layer(hv.Segments([(s[4], s[1] - 0.22, s[4], s[1] + 0.22) for s in spans]), width=2.5),
-            Layer(hv.Labels([(0, row + 0.42, ends[row][0]) for row in rows]), align="left", **_END),
-            Layer(
-                hv.Labels([(1, row + 0.42, ends[row][1]) for row in rows]), align="right", **_END
-            ),
-            Layer(hv.Labels(notes), align="left", size=12),
-        ],
-        "Estimates",
-        (940, 16 + 36 * len(names)),
-        Axis(limits=(-0.01, 1.42), visible=False),
-        row_axis(names, spare=0.15),
-        caption="Each median and 95% interval within its prior, on the prior's scale. On held-out "
-        "runs, R² is how much of the parameter the summaries explain, and coverage is how often "
-        "the interval holds the truth.",
-    )
-
-
-_END: dict[str, Any] = {"size": 10, "alpha": 0.6}
-
-
-def _along(estimate: Any, values: list[float]) -> list[float]:
-    """As shares of the way along the prior."""
-    scaled = np.array([estimate.prior_low, estimate.prior_high, *values])
-    scaled = np.log(scaled) if estimate.log else scaled
-    shares: list[float] = ((scaled[2:] - scaled[0]) / (scaled[1] - scaled[0] or 1)).tolist()
-    return shares

@@ -122,8 +122,9 @@ _QUESTIONS = (
     "the models that give it."
 )
 _ESTIMATES = (
-    "For each parameter of a leading model, its quantile in the prior was predicted from the "
-    "summaries by a small neural network. The median and the 95% interval come from the runs whose "
-    "out-of-sample predictions were nearest the observation's, adjusted linearly for the gap that "
-    "remained. Coverage and R² were measured on held-out runs."
+    "The parameters of a leading model were regressed on the summaries, on their priors' scales. "
+    "The joint posterior consists of the runs whose out-of-sample predictions were nearest the "
+    "observation's, adjusted linearly for the gap that remained. Any runs from rounds of refining "
+    "were weighted by their prior density over that of their proposal. Coverage and R² were "
+    "measured on held-out runs."
 )

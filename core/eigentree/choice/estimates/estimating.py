@@ -1,21 +1,26 @@
-"""Estimating a model's parameters."""
+"""Estimating a model's parameters, from a table's runs and from further ones."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from eigentree import models
 from eigentree.choice.cautions import observation_cautions
 from eigentree.choice.data import Observed, require_table, resolve
 from eigentree.choice.estimates.inferring import estimate_from, require_estimable
 from eigentree.choice.estimates.result import Estimates
+from eigentree.choice.estimates.rounds import in_rounds
 from eigentree.choice.features import gather
 from eigentree.choice.fit import fit_of
 from eigentree.choice.user_functions import OwnSummary
+from eigentree.models.study import Study, models_of
 from eigentree.reference.table import ReferenceTable
 from eigentree.summaries.settings import Loss
-from eigentree.support.arguments import whole_seed
-from eigentree.support.errors import warn
+from eigentree.support import limits
+from eigentree.support.arguments import whole, whole_seed
+from eigentree.support.errors import InputError, warn
 from eigentree.support.progress import Progress, silent, stage
-from eigentree.support.types import Seed
+from eigentree.support.types import PathLike, Seed
 
 
 def estimate(
@@ -24,23 +29,91 @@ def estimate(
     *,
     of: str,
     summaries: Sequence[OwnSummary] = (),
+    refine: int = 0,
+    study: Study | None = None,
+    path: PathLike | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
     seed: Seed = 0,
     progress: Progress = silent,
 ) -> Estimates:
     """The joint posterior of the parameters that vary in the model `of`, and each one's interval.
 
     It uses every summary that both `observed` and the model's runs have, and your own `summaries`.
+
+    `refine` spends up to that many further runs where the posterior lies, on `workers` or a Dask
+    `scheduler`. They join the result's `table`, and the table's file if `path` names it. The same
+    call then carries on after an interruption. A table that was read from a file holds no function
+    or SciPy prior, so give its `study` again.
     """
+    steps = estimate_in_rounds(
+        observed,
+        table,
+        of=of,
+        summaries=summaries,
+        refine=refine,
+        study=study,
+        path=path,
+        workers=workers,
+        scheduler=scheduler,
+        seed=seed,
+        progress=progress,
+    )
+    (found,) = deque(steps, maxlen=1)
+    for warning in found.warnings:
+        warn(warning)
+    return found
+
+
+def estimate_in_rounds(
+    observed: Observed,
+    table: ReferenceTable,
+    *,
+    of: str,
+    summaries: Sequence[OwnSummary] = (),
+    refine: int,
+    study: Study | None = None,
+    path: PathLike | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    seed: Seed = 0,
+    progress: Progress = silent,
+) -> Iterator[Estimates]:
+    """As `estimate`, but giving the estimates at the start and after each round, with its table."""
     require_table(table)
     require_estimable(table, of)
-    loss = Loss(learned=True, summaries=summaries)
-    data = resolve(observed, table.select([of]))
-    features = gather(data, table.select([of]), loss.summaries, stage(progress, 0, 2)).shared()
-    rejected = bool(fit_of(features.from_prior(), whole_seed(seed)).rejected)
-    found = estimate_from(
-        features, table, of, rejected=rejected, seed=seed, progress=stage(progress, 1, 2)
-    )
-    warnings = (*observation_cautions(table.select([of]), data), *found.warnings)
-    for warning in warnings:
-        warn(warning)
-    return replace(found, warnings=warnings)
+    seed = whole_seed(seed)
+    if refine := whole(refine, "refine"):
+        limits.require_at_most(len(table) + refine, limits.RUNS, "runs in one table")
+        study = models.study_for(table, of, study)
+    own = Loss(learned=True, summaries=summaries).summaries
+    plain = table.select([of]).from_prior()
+    data = resolve(observed, plain)
+    features = gather(data, plain, own, silent if refine else stage(progress, 0, 2)).shared()
+    rejected, cautions = bool(fit_of(features, seed).rejected), observation_cautions(plain, data)
+
+    def infer(grown: ReferenceTable, progress: Progress = silent) -> Estimates:
+        refined = grown.runs[of] > len(plain)
+        lines = gather(data, grown.select([of]), own).shared() if refined else features
+        found = estimate_from(lines, grown, of, rejected=rejected, seed=seed, progress=progress)
+        return replace(found, warnings=(*cautions, *found.warnings))
+
+    if study is None or not refine:
+        yield infer(table, stage(progress, 1, 2))
+        return
+    values = models_of(study)[of].values
+    priors = {name: one for name, one in values.items() if isinstance(one, models.Prior)}
+    start = infer(table)
+    if priors.keys().isdisjoint(start.parameters):
+        raise InputError(f"No parameter of {of!r} has a prior, so there is nothing to refine.")
+    with models.adding_rounds(table, study, path=path, workers=workers, scheduler=scheduler) as add:
+        yield from in_rounds(
+            start,
+            priors,
+            refine,
+            add=add,
+            infer=infer,
+            observed=features.observed,
+            seed=seed,
+            progress=progress,
+        )

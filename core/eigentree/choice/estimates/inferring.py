@@ -36,14 +36,13 @@ def estimate_from(
     seed: Seed = 0,
     progress: Progress = silent,
 ) -> Estimates:
-    """`features` has a line for each row of `table`, or for each of the model's, with no gaps.
+    """`features` are those of the model alone, with any rounds, as `of_model` gives them.
 
     `rejected` is what the test of fit says of the model.
     """
     require_estimable(table, model)
-    random, own = generator(seed), np.flatnonzero(table.model_index == table.models.index(model))
-    rows = _usable(table, model)
-    lines = features.runs[rows if len(features.runs) == len(table) else table.nodes[own] > 0]
+    random, rows = generator(seed), _usable(table, model)
+    lines = features.runs[features.table.nodes > 0]
     drawn = {name: table.parameters[name][rows] for name in _varying(table, model)}
     rounds, priors = table.rounds[rows], priors_of(table, model)
     scales = {name: Scale.of(drawn[name][rounds == 0], priors.get(name)) for name in drawn}

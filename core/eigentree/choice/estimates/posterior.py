@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from eigentree.choice.estimates.regression import learn
+from eigentree.choice.estimates.regression import Statistics, learn
 from eigentree.support.progress import Progress, stage
 from eigentree.support.types import Floats, Ints
 
@@ -17,8 +18,11 @@ MOST_KEPT = 4_000
 _TOLERANCE = 1.2
 _NEARBY = 4.0
 """Distances, as the root mean square of the gaps."""
-_FEWEST_FITTED, _MOST_FITTED = 600, 8_000
-_MOST_FITS = 6
+_FEWEST_FITTED, _MOST_FITTED = 120, 8_000
+_MOST_FITS = 9
+_NOTABLE_GAIN = 0.05
+_AMPLE = 400
+_FEWEST_TILTED, _MOST_TILT = 200, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,39 +53,32 @@ class Neighbourhood:
         random: np.random.Generator,
         progress: Progress,
     ) -> Neighbourhood:
-        """Fit, drop the runs that are far off, and fit again, until few are."""
+        """Fit, and then fit again to ever nearer runs, as long as that sharpens the fit."""
+        steps = (stage(progress, index, _MOST_FITS) for index in range(_MOST_FITS))
+
+        def fit(rows: Ints, train: Ints | None = None) -> Statistics:
+            train = np.arange(len(rows)) if train is None else train
+            return learn(summaries[rows], observed, places[rows], train[:_MOST_FITTED], next(steps))
+
         rows = random.permutation(len(places))
-        train = np.flatnonzero(rounds[rows] == 0)[:_MOST_FITTED]
-        for fit in range(_MOST_FITS):
-            told = stage(progress, fit, _MOST_FITS)
-            found = learn(summaries[rows], observed, places[rows], train, told)
-            if not fit:
-                true = places[rows[train]]
-                r2 = 1 - np.mean((found.predicted[train] - true) ** 2, axis=0) / true.var(axis=0)
-            distances = _distances(found.gaps)
-            order = np.argsort(distances, kind="stable")
-            near = max(np.sum(distances <= _NEARBY), len(rows) // 5, _FEWEST_FITTED)
-            unseen = not fit and rounds.any()
-            if fit + 1 == _MOST_FITS or (near > 0.7 * len(rows) and not unseen):
+        found = fit(rows, plain := np.flatnonzero(rounds[rows] == 0))
+        true = places[rows[plain]]
+        r2 = 1 - np.mean((found.predicted[plain] - true) ** 2, axis=0) / true.var(axis=0)
+        found = fit(rows) if rounds.any() else found
+        for _ in range(_MOST_FITS - 2):
+            if not (closer := _closer(rows, found, fit)):
                 break
-            rows = rows[np.sort(order[:near])]
-            train = np.arange(min(len(rows), _MOST_FITTED))
+            rows, found = closer
+        distances = _distances(found.gaps)
+        order = np.argsort(distances, kind="stable")
         fewest = max(round(len(rows) ** (2 / 3)), _FEWEST_KEPT, 25 * found.gaps.shape[1])
         # The power 4/5 balances the bias of a linear adjustment against the chance in few runs.
-        wanted = round(3.5 * float(np.sum(distances <= _TOLERANCE)) ** 0.8)
+        wanted = round(3 * float(np.sum(distances <= _TOLERANCE)) ** 0.8)
         keep = min(max(wanted, fewest), MOST_KEPT, len(rows) - 1)
         order = order[: 2 * MOST_KEPT]
         rows, lines = rows[order], (found.runs[order], found.gaps[order])
-        return cls(
-            rows,
-            random.random(len(rows)),
-            places[rows],
-            *lines,
-            weights[rows],
-            rounds[rows],
-            keep,
-            r2,
-        )
+        lots = random.random(len(rows))
+        return cls(rows, lots, places[rows], *lines, weights[rows], rounds[rows], keep, r2)
 
     def draws(self) -> tuple[Floats, Floats]:
         """Places, a line for each of the first `keep` runs, and weights that sum to 1."""
@@ -101,9 +98,8 @@ class Neighbourhood:
     def weights_of(self, runs: Ints) -> Floats:
         """Each round is a sample by itself, and counts for its effective size among `runs`."""
         weights, rounds = self.weights[runs], self.rounds[runs]
-        weights = (
-            weights * np.bincount(rounds, weights)[rounds] / np.bincount(rounds, weights**2)[rounds]
-        )
+        sums, squares = np.bincount(rounds, weights), np.bincount(rounds, weights**2)
+        weights = weights * sums[rounds] / squares[rounds]
         shares: Floats = weights / weights.sum()
         return shares
 
@@ -115,6 +111,7 @@ class Neighbourhood:
         weights, angles = self.weights_of(near), np.arcsin(np.sqrt(self.places[near]))
         # An observation beyond all the runs is not followed past them.
         target = np.clip(0, gaps.min(axis=0), gaps.max(axis=0))
+        weights = _centred(weights, gaps - target)
         centre, mean = weights @ gaps, weights @ angles
         gaps = gaps - centre
         weighted = gaps.T * weights
@@ -126,6 +123,42 @@ class Neighbourhood:
         return np.sin(mean + (target - centre) @ slopes + residuals) ** 2, weights
 
 
+def _closer(
+    rows: Ints, found: Statistics, fit: Callable[[Ints], Statistics]
+) -> tuple[Ints, Statistics] | None:
+    """The nearer runs and a fit to them, if it is the better one for the nearest."""
+    distances = _distances(found.gaps)
+    nearby = int(np.sum(distances <= _NEARBY))
+    size = max(min(nearby, len(rows) * 3 // 5), len(rows) // 5, _FEWEST_FITTED)
+    if size > 0.8 * len(rows):
+        return None
+    order = np.argsort(distances, kind="stable")
+    near, judged = np.sort(order[:size]), order[: size * 2 // 3]
+    closer, true = fit(rows[near]), found.targets[judged]
+    gain = _misfit(found.gaps[judged], true) - _misfit(closer.gaps[near.searchsorted(judged)], true)
+    # Where the data say much, a nearer fit also gains across a ridge, which this measure misses.
+    sharp = size >= _AMPLE and nearby < 0.8 * len(rows)
+    return (rows[near], closer) if gain >= (-2 if sharp else 1) * _NOTABLE_GAIN else None
+
+
+def _centred(weights: Floats, gaps: Floats) -> Floats:
+    """Tilted so that the gaps balance, as far as there are runs to spare.
+
+    Else a posterior would take the shape of those on the side where more runs lie. A factor that
+    depends on the summaries alone changes no posterior.
+    """
+    spare = min(-float(np.log(weights @ weights * _FEWEST_TILTED)), _MOST_TILT)
+    if spare <= 0:
+        return weights
+    centre = weights @ gaps
+    spread = (gaps - centre).T * weights @ (gaps - centre) + 0.02 * np.eye(len(centre))
+    tilt = np.linalg.solve(spread, centre)
+    tilted: Floats = weights * np.exp(
+        -gaps @ tilt * np.sqrt(spare / max(float(tilt @ centre), spare))
+    )
+    return tilted / float(tilted.sum())
+
+
 def interval(draws: Floats, weights: Floats) -> Floats:
     """The 2.5% point, the median and the 97.5% point of one parameter.
 
@@ -135,10 +168,19 @@ def interval(draws: Floats, weights: Floats) -> Floats:
     order = np.argsort(draws)
     spare = weights @ weights
     below = np.cumsum(weights[order]) + (spare - weights[order]) / 2
-    return np.interp(LEVELS * (1 + spare), below, draws[order])
+    points: Floats = np.interp(LEVELS * (1 + spare), below, draws[order])
+    return points
 
 
 def _distances(gaps: Floats) -> Floats:
     """Rounded, so that runs with equal statistics tie on any processor."""
     distances: Floats = np.sqrt(np.vecdot(gaps, gaps) / max(gaps.shape[1], 1)).round(6)
     return distances
+
+
+def _misfit(gaps: Floats, targets: Floats) -> float:
+    """The log of the volume of what a linear fit to the gaps leaves unknown."""
+    terms = np.column_stack([gaps, np.ones(len(gaps))])
+    residuals = targets - terms @ np.linalg.lstsq(terms, targets)[0]
+    spread = residuals.T @ residuals / (len(terms) - terms.shape[1])
+    return float(np.linalg.slogdet(spread + 1e-14 * np.eye(len(spread)))[1])

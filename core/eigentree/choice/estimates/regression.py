@@ -18,6 +18,7 @@ _FARTHEST = 5
 """Standard deviations. A summary that lies farther out is taken to lie here."""
 _SPARSITY = 3.0
 """A summary drops out unless its squared t statistic is about this large."""
+_SKEWED = 1.5
 _BUMPS = 40
 _MOST_TERMS = 45
 _ROUNDING = 1e-9
@@ -27,6 +28,8 @@ _ROUNDING = 1e-9
 class Statistics:
     """Each array has a line for each run, worked out by a fit that did not see the run."""
 
+    targets: Floats
+    """What was to be predicted: the parameters, and any function of them that is better known."""
     predicted: Floats
     """The parameters."""
     runs: Floats
@@ -39,7 +42,8 @@ def learn(
     summaries: Floats, observed: Floats, parameters: Floats, train: Ints, progress: Progress
 ) -> Statistics:
     """Fit on the lines `train`, and apply to all."""
-    inputs = _standard(np.vstack([summaries, observed]), summaries[train])
+    inputs = _with_logarithms(np.vstack([summaries, observed]), train)
+    inputs = _standard(inputs, inputs[train])
     own = _standard(parameters, parameters[train])
     terms = _polynomials(own)
     targets = np.hstack([own, _best_known(terms, inputs, train, min(own.shape[1] - 1, 2))])
@@ -54,7 +58,7 @@ def learn(
     axes = _informative_axes(found[train], terms[train])
     centre, spread = parameters[train].mean(axis=0), parameters[train].std(axis=0)
     return Statistics(
-        centre + spread * found[:, : len(centre)], found @ axes, (found - seen) @ axes
+        targets, centre + spread * found[:, : len(centre)], found @ axes, (found - seen) @ axes
     )
 
 
@@ -111,7 +115,8 @@ def _best_known(terms: Floats, inputs: Floats, train: Ints, most: int) -> Floats
     mixes, correlations, _ = np.linalg.svd(whitened[train].T @ summaries / len(train), False)
     chance = np.sqrt(np.array([whitened.shape[1], summaries.shape[1]]) / len(train)).sum()
     strong = np.flatnonzero(correlations > max(0.6, 1.3 * chance))
-    return whitened @ mixes[:, strong[:most]]
+    best: Floats = whitened @ mixes[:, strong[:most]]
+    return best
 
 
 def _informative_axes(found: Floats, terms: Floats) -> Floats:
@@ -134,7 +139,8 @@ def _polynomials(values: Floats) -> Floats:
         if len(terms) + len(factors) > min(_MOST_TERMS, len(values) / 20):
             break
         terms += [values[:, each].prod(axis=1) for each in factors]
-    return np.column_stack(terms) - np.mean(terms, axis=1)
+    centred: Floats = np.column_stack(terms) - np.mean(terms, axis=1)
+    return centred
 
 
 def _whitening(values: Floats, floor: float = 1e-6) -> Floats:
@@ -143,6 +149,16 @@ def _whitening(values: Floats, floor: float = 1e-6) -> Floats:
     variances, axes = np.linalg.eigh(centred.T @ centred / len(values))
     whitening: Floats = axes[:, variances > floor] / np.sqrt(variances[variances > floor])
     return whitening
+
+
+def _with_logarithms(values: Floats, train: Ints) -> Floats:
+    """Of the columns that span orders of magnitude, as a log-uniform prior makes them."""
+    seen = values[train]
+    skewed = (seen.min(axis=0) >= 0) & (np.mean(_standard(seen, seen) ** 3, axis=0) > _SKEWED)
+    floor = np.maximum(
+        np.quantile(seen[:, skewed], 0.1, axis=0), 1e-3 * seen[:, skewed].mean(axis=0)
+    )
+    return np.hstack([values, np.log(values[:, skewed].clip(min=0) + floor)])
 
 
 def _standard(values: Floats, like: Floats) -> Floats:

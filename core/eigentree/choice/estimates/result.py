@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from eigentree.choice.estimates.scales import Scale
-from eigentree.choice.estimates.trade_offs import TradeOff, about, trade_offs
+from eigentree.choice.estimates.trade_offs import TradeOff, about, spelled, trade_offs
 from eigentree.choice.words import joined
 from eigentree.reference.table import ReferenceTable
 from eigentree.support.atomic import replacing
@@ -64,9 +64,14 @@ class Estimate:
         return self.scale.high
 
     @property
+    def spelled(self) -> list[str]:
+        """`low`, `median` and `high` as text."""
+        return spelled(self.low, self.median, self.high)
+
+    @property
     def span(self) -> float:
         """The share of the prior that lies within the interval."""
-        return float(np.ptp(self.scale.places(np.array([self.low, self.high]))))
+        return float(np.ptp(self.scale.shares(np.array([self.low, self.high]))))
 
     @cached_property
     def edge(self) -> Literal["low", "high"] | None:

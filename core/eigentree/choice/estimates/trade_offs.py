@@ -43,23 +43,29 @@ class TradeOff:
         )
 
 
-def about(name: str, low: float, median: float, high: float) -> str:
+def spelled(low: float, median: float, high: float) -> list[str]:
     """With digits enough to tell the ends apart.
 
-    >>> about("population", 1190, 1204.4, 1221)
-    'population is about 1,204 (95% interval 1,190 to 1,221)'
+    >>> spelled(1190, 1204.4, 1221), spelled(0.500012, 0.500021, 0.500033)
+    (['1,190', '1,204', '1,221'], ['0.500012', '0.500021', '0.500033'])
     """
     digits = int(np.clip(2 + np.log10(abs(median) / (high - low or np.inf) + 1e-9), 3, 9))
-    ends = [
-        f"{v:,.0f}" if 10 ** (digits - 1) <= abs(v) < 1e9 else f"{v:.{digits}g}"
-        for v in (median, low, high)
+    return [
+        f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e9 else f"{value:.{digits}g}"
+        for value in (low, median, high)
     ]
-    return "{} is about {} (95% interval {} to {})".format(name, *ends)
+
+
+def about(name: str, *points: float) -> str:
+    low, median, high = spelled(*points)
+    return f"{name} is about {median} (95% interval {low} to {high})"
 
 
 def trade_offs(draws: pd.DataFrame, weights: Floats) -> Iterator[TradeOff]:
     """`draws` has a column for each parameter."""
-    for first, second in combinations([name for name in draws if draws[name].nunique() > 1], 2):
+    for first, second in combinations(
+        [name for name in draws.columns if draws[name].nunique() > 1], 2
+    ):
         (one, both), (_, other) = np.cov(draws[[first, second]].rank().T, aweights=weights)
         correlation = float(both / np.sqrt(one * other))
         if abs(correlation) < _NOTABLE:
