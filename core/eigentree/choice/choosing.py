@@ -109,7 +109,7 @@ class ModelChoice(Tabular):
 
     @property
     def smallest_loss(self) -> float:
-        return self.compared.ranked.smallest(1)
+        return self.compared.smallest(1)
 
     @cached_property
     def posterior(self) -> Posterior:

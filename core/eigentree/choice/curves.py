@@ -33,9 +33,9 @@ def loss_distributions(choice: ModelChoice) -> LossDistributions:
     """The first bin also holds the losses of 0, which a logarithmic axis cannot show."""
     compared = choice.compared
     ranked = compared.ranked
-    zeros = int(ranked.count_up_to(0).sum())
-    low = ranked.smallest(zeros + 1) or 1
-    high = ranked.smallest(len(ranked) - (len(ranked) - zeros) // _TAIL) or 1
+    zeros = int(ranked.searchsorted(0, "right"))
+    low = compared.smallest(zeros + 1) or 1
+    high = compared.smallest(len(ranked) - (len(ranked) - zeros) // _TAIL) or 1
     edges = np.geomspace(max(low, high * 1e-7) / (1.6 if zeros else 1.1), high * 1.1, _BINS + 1)
     below = compared.accepted(edges)
     below[0] = 0

@@ -11,7 +11,6 @@ import numpy as np
 
 from eigentree.choice.acceptance import Acceptance, posteriors, prior_shares, quantile_rank
 from eigentree.choice.distances.distance import Distance, Fitted
-from eigentree.choice.order_statistics import RankedLosses, SortedLosses, rank_losses
 from eigentree.reference.table import ReferenceTable
 from eigentree.summaries import Data
 from eigentree.support.progress import Progress, silent
@@ -46,19 +45,27 @@ class Losses:
         return self.fitted.losses(self.point)
 
     @cached_property
-    def ranked(self) -> SortedLosses | RankedLosses:
-        return rank_losses(self.values, self.table.model_index, len(self.table.models))
+    def _by_model(self) -> list[Floats]:
+        return [np.sort(self.values[rows]) for rows in self.table.by_model.rows]
+
+    @cached_property
+    def ranked(self) -> Floats:
+        """The finite losses in order. A stable sort only has to merge the models' own."""
+        return np.sort(np.concatenate(self._by_model), kind="stable")
+
+    def smallest(self, rank: int) -> float:
+        """The loss of this rank, counting from 1. Past the end, it is the largest."""
+        return float(self.ranked[min(rank, len(self.ranked)) - 1])
 
     def tolerance(self, acceptance: Acceptance) -> float:
         if acceptance.tolerance is not None:
             return acceptance.tolerance
-        return self.ranked.smallest(quantile_rank(acceptance.quantile, len(self.table)))
+        return self.smallest(quantile_rank(acceptance.quantile, len(self.table)))
 
     def accepted(self, tolerance: float | Floats) -> Ints:
         """Counts by model along the last axis, for one tolerance or many. Ties are kept."""
         highest = self.fitted.highest_tie(tolerance, self.point)
-        counts = [self.ranked.count_up_to(loss) for loss in np.ravel(highest)]
-        return np.reshape(counts, (*np.shape(highest), -1))
+        return np.stack([own.searchsorted(highest, "right") for own in self._by_model], axis=-1)
 
     def posteriors(self, tolerance: float | Floats, priors: Mapping[str, float]) -> Floats:
         """Along the last axis, for one tolerance or many. NaN where there is no posterior."""
@@ -78,7 +85,7 @@ class Losses:
     def nearest(self, count: int, models: Iterable[int] | None = None) -> Ints:
         """The rows with the smallest losses, nearest first: of all models, or of these."""
         if models is None:
-            rows = self.rows_within(self.ranked.smallest(count))
+            rows = self.rows_within(self.smallest(count))
         else:
             rows = np.concatenate([self.table.by_model.rows[model] for model in models])
         return rows[self.values[rows].argsort(kind="stable")[:count]]

@@ -48,7 +48,7 @@ def own_loss(function: Callable[[Graph, Graph], float], first: Graph, second: Gr
     if isinstance(given, Real | np.bool_) or hasattr(given, "loss"):
         loss = float(given)
         if 0 <= loss < math.inf:
-            return abs(loss)  # Ranking goes by the bits, and -0.0 has its sign bit set.
+            return loss
     raise InputError(
         f"The loss {name_of(function)} must return a finite number of 0 or more. "
         f"For {_where(first, second)} it returned {given!r:.60}."
