@@ -101,7 +101,7 @@ def test_a_report_on_counts_says_what_was_read_done_and_assumed(cli_json, monkey
     estimated = et.estimate(et.Data(None, counts, places), et.read_table("t"), of=of, seed=3)
     one = estimated.parameters["migration"]
     assert f"{one.low:.3g} to {one.high:.3g} {one.coverage:.0%}" in section(page, "result")
-    for fact in ("by continuity", "log-uniform from 3 to 30", "of the map", "PLoS ONE", "Pudlo"):
+    for fact in ("by continuity", "log-uniform from 3 to 30", "of the map", "Lipo 2016", "Pudlo"):
         assert fact in section(page, "methods")
 
     skip_drawing(monkeypatch)
@@ -132,7 +132,7 @@ def test_runs_made_for_other_counts_are_named_in_the_opening(monkeypatch):
     ("loss", "stated", "untrue"),
     [
         (et.Loss(learned=True, summaries=[triangles]), "of our own (triangles)", "eigenvalues"),
-        (edge_gap, "our own function edge_gap", "squared"),
+        (edge_gap, "our own function edge_gap", "squared differences"),
     ],
 )
 def test_a_network_s_report_reads_truly_and_its_script_reproduces_it(
@@ -150,7 +150,13 @@ def test_a_network_s_report_reads_truly_and_its_script_reproduces_it(
     unpack(page)
     Path("again.py").write_text(recipe_of(page))
     runpy.run_path("again.py", {"nx": nx})
-    assert findings(page_at("report.html")) == findings(page)
+    # No file holds a simulator, so the second report predicts from the runs that it has.
+    first, second = (
+        re.sub("<h3>Predictions.*?</section>", "</section>", one, flags=re.DOTALL)
+        for one in (page, page_at("report.html"))
+    )
+    assert findings(second) == findings(first)
+    assert "no file holds a simulator" in section(page, "reproduce")
 
 
 def test_a_report_without_estimates_says_why(monkeypatch):

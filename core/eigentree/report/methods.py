@@ -34,6 +34,7 @@ def methods(result: Result) -> dict[str, str]:
         "Its votes were weighted by the priors.",
         "Verdict": _VERDICT + _QUESTIONS * bool(choice.questions),
         "Estimates": _ESTIMATES if result.estimates else "",
+        "Predictions": _PREDICTIONS if "predictions" in result.found else "",
     }
     return {title: text for title, text in paragraphs.items() if text}
 
@@ -120,6 +121,10 @@ _VERDICT = (
 _QUESTIONS = (
     " Each question got a verdict by the same rule, where an answer's posterior is the sum over "
     "the models that give it."
+)
+_PREDICTIONS = (
+    "The leading model's runs at draws from its posterior were compared with the observation. A "
+    "feature was called out of reach if fewer than 5% of them lay as far out in any summary."
 )
 _ESTIMATES = (
     "The parameters of a leading model were regressed on the summaries, on their priors' scales. "

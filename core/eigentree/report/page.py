@@ -14,6 +14,7 @@ from eigentree.choice import graph_of, parameter_posteriors
 from eigentree.figures.palette import model_colours
 from eigentree.figures.parts import check_parts, templates
 from eigentree.files import reading_of
+from eigentree.models.records import records_of
 from eigentree.reference import shareable
 from eigentree.report.exports import Drawings, figures_zip, losses_csv
 from eigentree.report.methods import methods, references
@@ -71,6 +72,7 @@ def page(
         references=references(paragraphs, table),
         instructions=instructions(result, inputs, command, true_positions),
         inputs=inputs,
+        own_simulator=any("simulator" in record.keys for record in records_of(table)),
         files={
             name: base64.b64encode(content).decode()
             for name, content in files.items()

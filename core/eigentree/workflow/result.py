@@ -10,7 +10,15 @@ from typing import Any
 import pandas as pd
 
 from eigentree.checks import CHECKS
-from eigentree.choice import Estimates, ModelChoice, estimable, estimate, graph_of
+from eigentree.choice import (
+    Estimates,
+    ModelChoice,
+    Predictions,
+    estimable,
+    estimate,
+    graph_of,
+    predict,
+)
 from eigentree.seriation import order, spatial_test
 from eigentree.support.errors import InputError, collect_warnings, warn
 from eigentree.support.progress import Progress, stage
@@ -25,7 +33,7 @@ class Result(Tabular):
 
     choice: ModelChoice
     found: Mapping[str, Any]
-    """By the name of each check that ran, and "estimates", "order" and "spatial" if they apply."""
+    """By the name of each check that ran, and "order", "spatial", "estimates" and "predictions"."""
     missing: Mapping[str, InputError]
     """Why one of those could not be found."""
     earliest: str | None
@@ -70,6 +78,7 @@ def examine(choice: ModelChoice, progress: Progress, earliest: str | None = None
     counts, places = data.counts, data.coordinates
     if earliest is not None and counts is None:
         raise InputError("The earliest assemblage belongs to an order, which needs the counts.")
+    found: dict[str, Any] = {}
     steps: dict[str, Callable[[ModelChoice, Progress], Any]] = {}
     if counts is not None:
         steps["order"] = lambda _, shown: order(
@@ -79,8 +88,9 @@ def examine(choice: ModelChoice, progress: Progress, earliest: str | None = None
         steps["spatial"] = lambda *_: spatial_test(graph_of(data), places, seed=seed)
     if choice.groups:
         steps["estimates"] = _estimates
+        steps["predictions"] = lambda _, shown: _predictions(choice, found, shown)
     steps |= {check.name: check.run for check in CHECKS if check.applies(choice)}
-    found, missing, stages = {}, {}, len(steps) + 2
+    missing, stages = {}, len(steps) + 2
     with collect_warnings(warn) as warnings:
         choice = choice.judged(stage(progress, 0, stages)).advised(stage(progress, 1, stages))
         for warning in choice.warnings:
@@ -118,3 +128,11 @@ def _estimates(choice: ModelChoice, progress: Progress) -> dict[str, Estimates]:
         )
         for index, name in enumerate(models)
     }
+
+
+def _predictions(choice: ModelChoice, found: Mapping[str, Any], progress: Progress) -> Predictions:
+    """Those of the first model that has estimates."""
+    if not found.get("estimates"):
+        raise InputError("There are no estimates to predict from.")
+    first, own = next(iter(found["estimates"].values())), choice.distance.loss.summaries
+    return predict(choice.data, first, summaries=own, seed=choice.seed, progress=progress)
