@@ -136,7 +136,8 @@ class Painter {
     const [across, down] = radial ? [2, 2] : this.scene.extent
     this.detailed = nodes <= DETAILED_UP_TO
     if (this.cells) {
-      this.scale = Math.min((width - 8) / (across + 1.5), (height - 8) / (down + 1.5), 130)
+      const spare = height < 160 ? 0 : 8
+      this.scale = Math.min((width - spare) / (across + 1.5), (height - spare) / (down + 1.5), 130)
       // Whole pixels per cell keep thin walls even.
       if (this.scale * ratio >= 3) this.scale = Math.floor(this.scale * ratio) / ratio
       this.unit = this.scale
@@ -264,7 +265,7 @@ class Painter {
   }
 
   drawRoot(root) {
-    const radius = Math.min(Math.max(0.4 * this.unit, 5), 22)
+    const radius = Math.min(Math.max(0.4 * this.unit, Math.min(this.canvas.clientHeight / 40, 5)), 22)
     const glow = this.pen.createRadialGradient(...this.at(root), radius, ...this.at(root), 3.2 * radius)
     glow.addColorStop(0, "#ffffff66")
     glow.addColorStop(1, "#ffffff00")

@@ -7,13 +7,15 @@ const SLOW_SECONDS = {propose: 1.1, decide: 1.5}
 
 class Player {
   constructor(send, onFrame) {
-    Object.assign(this, {send, onFrame, buffer: [], ticket: 0, clock: 0, owed: 0, speed: 1})
+    Object.assign(this, {send, onFrame, buffer: [], ticket: 0, clock: 0, owed: 0, changes: 0, speed: 1})
   }
 
   // Start from the tree of a scene.
-  open({parent, root, frame}) {
+  open({parent, replicas, root, frame}) {
     this.forget()
-    this.tree = new Tree(parent, root)
+    this.trees = [parent, ...replicas].map((parents) => new Tree(parents, root))
+    this.tree = this.trees[0]
+    this.ladder = frame.ladder
     this.step = frame.step
     this.move = null
     this.held = false
@@ -55,11 +57,20 @@ class Player {
 
   showNext() {
     const frame = this.buffer.shift()
-    this.tree.rehang(frame.changes)
+    // A node, counted through all the trees, then its new parent, then the next node.
+    for (let i = 0, {changes} = frame, nodes = this.tree.parent.length; i < changes.length; i += 2) {
+      this.trees[Math.floor(changes[i] / nodes)].parent[changes[i] % nodes] = changes[i + 1]
+    }
+    this.changes += frame.changes.length
+    this.ladder = frame.ladder
     this.stride = frame.step - this.step
     this.step = frame.step
     this.move = frame.move ? {...frame.move, decided: true} : null
     this.onFrame(frame)
+  }
+
+  measure() {
+    for (const tree of this.trees) tree.measure()
   }
 
   // Steps per second: the speed that was asked for, or less if the server cannot keep it up.
@@ -75,7 +86,7 @@ class Player {
     this.clock = this.buffer.length ? this.clock + seconds * rate : Math.min(this.clock, 1)
     const before = this.step
     for (; this.clock >= 1 && this.buffer.length; this.clock--) this.showNext()
-    if (this.step !== before) this.tree.measure()
+    if (this.step !== before) this.measure()
   }
 
   // Show a proposal, then its decision, then ask for the next. True if the picture changed.
@@ -88,7 +99,7 @@ class Player {
     }
     if (this.move?.decided === false) {
       this.showNext()
-      this.tree.measure()
+      this.measure()
       this.clock = SLOW_SECONDS.decide
     } else {
       this.move = {...this.buffer[0].move, decided: false}
@@ -106,7 +117,7 @@ class Player {
     this.owed--
     this.clock = 0
     this.showNext()
-    this.tree.measure()
+    this.measure()
     return true
   }
 }

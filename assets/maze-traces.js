@@ -1,6 +1,7 @@
 // The live traces of a run, and its sampled energies against the exact ones.
 
 const TRACE_FRAMES = 2400
+const BRAID_ROUNDS = 41
 const TRACE_COLOURS = {beta: "#8a6fdf", energy: "#ec7a35", weight: "#d65fa5", max_depth: "#2795c4", acceptance: "#2aa890"}
 
 const whole = (value) => Math.round(value).toLocaleString("en")
@@ -21,21 +22,30 @@ class Traces {
   constructor(box) {
     this.box = box
     this.frames = []
+    this.rounds = []
   }
 
   add({changes, histogram, move, ...readings}) {
     this.frames.push({...readings, count: (this.frames.at(-1)?.count ?? 0) + 1})
     if (this.frames.length > TRACE_FRAMES + 200) this.frames.splice(0, 200)
     this.histogram = histogram
+    const {ladder} = readings
+    if (!ladder) return
+    // The braid moves on with each round of trades, or with each frame that holds several.
+    if (`${ladder.trades}` !== `${this.rounds.at(-1)?.trades}`) this.rounds.push(ladder)
+    if (this.rounds.length > BRAID_ROUNDS) this.rounds.shift()
   }
 
   draw(scene, lightest) {
     const frames = this.frames.slice(-TRACE_FRAMES)
     const ink = getComputedStyle(this.box).color
     this.box.classList.toggle("with-exact", Boolean(this.histogram))
+    const [braid, tempered] = [this.box.querySelector("[data-trace=rungs]"), scene.rungs.length > 0]
+    braid.hidden = !tempered
     for (const name in TRACE_COLOURS) {
       const figure = this.box.querySelector(`[data-trace=${name}]`)
-      figure.hidden = {energy: scene.only_weight, weight: !scene.weighted}[name] ?? false
+      const flat = tempered && scene.frame.beta === Infinity
+      figure.hidden = {energy: scene.only_weight || flat, weight: !scene.weighted, beta: tempered, acceptance: tempered}[name] ?? false
       if (figure.hidden) continue
       const values = frames.map((frame) => frame[name])
       values[0] ??= values[1] ?? 0  // Before the first step, there is no acceptance rate.
@@ -47,6 +57,7 @@ class Traces {
       figure.querySelector("b").textContent = TRACE_TEXT[name](values.at(-1))
       this.drawTrace(figure.querySelector("canvas"), values, {name, bottom, top, guide, ink})
     }
+    if (tempered) this.drawBraid(braid, ink)
     if (this.histogram) this.drawHistogram(this.box.querySelector("[data-trace=exact]"), ink)
   }
 
@@ -91,6 +102,36 @@ class Traces {
     pen.beginPath()
     pen.arc(...head, 2.5, 0, 2 * Math.PI)
     pen.fill()
+  }
+
+  // Each replica's rung, round by round, with the hottest on top.
+  drawBraid(figure, ink) {
+    const {replicas, trips} = this.rounds.at(-1)
+    figure.querySelector("b").textContent = `${whole(trips)} trip${trips === 1 ? "" : "s"} from hot to cold`
+    const {pen, width, height} = fitCanvas(figure.querySelector("canvas"))
+    const stride = (width - 38) / Math.max(this.rounds.length - 1, 16)
+    const y = (rung) => 7 + ((height - 14) * rung) / (replicas.length - 1)
+    pen.clearRect(0, 0, width, height)
+    Object.assign(pen, {font: "10px Roboto, system-ui, sans-serif", textBaseline: "middle", fillStyle: ink, globalAlpha: 0.64})
+    pen.fillText("hot", width - 26, y(0))
+    pen.fillText("cold", width - 26, y(replicas.length - 1))
+    for (const replica of replicas) {
+      const heights = this.rounds.map((round) => y(round.replicas.indexOf(replica)))
+      const coldest = replica === replicas.at(-1)
+      pen.strokeStyle = pen.fillStyle = REPLICA_COLOURS[replica]
+      Object.assign(pen, {lineWidth: coldest ? 2.5 : 1.5, globalAlpha: coldest ? 1 : 0.6})
+      pen.beginPath()
+      pen.moveTo(3, heights[0])
+      heights.slice(1).forEach((to, i) => {
+        const middle = 3 + (i + 0.5) * stride
+        pen.bezierCurveTo(middle, heights[i], middle, to, middle + stride / 2, to)
+      })
+      pen.stroke()
+      pen.globalAlpha = 1
+      pen.beginPath()
+      pen.arc(3 + (heights.length - 1) * stride, heights.at(-1), 3, 0, 2 * Math.PI)
+      pen.fill()
+    }
   }
 
   drawHistogram(figure, ink) {

@@ -7,20 +7,12 @@ class Tree {
   constructor(parent, root) {
     this.parent = Int32Array.from(parent)
     this.root = root
-    this.moves = 0
     const array = () => new Int32Array(parent.length)
     Object.assign(this, {depth: array(), degree: array(), order: array(), child: array(), sibling: array()})
     this.measure()
   }
 
-  // `changes` holds a node, its new parent, the next node, and so on. Call `measure` afterwards.
-  rehang(changes) {
-    for (let i = 0; i < changes.length; i += 2) {
-      this.moves += this.parent[changes[i]] !== changes[i + 1]
-      this.parent[changes[i]] = changes[i + 1]
-    }
-  }
-
+  // To be called after any change to `parent`.
   measure() {
     const {parent, root, depth, degree, order, child, sibling} = this
     child.fill(-1)

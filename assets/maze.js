@@ -107,6 +107,9 @@ class MazeScreen {
     this.painter.scene = this.scene = scene
     this.player.open(scene)
     this.box.classList.remove("held")
+    this.box.classList.toggle("tempered", scene.rungs.length > 0)
+    this.ladder = scene.rungs.length ? new Ladder(this.part(".ladder"), scene) : null
+    this.traces.rounds = []
     this.traces.add(scene.frame)
     this.race.clear()
     if (scene.speed) this.setSpeed(SPEEDS.find((speed) => speed >= scene.speed) ?? SPEEDS.at(-1))
@@ -161,24 +164,27 @@ class MazeScreen {
 
   tickRun(seconds) {
     const {player, painter} = this
-    const [flowing, before] = [this.playing && !this.slow, player.tree.moves]
+    const [flowing, before] = [this.playing && !this.slow, player.changes]
     if (flowing) player.play(seconds)
     else if (this.playing ? player.playSlowly(seconds) : player.owed > 0 && player.payOwed()) this.stale = true
     if (!flowing && !this.stale) return
     const pointer = this.pointer ? painter.nodeAt(...this.pointer) : -1
     const move = flowing ? null : player.move
     const radial = this.mode === "tree"
-    painter.paint(player.tree, {seconds: flowing ? seconds : Infinity, radial, pointer, move, named: true})
-    this.canvas.newTrees += player.tree.moves > before  // Read by the frame-rate benchmark.
+    const look = {seconds: flowing ? seconds : Infinity, radial}
+    painter.paint(player.tree, {...look, pointer, move: move?.nodes && move, named: true})
+    this.ladder?.paint(player.trees.slice(1), player.ladder, look)
+    this.canvas.newTrees += player.changes > before  // Read by the frame-rate benchmark.
     this.sinceTraces += seconds
     if (this.stale || this.sinceTraces > TRACE_SECONDS) {
       this.sinceTraces = 0
       this.traces.draw(this.scene, this.outside ? null : this.model.lightest)
+      this.ladder?.label(player.ladder, move?.pairs)
       this.write("#score", this.scene.weighted ? this.score() : "")
       this.write("#step", whole(player.step))
       const pace = flowing ? player.pace : player.speed
       this.write("#pace", this.slow ? "step by step" : `${whole(pace)} step${pace > 1 ? "s" : ""}/s`)
-      this.box.classList.toggle("explaining", Boolean(move))
+      this.box.classList.toggle("explaining", Boolean(move?.nodes))
       if (move) this.say(move.decided ? `${move.proposal} ${move.decision}` : move.proposal)
       else this.say(pointer < 0 ? "" : `${this.nameOf(pointer)} is at depth ${player.tree.depth[pointer]}. Click to make it the root.`)
     }

@@ -1,4 +1,4 @@
-"""The maze's frame rate with traces on, against the browser's idle rate and the first release.
+"""The maze's frame rate with traces on, against the browser's idle rate and the last release.
 
 Run: python benchmarks/maze.py
 """
@@ -54,13 +54,23 @@ def measure(browser: Browser, env: Mapping[str, str] | None = None) -> dict[int,
     return found
 
 
+def tempering_rate(browser: Browser) -> float:
+    with serving() as server, closing(new_page(browser)) as page:
+        link = "?view=Chain&chain.size=25x25&chain.kernel=tempering"
+        wait_until_moving(visit(page, f"{server.url}/{link}"))
+        page.wait_for_timeout(10_000)
+        return paint_rate(page)
+
+
 def main() -> None:
     with released() as env, sync_playwright() as playwright:
         subprocess.run([sys.executable, "-c", WARM_UP], env=env, check=True)
         browser = launch(playwright)
         idle = idle_rate(new_page(browser))
         now, before = measure(browser), measure(browser, env)
+        tempering = tempering_rate(browser)
     report("idle frame rate of a blank page", idle, "fps")
+    report("25x25, tempering on 8 rungs: against the idle rate", tempering / idle, at_least=0.5)
     for side, (rate, frames) in now.items():
         name, target = f"{side}x{side}", 0.5 if side in SIDES else None
         report(f"{name}: new trees painted", rate, "fps")

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from browser import open_view
 from eigentree import Chain, DepthBound, Maze, Schedule, grid_graph
+from eigentree.chains import KERNELS, Tempering
 from maze_page import enter, frames_until_still, press, step_shown, wait_until_moving
 
 
@@ -181,12 +182,41 @@ def test_the_histogram_converges_and_follows_beta_by_hand(page):
 def test_the_race_ranks_the_kernels_and_leaves_a_paused_maze_paused(page):
     step = pause(page)
     press(page, "Race")
-    expect(page.locator(".lanes b")).to_have_text(["swap", "reparent", "gibbs", "mixture"])
+    expect(page.locator(".lanes b")).to_have_text([*KERNELS, "tempering"])
     expect(page.locator(".leading").first).to_contain_text("effective samples/s")
     expect(page.locator("#caption")).to_have_text(re.compile("At beta 1, .* (leads|wins)"))
     press(page, "Maze")
     expect(page.locator("#play")).to_have_text("Play")
     assert step_shown(page) == step
+
+
+def test_tempering_is_a_row_of_mazes_that_trade_places(page):
+    def letters():
+        """From left to right."""
+        page.wait_for_timeout(600)
+        tiles = page.locator(".tiles b").all()
+        return "".join(t.inner_text() for t in sorted(tiles, key=lambda t: t.bounding_box()["x"]))
+
+    pause(page)
+    choose(page, "Kernel", "tempering")
+    expect(page.locator(".ladder li b").last).to_have_text("β 10")
+    press(page, "Reset")
+    expect(page.locator("#step")).to_have_text("0")
+    assert letters() == "ABCDEFGH"
+    press(page, "Play")
+    page.get_by_label("Speed").fill("11")
+    expect(page.locator("#step")).to_have_text(re.compile(r"^\d+,\d{3}$"))
+    pause(page)
+    press(page, "Step")
+    expect(page.locator("#caption")).to_contain_text("Their chances")
+    ladder = Tempering(
+        grid_graph(11, 11), DepthBound(10), 10, root=(5, 5), rungs=8, sweep=220, seed=1
+    )
+    ladder.advance(step_shown(page))
+    assert letters() == "".join("ABCDEFGH"[rung.replica] for rung in ladder.rungs) != "ABCDEFGH"
+    assert download(page, "PNG") == Maze.of(ladder.tree(), DepthBound(10)).png()
+    choose(page, "Kernel", "swap")
+    expect(page.locator(".ladder")).to_be_hidden()
 
 
 def test_typing_is_not_joined_to_what_the_server_fills_in(page):

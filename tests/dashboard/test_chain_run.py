@@ -7,10 +7,10 @@ import pytest
 from scipy.signal import lfilter
 
 from eigentree import Chain, DepthBound, InputError, Schedule, grid_graph
-from eigentree.chains import KERNELS, Move
+from eigentree.chains import KERNELS, Move, Tempering, Trade
 from eigentree_dashboard.views.chain.form import SUITED, ChainForm
 from eigentree_dashboard.views.chain.mixing import Spread, block_means, trapped
-from eigentree_dashboard.views.chain.narration import narrate
+from eigentree_dashboard.views.chain.narration import narrate, narrate_trades
 from eigentree_dashboard.views.chain.race import Race
 from eigentree_dashboard.views.chain.run import RewindableRun
 
@@ -22,7 +22,7 @@ def settings_of(**fields):
 
 def play(run, speed, until):
     """Each frame with its parents, rebuilt from the changes as the browser does."""
-    parent, step = run.at(run.start).chain.parent, run.start
+    parent, step = run.at(run.start).parents.ravel(), run.start
     while step < until:
         for frame in run.frames(step, speed):
             parent[frame.changes[:, 0]] = frame.changes[:, 1]
@@ -102,7 +102,7 @@ def test_a_graph_that_is_a_tree_plays_that_tree(size):
     run = RewindableRun(settings_of(size=size, **SUITED))
     assert "already a tree" in run.doubts[0]
     assert not any(frame.changes.size for frame in run.frames(0, 1e6))
-    assert "no other tree" in narrate(run.single_step(0).move, run.nodes)[0]
+    assert "no other tree" in run.single_step(0).move["proposal"]
 
 
 @pytest.mark.parametrize(
@@ -128,6 +128,8 @@ def test_a_graph_that_is_a_tree_plays_that_tree(size):
         ({"weight": ""}, "has no weight"),
         ({"weight": "2"}, "has no weight"),
         ({"seed": ""}, "The seed"),
+        ({"kernel": "tempering", "size": "60x60", **SUITED}, "nodes to animate tempering"),
+        ({"kernel": "tempering", "bound": "7", "beta": math.inf}, "least bound that can be met"),
     ],
 )
 def test_bad_fields_are_refused_with_their_cause(fields, message):
@@ -173,7 +175,7 @@ def test_blocks_give_the_effective_size_of_an_autoregression(correlation):
 def test_a_race_ranks_the_kernels_only_if_they_mix(size, ranked):
     result = Race(settings_of(size=size, plan="hand", **SUITED), rounds=1).run_round()
     assert result["finished"]
-    assert tuple(lane["kernel"] for lane in result["lanes"]) == KERNELS
+    assert tuple(lane["kernel"] for lane in result["lanes"]) == (*KERNELS, "tempering")
     assert {lane["rate"] > 0 for lane in result["lanes"]} == {ranked}
     assert ("wins" in result["summary"]) == ranked
 
@@ -228,3 +230,57 @@ def test_scattered_points_settle_within_their_depth_and_melt_when_it_changes():
     )
     after = RewindableRun(replace(settings, bound=DepthBound(4)), run, settings.schedule.steps)
     assert after.at(after.start).beta == 0
+
+
+APART = nx.Graph(
+    tuple(edge) for edge in ["06", "04", "03", "16", "14", "15", "27", "24", "23", "34", "35"]
+)
+"""No single swap joins 7 of its 9 paths to the other 2."""
+TEMPERED = {"energy": "degree", "kernel": "tempering", "beta": math.inf, **SUITED}
+
+
+@pytest.mark.parametrize("speed", [50, 3000])
+def test_the_frames_of_tempering_hold_every_rung_at_any_speed(speed):
+    run = RewindableRun(settings := settings_of(size="4x4", **TEMPERED))
+    ladder = Tempering(
+        settings.graph, settings.bound, math.inf, root=(2, 2), rungs=8, sweep=24, seed=1
+    )
+    made = 0
+    for frame, parents in play(run, speed, 300):
+        made += sum(trade.accepted for trade in ladder.advance(frame.step - ladder.steps))
+        cold, *replicas = parents.reshape(-1, 16)
+        assert (cold == ladder.parent).all()
+        for rung, replica in zip(ladder.rungs, frame.ladder["replicas"], strict=True):
+            assert (replicas[replica] == rung.parent).all()
+    assert made == sum(accepted for accepted, _ in frame.ladder["trades"]) > 0
+
+
+def test_tempering_shows_every_path_of_a_graph_whose_paths_fall_apart():
+    run = RewindableRun(settings_of(family="file", file=APART, **TEMPERED))
+    head = run.at(0)
+    paths = {(head.advance(11), head.chain.parent.tobytes())[1] for _ in range(1000)}
+    assert len(paths) == 9 and not run.doubts
+
+
+@pytest.mark.slow
+def test_only_tempering_is_ranked_where_the_paths_fall_apart():
+    doubts = doubts_after_a_race(family="file", file=APART, energy="degree", beta=math.inf)
+    assert [kernel for kernel, doubt in doubts.items() if not doubt] == ["tempering"]
+
+
+def test_the_histogram_of_tempering_converges_on_the_known_counts():
+    run = RewindableRun(settings_of(size="3x3", root="1,1", bound="2", kernel="tempering", beta=1))
+    weights = np.array([16, 32, 40, 48, 24, 24, 8]) * np.exp(-np.arange(7))
+    sampled = run.at(0).advance(60_000).histogram["sampled"]
+    assert sampled == pytest.approx(weights / weights.sum(), abs=0.04)
+
+
+def test_a_new_beta_tunes_a_new_ladder_and_a_step_is_a_round_of_trades():
+    run = RewindableRun(settings_of(size="4x4", **TEMPERED))
+    after = RewindableRun(replace(run.settings, schedule=Schedule((2,))), run, 10)
+    assert after.at(10).chain.rungs[-1].beta == 2
+    assert (run.single_step(10).step, after.single_step(10).step) == (24, 34)
+    proposal, decision = narrate_trades(
+        [Trade(0, 0, 0.25, False), Trade(0, 2, 1, True)], [3, 0, 2, 1]
+    )
+    assert proposal.endswith("D and A 0.25, C and B 1.") and decision == "Traded: C and B."

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from eigentree.chains import scattered_points
+from eigentree.chains import Schedule, scattered_points
 from eigentree.support import Upload
 from eigentree_dashboard.views.chain import ChainView
 from eigentree_dashboard.views.chain.form import ChainForm
@@ -61,6 +61,7 @@ def tab(open_tab):
     [
         {"size": "3x4", "root": "0,0", "bound": "5", "kernel": "gibbs", "seed": "7"},
         {"family": "torus", "energy": "degree", "plan": "hand", "beta": float("inf")},
+        {"size": "3x4", "kernel": "tempering", "beta": 3},
         {"family": "complete", "betas": "0, 2", "steps": "50", "plan": "once"},
         {"family": "points", "size": "7", "hard": False, "weight": "2.5", "seed": "3"},
     ],
@@ -76,6 +77,18 @@ def test_a_link_gives_the_run_that_its_sender_saw(tab, fields):
     assert reader.controls.form == sender.controls.form and not reader.workspace.notices.messages
     assert reader.scene["parent"].tolist() == sender.scene["parent"].tolist()
     assert (reader.screen.mode, reader.scene["speed"]) == ("tree", 500)
+
+
+def test_a_link_written_by_an_earlier_release_opens_whole(tab):
+    link = (
+        "view=Chain&chain.family=points&chain.size=7&chain.seed=3&chain.root=4&chain.bound=2"
+        "&chain.weight=2.5&chain.hard=no&chain.kernel=gibbs&chain.steps=3,000&chain.mode=tree"
+    )
+    opened = tab(link)
+    settings = opened.view._run.settings
+    assert (settings.root, settings.weight, settings.hard) == (4, 2.5, False)
+    assert settings.schedule == Schedule((0, 1, 2, 3, 4, 5, 7, 10, 20), 3000)
+    assert dict(parse_qsl(link)).items() <= dict(parse_qsl(opened.workspace.link.query)).items()
 
 
 @pytest.mark.slow

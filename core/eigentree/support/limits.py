@@ -52,6 +52,8 @@ VIEW_SIDE = 301
 VIEW_NODES = 5_000
 VIEW_EDGES = 20_000
 """What the Chain view animates: the side of a grid, and the size of any other graph."""
+VIEW_TEMPERED = 51 * 51
+"""Nodes. On more, tuning the ladder would keep the view waiting for many seconds."""
 
 ASSEMBLAGES = 2_000
 TYPES = 5_000

@@ -1,5 +1,6 @@
 """The Chain view's fields. They hold a `ChainForm`, and report each change that a person makes."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -8,6 +9,7 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
+from eigentree.chains import TEMPERING
 from eigentree.figures import label
 from eigentree.support import Graph
 from eigentree_dashboard.components.notches import NotchSlider
@@ -20,6 +22,7 @@ _EXAMPLES = {
     "Classic run": ChainForm(),
     "Coral": ChainForm(size="61x61", kernel="mixture", betas="0, 0.01, 0.03, 0.1, 1", **SUITED),
     "Winding maze": ChainForm(size="25x25", energy="degree", betas="0, 1, 2, 4, 6, 9", **SUITED),
+    "Tempering": ChainForm(size="7x7", energy="degree", kernel=TEMPERING, beta=math.inf, **SUITED),
     "Torus": ChainForm("torus", "21x21", **SUITED),
     "Exact check": ChainForm(size="3x4", root="0,0", bound="5", plan="hand", beta=0.5),
     "Complete graph": ChainForm("complete", "24", betas="0, 1, 2, 4, 8", **SUITED),
@@ -33,7 +36,7 @@ _FIELDS = {
     "bound": ("Bound", 8),
     "hard": ("Held", 10),
     "weight": ("Weight ×", 9),
-    "kernel": ("Kernel", 13),
+    "kernel": ("Kernel", 14),
     "seed": ("Seed", 7),
     "plan": ("Schedule", 12),
     "betas": ("Betas", 17),
@@ -102,13 +105,13 @@ class Controls:
     def show(self, form: ChainForm) -> None:
         """Move the fields to `form`, without reporting that as a change."""
         self.form, self._showing = form, True
-        by_hand, bounded = form.plan == "hand" or self._racing, form.energy != "weight"
+        by_hand, bounded = form.one_beta or self._racing, form.energy != "weight"
         visible = {
             "size": form.family != "file",
             "bound": bounded,
             "hard": bounded and (form.may_weigh or form.hard),
             "weight": form.may_weigh,
-            "plan": not self._racing,
+            "plan": not self._racing and form.kernel != TEMPERING,
             "betas": not by_hand,
             "steps": not by_hand,
         }

@@ -12,6 +12,7 @@ import networkx as nx
 
 from eigentree.chains import (
     KERNELS,
+    TEMPERING,
     Bound,
     DegreeBound,
     DepthBound,
@@ -39,7 +40,7 @@ CHOICES: dict[str, dict[str, Any]] = {
     },
     "energy": {"Depth": "depth", "Degree": "degree", "Weight": "weight"},
     "hard": {"Soft": False, "Hard": True},
-    "kernel": {kernel: kernel for kernel in KERNELS},
+    "kernel": {kernel: kernel for kernel in (*KERNELS, TEMPERING)},
     "plan": {"Looped": "repeat", "Once": "once", "By hand": "hand"},
 }
 HAND_BETAS = (0, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, math.inf)
@@ -76,11 +77,15 @@ class ChainForm:
     betas: str = "0, 5, 10, 15, 20"
     steps: str = "1,000"
     beta: float = 1.0
-    """For the plan "hand"."""
+    """For the plan "hand", for tempering and for the race."""
 
     @property
     def may_weigh(self) -> bool:
         return self.family in ("points", "file")
+
+    @property
+    def one_beta(self) -> bool:
+        return self.plan == "hand" or self.kernel == TEMPERING
 
     @property
     def weighs(self) -> bool:
@@ -100,6 +105,8 @@ class ChainForm:
             changes |= {"energy": "depth", **_BY_BOUND}
         if name == "seed" and self.family == "points":
             changes["root"] = ""
+        if name == "kernel" and value == TEMPERING and not self.one_beta:
+            changes["beta"] = 10
         if name == "energy":
             changes["bound"] = ""
         if (name == "energy" and value == "weight") or (name == "size" and self.weighs):
@@ -152,7 +159,9 @@ class ChainForm:
             betas=", ".join(f"{beta:.15g}" for beta in schedule.betas),
             steps=f"{schedule.steps:,}",
         )
-        if self.plan == "hand":
+        if self.kernel == TEMPERING:
+            limits.require_at_most(len(graph), limits.VIEW_TEMPERED, "nodes to animate tempering")
+        if self.one_beta:
             schedule = Schedule((self.beta,), schedule.steps)
         seed, repeat = _whole(self.seed, "seed"), self.plan == "repeat"
         return filled, ChainSettings(

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import math
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
-from eigentree.chains import Chain, Move, exact_distribution
+from eigentree.chains import Chain, Tempering, Trade, exact_distribution
 from eigentree.support import Ints
+from eigentree_dashboard.views.chain.narration import narrate, narrate_trades
 from eigentree_dashboard.views.chain.settings import ChainSettings
 
+_Sampler = TypeVar("_Sampler", Chain, Tempering)
 _ACCEPTANCE_STEPS = 150
 _ACCEPTANCE_FRAMES = 8
 """The acceptance rate looks back over this many steps or this many frames, whichever is more."""
@@ -29,15 +32,17 @@ class Frame:
     acceptance: float | None
     histogram: dict[str, Any] | None
     changes: Ints
-    """A row of node and new parent for each node that has moved since the frame before."""
-    move: Move | None
+    """A row of place in `Playhead.parents` and new parent, for each node that has moved."""
+    ladder: dict[str, Any] | None
+    move: dict[str, Any] | None = None
+    """In slow motion, what to mark and to say."""
 
 
 @dataclass
-class Playhead:
+class Playhead(ABC, Generic[_Sampler]):
     settings: ChainSettings
-    chain: Chain
-    counts: Mapping[float, int] | None
+    chain: _Sampler
+    counts: Mapping[float, int] | None = None
     """The exact number of trees of each energy, under a lone bound on a small graph."""
     step: int = 0
     schedule_start: int = 0
@@ -45,7 +50,7 @@ class Playhead:
     proposed: float = 0
     visits: Counter[int] = field(default_factory=Counter)
 
-    def copy(self) -> Playhead:
+    def copy(self) -> Self:
         return replace(self, chain=self.chain.copy(), visits=self.visits.copy())
 
     @property
@@ -53,44 +58,44 @@ class Playhead:
         """For the next step."""
         return next(self.settings.stretches(self.step - self.schedule_start, 1))[1]
 
+    @property
+    def parents(self) -> Ints:
+        """A row for each tree on show, the large one first."""
+        return self.chain.parent[None]
+
     def advance(self, steps: int) -> Frame:
-        before, accepted = self.chain.parent, 0
-        for length, beta in self.settings.stretches(self.step - self.schedule_start, steps):
-            if self.counts:
-                # A trace does not count accepted moves, so a twin takes the same path for it.
-                seen = np.bincount(self.chain.copy().trace(length, 1, beta).energy.astype(int))
-                self.visits.update(dict(enumerate(seen.tolist())))
-            accepted += self.chain.advance(length, beta)
-            self._moved_on(length, beta)
-        return self._frame(before, steps, accepted, None)
+        before = self.parents
+        self._take(steps)
+        return self._frame(before)
 
     def advance_slowly(self) -> Frame:
-        """One step, with a record of what it proposed and decided."""
-        before, move = self.chain.parent, self.chain.step(self.beta)
-        if self.counts:
-            self.visits[int(self.chain.energy)] += 1
-        self._moved_on(1, move.beta)
-        return self._frame(before, 1, move.accepted, move)
+        """The least stride that can be explained, with a record of what it decided."""
+        before = self.parents
+        marks, (proposal, decision) = self._explain()
+        return self._frame(before, marks | {"proposal": proposal, "decision": decision})
 
-    def _moved_on(self, steps: int, beta: float) -> None:
-        self.step += steps
-        if self.beta != beta:
-            self.visits.clear()
+    @abstractmethod
+    def _take(self, steps: int) -> None: ...
 
-    def _frame(self, before: Ints, steps: int, accepted: int, move: Move | None) -> Frame:
-        kept = math.exp(-min(steps / _ACCEPTANCE_STEPS, 1 / _ACCEPTANCE_FRAMES))
-        self.accepted, self.proposed = kept * self.accepted + accepted, kept * self.proposed + steps
-        parent = self.chain.parent
-        moved = np.flatnonzero(parent != before)
+    @abstractmethod
+    def _explain(self) -> tuple[dict[str, Any], tuple[str, str]]: ...
+
+    def _ladder(self) -> dict[str, Any] | None:
+        return None
+
+    def _frame(self, before: Ints, move: dict[str, Any] | None = None) -> Frame:
+        parents = self.parents
+        moved = np.flatnonzero(parents != before)
         return Frame(
             step=self.step,
             beta=self.beta,
             energy=self.chain.energy,
-            weight=self.settings.weight_of(parent),
+            weight=self.settings.weight_of(parents[0]),
             max_depth=int(self.chain.depth.max()),
             acceptance=self.accepted / self.proposed if self.proposed else None,
             histogram=self._histogram(self.counts) if self.counts else None,
-            changes=np.column_stack([moved, parent[moved]]).astype(np.int32),
+            changes=np.column_stack([moved, parents.flat[moved]]).astype(np.int32),
+            ladder=self._ladder(),
             move=move,
         )
 
@@ -102,3 +107,70 @@ class Playhead:
         sampled = [self.visits[energy] / max(steps, 1) for energy in energies]
         distance = float(np.abs(np.subtract(sampled, exact)).sum() / 2)
         return {"sampled": sampled, "exact": exact, "steps": steps, "distance": distance}
+
+
+class ChainPlayhead(Playhead[Chain]):
+    def _take(self, steps: int) -> None:
+        for length, beta in self.settings.stretches(self.step - self.schedule_start, steps):
+            if self.counts:
+                # A trace does not count accepted moves, so a twin takes the same path for it.
+                seen = np.bincount(self.chain.copy().trace(length, 1, beta).energy.astype(int))
+                self.visits.update(dict(enumerate(seen.tolist())))
+            self._moved_on(length, beta, self.chain.advance(length, beta))
+
+    def _explain(self) -> tuple[dict[str, Any], tuple[str, str]]:
+        move = self.chain.step(self.beta)
+        if self.counts:
+            self.visits[int(self.chain.energy)] += 1
+        self._moved_on(1, move.beta, move.accepted)
+        edges = {"added": move.proposed, "removed": move.removed, "accepted": bool(move.accepted)}
+        return edges | {"nodes": move.cycle or move.subtree}, narrate(move, self.chain.nodes)
+
+    def _moved_on(self, steps: int, beta: float, accepted: int) -> None:
+        kept = math.exp(-min(steps / _ACCEPTANCE_STEPS, 1 / _ACCEPTANCE_FRAMES))
+        self.accepted, self.proposed = kept * self.accepted + accepted, kept * self.proposed + steps
+        self.step += steps
+        if self.beta != beta:
+            self.visits.clear()
+
+
+@dataclass
+class LadderPlayhead(Playhead[Tempering]):
+    trades: Counter[tuple[int, bool]] = field(default_factory=Counter)
+    """For each rung, how many trades with the next were accepted and refused."""
+
+    @property
+    def parents(self) -> Ints:
+        replicas = sorted(self.chain.rungs, key=lambda rung: rung.replica)
+        return np.array([self.chain.parent, *(rung.parent for rung in replicas)])
+
+    @property
+    def _until_trades(self) -> int:
+        return self.chain.sweep - self.chain.steps % self.chain.sweep
+
+    def _take(self, steps: int) -> None:
+        while steps:
+            self._advance(length := min(steps, self._until_trades))
+            steps -= length
+
+    def _explain(self) -> tuple[dict[str, Any], tuple[str, str]]:
+        replicas = [rung.replica for rung in self.chain.rungs]
+        trades = self._advance(self._until_trades)
+        return {"pairs": [trade.rung for trade in trades]}, narrate_trades(trades, replicas)
+
+    def _advance(self, steps: int) -> list[Trade]:
+        trades = self.chain.advance(steps)
+        self.step += steps
+        # A new counter, as copies of this playhead share the old one.
+        self.trades = self.trades + Counter((trade.rung, trade.accepted) for trade in trades)
+        if self.counts and self._until_trades == self.chain.sweep:
+            self.visits[int(self.chain.energy)] += self.chain.sweep
+        return trades
+
+    def _ladder(self) -> dict[str, Any]:
+        rungs, trades = self.chain.rungs, self.trades
+        return {
+            "replicas": [rung.replica for rung in rungs],
+            "trades": [(trades[rung, True], trades[rung, False]) for rung in range(len(rungs) - 1)],
+            "trips": self.chain.trips,
+        }

@@ -6,24 +6,31 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from eigentree.chains import KERNELS
-from eigentree.support import Floats, Progress, collect_warnings, silent
+from eigentree.chains import KERNELS, TEMPERING, Chain, Tempering
+from eigentree.support import Floats, Progress, collect_warnings, limits, silent
 from eigentree_dashboard.views.chain.mixing import TRUSTED, Spread, Turnover, block_means, trapped
 from eigentree_dashboard.views.chain.settings import ChainSettings
 
 _TURN_SECONDS = 0.05
 _ROUNDS = 60
+_SWEEP = 1_000
+"""The least steps between trades, which cost as much as some hundreds."""
 
 
 class _Lane:
-    def __init__(self, settings: ChainSettings) -> None:
-        self._kernel, self._beta = settings.kernel, settings.schedule.betas[-1]
-        # Often enough to lose little, and seldom enough that measuring the tree costs little.
-        self._thin = min(len(settings.graph), 8 * math.isqrt(len(settings.graph)))
+    def __init__(self, settings: ChainSettings, progress: Progress) -> None:
+        self._kernel, nodes = settings.kernel, len(settings.graph)
+        self._chain: Chain | Tempering
         with collect_warnings() as warnings:
-            self._chain = settings.chain()
+            if settings.tempered:
+                self._chain = settings.ladder(sweep=max(nodes, _SWEEP), progress=progress)
+                self._stride: tuple[float, ...] = (self._chain.sweep,)
+            else:
+                # Often enough to lose little, and seldom enough that measuring costs little.
+                thin = min(nodes, 8 * math.isqrt(nodes))
+                self._chain, self._stride = settings.chain(), (thin, settings.schedule.betas[-1])
             trial = self._chain.copy()
-            trial.trace(1, 1, self._beta)  # Loading the compiled code is no part of the race.
+            self._time(trial, 1)  # Loading the compiled code is no part of the race.
         self._cut_off = any("cannot reach" in warning for warning in warnings)
         self._draws = next(2**k for k in count() if self._time(trial, 2**k)[0] > _TURN_SECONDS / 12)
         self.depths, self.energies = list[Floats](), list[Floats]()
@@ -31,7 +38,7 @@ class _Lane:
 
     def _time(self, chain: Any, draws: int) -> tuple[float, Any]:
         began = time.thread_time()
-        trace = chain.trace(draws, self._thin, self._beta)
+        trace = chain.trace(draws, *self._stride)
         return time.thread_time() - began, trace
 
     def run_until(self, seconds: float) -> None:
@@ -59,9 +66,12 @@ class _Lane:
 class Race:
     """At the last beta of the schedule. The seed gives every kernel the same first tree."""
 
-    def __init__(self, settings: ChainSettings, rounds: int = _ROUNDS) -> None:
+    def __init__(
+        self, settings: ChainSettings, rounds: int = _ROUNDS, progress: Progress = silent
+    ) -> None:
         self._beta, self._rounds, self._done = settings.schedule.betas[-1], rounds, 0
-        self._lanes = [_Lane(replace(settings, kernel=kernel)) for kernel in KERNELS]
+        kernels = [*KERNELS, *[TEMPERING] * (len(settings.graph) <= limits.VIEW_TEMPERED)]
+        self._lanes = [_Lane(replace(settings, kernel=kernel), progress) for kernel in kernels]
         self._floor = 0 if settings.plain and settings.can_be_met else None
 
     def run_round(self, progress: Progress = silent) -> dict[str, Any]:
@@ -80,4 +90,5 @@ class Race:
             best = max(trusted, key=lambda lane: lane["rate"])
             outcome = f"{best['kernel']} {'wins' if finished else 'leads'}"
         when = f"At beta {self._beta:g}, after {self._done * _TURN_SECONDS:.1f} s each"
+        when = when.replace("inf", "∞")
         return {"lanes": lanes, "finished": finished, "summary": f"{when}, {outcome}."}

@@ -1,6 +1,6 @@
 """The canvas, traces and playback buttons, and the messages that feed them."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,12 @@ from panel.viewable import Child
 from eigentree.chains import DepthBound, node_name
 from eigentree.figures import colours
 from eigentree.support import asset
-from eigentree_dashboard.views.chain.narration import narrate
 from eigentree_dashboard.views.chain.playhead import Frame
 from eigentree_dashboard.views.chain.run import RewindableRun
 
 Message = dict[str, Any]
 
-_SCRIPTS = ("-tree", "-cells", "-painter", "-traces", "-player", "-race", "")
+_SCRIPTS = ("-tree", "-cells", "-painter", "-traces", "-player", "-ladder", "-race", "")
 _COLOURS = ("GROUND", "LINK", "ROOT", "PATH", "WITHIN", "BEYOND", "BRANCHES")
 
 
@@ -60,6 +59,8 @@ def scene_message(run: RewindableRun, step: int, *, afresh: bool, speed: float |
         "afresh": afresh,
         "speed": speed,
         "parent": parent,
+        "replicas": list(head.parents[1:]),
+        "rungs": [(rung.beta, rung.softened) for rung in getattr(head.chain, "rungs", ())],
         "root": int(parent.argmin()),
         "shape": places.shape,
         "points": places.points.astype(np.float32).ravel(),
@@ -75,29 +76,17 @@ def scene_message(run: RewindableRun, step: int, *, afresh: bool, speed: float |
         "weighted": bool(run.settings.weight),
         "only_weight": bool(run.settings.weight) and (bound is None or run.settings.hard),
         "top_beta": max((beta for beta in run.settings.schedule.betas if beta < np.inf), default=1),
-        "frame": _frame(head.advance(0), ()),
+        "frame": _frame(head.advance(0)),
     }
 
 
-def frames_message(frames: Sequence[Frame], nodes: Sequence[Hashable] = ()) -> Message:
-    """`nodes` names the nodes of a frame that holds a single move."""
+def frames_message(frames: Sequence[Frame]) -> Message:
     return {
         "kind": "frames",
-        "frames": [_frame(frame, nodes) for frame in frames],
+        "frames": list(map(_frame, frames)),
         "changes": np.concatenate([frame.changes for frame in frames]).ravel(),
     }
 
 
-def _frame(frame: Frame, nodes: Sequence[Hashable]) -> Message:
-    message = vars(frame) | {"changes": frame.changes.size}
-    if move := frame.move:
-        proposal, decision = narrate(move, nodes)
-        message["move"] = {
-            "added": move.proposed,
-            "removed": move.removed,
-            "nodes": move.cycle or move.subtree,
-            "accepted": bool(move.accepted),
-            "proposal": proposal,
-            "decision": decision,
-        }
-    return message
+def _frame(frame: Frame) -> Message:
+    return vars(frame) | {"changes": frame.changes.size}

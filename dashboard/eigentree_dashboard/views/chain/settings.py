@@ -11,7 +11,18 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from eigentree.chains import Bound, Chain, Energy, Schedule, TotalWeight, least_bound, stretches
+from eigentree.chains import (
+    DEFAULT_KERNEL,
+    TEMPERING,
+    Bound,
+    Chain,
+    Energy,
+    Schedule,
+    Tempering,
+    TotalWeight,
+    least_bound,
+    stretches,
+)
 from eigentree.support import Graph, Ints
 
 
@@ -47,10 +58,19 @@ class ChainSettings:
         bound = self.bound
         return not bound or bound.bound >= least_bound(self.graph, type(bound), root=self.root)
 
+    @property
+    def tempered(self) -> bool:
+        return self.kernel == TEMPERING
+
     def chain(self, start: Graph | None = None) -> Chain:
+        kernel = DEFAULT_KERNEL if self.tempered else self.kernel
         return Chain(
-            self.graph, self.energy, root=self.root, kernel=self.kernel, seed=self.seed, start=start
+            self.graph, self.energy, root=self.root, kernel=kernel, seed=self.seed, start=start
         )
+
+    def ladder(self, **options: Any) -> Tempering:
+        beta = self.schedule.betas[-1]
+        return Tempering(self.graph, self.energy, beta, root=self.root, seed=self.seed, **options)
 
     def weight_of(self, parent: Ints) -> float | None:
         """A tree's total weight, if weights play a part."""

@@ -8,7 +8,7 @@ import networkx as nx
 import panel as pn
 from markupsafe import Markup
 
-from eigentree.chains import Schedule, node_name
+from eigentree.chains import TEMPERING, Schedule, node_name
 from eigentree.files import read_graph
 from eigentree.support import InputError, Progress, Upload
 from eigentree_dashboard.components.uploader import Uploader
@@ -26,6 +26,7 @@ from eigentree_dashboard.views.chain.screen import (
     frames_message,
     scene_message,
 )
+from eigentree_dashboard.views.chain.settings import ChainSettings
 from eigentree_dashboard.views.chain.yardsticks import Yardsticks
 
 _ABOUT = (
@@ -35,6 +36,10 @@ _ABOUT = (
 _ABOUT_WEIGHTS = (
     "The higher beta is, the lighter the tree that the chain prefers. Each branch from the root "
     "has a colour of its own, and in a light, shallow tree those branches are clusters."
+)
+_ABOUT_TEMPERING = (
+    "Chains run side by side from hot to cold, and neighbours trade trees, so one that is stuck "
+    "can warm up, change and cool again. The large tree is the coldest, which is the sample."
 )
 _SECONDS_PER_BETA, _MOST_SECONDS = 5, 25
 _NO_RACE = {"lanes": [], "finished": True, "summary": "The race cannot start."}
@@ -129,7 +134,7 @@ class ChainView(pn.viewable.Viewer):
     def _play(self, run: RewindableRun, request: Message) -> None:
         def work(progress: Progress) -> Message:
             if request["do"] == "step":
-                return frames_message([run.single_step(request["step"], progress)], run.nodes)
+                return frames_message([run.single_step(request["step"], progress)])
             return frames_message(run.frames(request["step"], request["speed"], progress))
 
         self._jobs.start("chain frames", work, partial(self._reply, request), quiet=True)
@@ -139,7 +144,7 @@ class ChainView(pn.viewable.Viewer):
         settings = replace(run.settings, schedule=Schedule((self._form.beta,)))
 
         def work(progress: Progress) -> tuple[Race, Message]:
-            race = going or Race(settings)
+            race = going or Race(settings, progress=progress)
             return race, race.run_round(progress)
 
         def done(result: tuple[Race | None, Message] = (None, _NO_RACE)) -> None:
@@ -164,16 +169,17 @@ class ChainView(pn.viewable.Viewer):
         afresh, chosen_speed = self._afresh or step is None, self._screen.speed
         ignored: list[tuple[str, str, InputError]] = []
 
-        def work(_: Progress) -> tuple[ChainForm, RewindableRun, Message]:
+        def work(progress: Progress) -> tuple[ChainForm, RewindableRun, Message]:
             wanted = typed if linked is None else form_of(linked, lambda *why: ignored.append(why))
             kept = old is not None and wanted.same_graph(before)
             form, settings = wanted.read(old.settings.graph if old and kept else wanted.graph())
-            run = RewindableRun(settings, old, None if afresh else step)
+            run = RewindableRun(settings, old, None if afresh else step, progress)
             speed = None
+            paced = wanted.steps and (kept or wanted.family == "points")
             if linked is not None:
-                speed = chosen_speed or _suitable_speed(settings.schedule)
-            elif step is None or not (wanted.steps and (kept or wanted.family == "points")):
-                speed = _suitable_speed(settings.schedule)
+                speed = chosen_speed or _suitable_speed(settings)
+            elif step is None or not paced or settings.tempered != (before.kernel == TEMPERING):
+                speed = _suitable_speed(settings)
             return form, run, scene_message(run, run.start, afresh=afresh, speed=speed)
 
         def done(result: tuple[ChainForm, RewindableRun, Message]) -> None:
@@ -213,10 +219,15 @@ def _about(run: RewindableRun | None) -> Markup:
     if run and run.doubts:
         return Markup('<p class="caution" role="status">{}</p>').format(" ".join(run.doubts))
     about = _ABOUT_WEIGHTS if run and run.settings.weight else _ABOUT
-    if run and not run.settings.weight and nx.is_weighted(run.settings.graph):
+    if run and run.settings.tempered:
+        about = _ABOUT_TEMPERING
+    elif run and not run.settings.weight and nx.is_weighted(run.settings.graph):
         about += " Set Weight × above 0 to use this graph's weights."
     return Markup('<p class="note">{}</p>').format(about)
 
 
-def _suitable_speed(schedule: Schedule) -> float:
+def _suitable_speed(settings: ChainSettings) -> float:
+    if settings.tempered:  # About a round of trades a second.
+        return 0.6 * settings.graph.number_of_edges() or 1
+    schedule = settings.schedule
     return max(schedule.steps / _SECONDS_PER_BETA, schedule.length / _MOST_SECONDS)
