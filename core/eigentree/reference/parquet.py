@@ -84,6 +84,7 @@ def _write(batches: Iterable[pa.Table], file: BinaryIO, metadata: Mapping[str, A
         file,
         schema,
         compression="zstd",
+        compression_level={"run_counts.list.element": 9},
         use_dictionary=[*repeating, *(f"{name}.list.element" for name in repeating)],
         use_byte_stream_split=[f"{name}.list.element" for name in measured],
         dictionary_pagesize_limit=1 << 28,  # Past it, each run would repeat a large map.
