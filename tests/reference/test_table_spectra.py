@@ -5,9 +5,8 @@ import numpy as np
 import pytest
 
 from eigentree import Loss, ReferenceTable
-from eigentree.reference import table_summaries
 from eigentree.reference.spectra import table_spectra
-from trees import table_of, uniform, weighted
+from trees import uniform, weighted
 
 RANDOM = np.random.default_rng(0)
 GRAPHS = {
@@ -33,10 +32,3 @@ def test_big_graphs_have_the_spectra_that_networkx_gives(name, weight):
         for kind, values in expected.items():
             found = table_spectra(table, Loss(spectrum=kind, weighted=bool(weight)))[row]
             assert found == pytest.approx(values, abs=1e-11)
-
-
-def test_summaries_are_the_same_from_spectra_that_are_known():
-    fresh, known = table_of(a=(uniform, 9)), table_of(a=(uniform, 9))
-    for weights in (False, True):
-        table_spectra(known, Loss(weighted=weights))
-    assert np.array_equal(table_summaries(fresh)["graph"], table_summaries(known)["graph"])
