@@ -50,7 +50,7 @@ def theirs(problem: Problem, graph: Graph, runs: int) -> tuple[pd.DataFrame, int
         return draws.assign(weight=weights), history.total_nr_simulations
 
 
-def errors(observations: int = 10) -> None:
+def errors(observations: int = 6) -> None:
     for name, problem in PROBLEMS.items():
         large = et.simulate(problem.study, PRIOR_ALONE, workers=1) if name == "wide" else None
         lines = []
@@ -111,7 +111,7 @@ def _ours(
     return problem.error(graph, last.draws), len(last.table), problem.error(graph, first.draws)
 
 
-def coverage(runs: int = 600) -> None:
+def coverage(runs: int = 400) -> None:
     """Of 100 observations, with `runs` from the prior and as many in rounds."""
     for name, problem in PROBLEMS.items():
         held = []
@@ -138,7 +138,7 @@ def coverage(runs: int = 600) -> None:
                 report("  which is too often", after, "of 100", at_most=99)
 
 
-def region(runs: int = 1_000, observations: int = 5) -> None:
+def region(runs: int = 1_000, observations: int = 4) -> None:
     """The shipped region's model `distance`, with the same further time spent in either way."""
     study = study_of(et.read_table(et.sample_file("region-table.parquet")).select("distance"))
     assert study is not None

@@ -66,6 +66,9 @@ def _predict(inputs: Floats, targets: Floats, new: Floats) -> Floats:
     """A sparse linear fit, and then a smooth correction that depends on its predictions alone."""
     runs = len(inputs)
     linear = _regress(inputs, targets, new, _SPARSITY)
+    # Offered the squares of its own predictions, it no longer bends them with noisy summaries.
+    both = np.hstack([np.vstack([inputs, new]), linear**2])
+    linear = _regress(both[:runs], targets, both[runs:], _SPARSITY)
     points = linear / max(np.sqrt(linear[:runs].var(axis=0).sum()), _ROUNDING)
     centres = points[: min(_BUMPS, runs // 10)]
     apart = (
