@@ -16,7 +16,7 @@ import pandas as pd
 
 import eigentree as et
 from eigentree.choice import estimate_in_rounds
-from eigentree.models import study_of
+from eigentree.models import study_for
 from eigentree.models.study import models_of
 from eigentree.support.types import Graph
 from exact_posteriors import PROBLEMS, Problem, sufficient
@@ -140,8 +140,7 @@ def coverage(runs: int = 400) -> None:
 
 def region(runs: int = 1_000, observations: int = 4) -> None:
     """The shipped region's model `distance`, with the same further time spent in either way."""
-    study = study_of(et.read_table(et.sample_file("region-table.parquet")).select("distance"))
-    assert study is not None
+    study = study_for(et.read_table(et.sample_file("region-table.parquet")), "distance")
     places = et.read_coordinates(et.sample_file("region-coordinates.csv"))
     began = time.process_time()
     table = et.simulate(study, 3 * runs, seed=SEED, workers=1)

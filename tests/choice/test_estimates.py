@@ -11,6 +11,7 @@ from scipy import stats
 import eigentree as et
 from densities import density_table, with_edges
 from eigentree.choice import estimate_from
+from eigentree.choice.estimates.predictions import far_out
 from eigentree.choice.estimates.proposal import propose
 from eigentree.choice.estimates.trade_offs import trade_offs
 from eigentree.choice.features import gather
@@ -230,6 +231,26 @@ def test_a_failure_in_a_round_loses_no_run(tmp_path):
     with pytest.raises(et.InputError, match=r"density = 0.20.*no graph here") as caught:
         et.estimate(GRAPH, table, refine=600, study=study, path=tmp_path / "t.parquet", **QUICK)
     assert len(et.read_table(tmp_path / "t.parquet")) == len(caught.value.table) > 100
+
+
+def test_a_part_of_the_prior_that_gives_nothing_is_named_and_gets_no_draw():
+    def patchy(rng, density):
+        return coin_flips(rng, density, 14) if density < 0.35 else nx.Graph()
+
+    table = et.simulate(
+        et.Study({"model": {"simulator": patchy, "density": (0, 1)}}), 150, workers=1
+    )
+    found = et.estimate(nx.gnm_random_graph(14, 30, seed=0), table, refine=100, **QUICK)
+    assert len(found.table) == 250 and found.draws["density"].max() < 0.35
+    assert any("with density from 0.3" in warning for warning in found.warnings)
+
+
+def test_many_summaries_raise_few_false_alarms():
+    rng = np.random.default_rng(0)
+    kinds = (rng.normal, rng.lognormal, lambda size: rng.poisson(0.02, size))
+    samples = (np.hstack([kind(size=(100, 20)) for kind in kinds]) for _ in range(200))
+    alarms = sum(far_out(lines[1:], lines[0])["missed"].any() for lines in samples)
+    assert alarms <= stats.binom(200, 0.05).ppf(0.999)
 
 
 def test_the_draws_leave_as_csv_and_for_arviz(steps, tmp_path):

@@ -14,7 +14,7 @@ from eigentree.choice.features import gather
 from eigentree.choice.fit import fit_of
 from eigentree.choice.user_functions import OwnSummary
 from eigentree.models.study import Study, models_of
-from eigentree.reference.table import ReferenceTable
+from eigentree.reference import ReferenceTable, unusable_note
 from eigentree.summaries.settings import Loss
 from eigentree.support import limits
 from eigentree.support.arguments import whole, whole_seed
@@ -91,6 +91,7 @@ def estimate_in_rounds(
     data = resolve(observed, plain)
     features = gather(data, plain, own, silent if refine else stage(progress, 0, 2)).shared()
     rejected, cautions = bool(fit_of(features, seed).rejected), observation_cautions(plain, data)
+    cautions += filter(None, [unusable_note(plain)])
 
     def infer(grown: ReferenceTable, progress: Progress = silent) -> Estimates:
         refined = grown.runs[of] > len(plain)

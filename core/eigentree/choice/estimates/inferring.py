@@ -54,6 +54,8 @@ def estimate_from(
         )
         sample, shares = near.draws()
         tried = _held_out(near, stage(progress, 1, 2))
+    if len(lines) < len(features.runs):  # No draw is moved to where the model gives nothing.
+        sample = sample.clip(places.min(axis=0), places.max(axis=0))
     draws = {name: scales[name].values(one) for name, one in zip(drawn, sample.T, strict=True)}
     even, counted = _resampled(shares, random), near.weights_of(np.arange(len(tried)))
     parameters = {}

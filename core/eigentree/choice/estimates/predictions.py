@@ -58,11 +58,10 @@ class Predictions(Tabular):
     def summary(self) -> str:
         runs = f"{len(self.runs):,} runs from the posterior"
         if not self.simulated:
-            runs = f"the table's {len(self.runs):,} nearest runs, as the model cannot be run here"
+            runs = f"the table's {len(self.runs):,} nearest runs (the model cannot be run here)"
         if not self.missed:
             return (
-                f"Once fitted, “{self.model}” can make every observed feature: none lies farther "
-                f"than chance allows from {runs}."
+                f"Once fitted, “{self.model}” can make every observed feature, judging by {runs}."
             )
         sentences = [
             f"Even once fitted, “{self.model}” cannot make the observed "
@@ -134,7 +133,7 @@ def predict(
         )
     features = gather(data, made, Loss(learned=True, summaries=summaries).summaries).shared()
     lines, names = features.runs[made.nodes > 0], features.labels["summary"].tolist()
-    places = _places(lines, features.observed).set_index(pd.Index(names, name="summary"))
+    places = far_out(lines, features.observed).set_index(pd.Index(names, name="summary"))
     places.insert(0, "feature", features.labels["family"].to_numpy())
     return Predictions(model, pd.DataFrame(lines, columns=names), places, study is not None)
 
@@ -149,7 +148,7 @@ def study_if_known(table: ReferenceTable, model: str, study: Study | None = None
         return None
 
 
-def _places(runs: Floats, observed: Floats) -> pd.DataFrame:
+def far_out(runs: Floats, observed: Floats) -> pd.DataFrame:
     """A summary is missed if few runs lie as far out in any one, however many there are."""
     lines = np.vstack([runs, observed])
     low, median, high = np.quantile(lines, [0.025, 0.5, 0.975], axis=0)

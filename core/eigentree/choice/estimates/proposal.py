@@ -51,7 +51,7 @@ def propose(
     )
 
     def yield_per_run(roots: Floats) -> float:
-        """The effective draws that a run adds, but for a constant (Alsing and others 2018)."""
+        """The effective draws that a run adds, but for a constant."""
         gain = _FROM_PRIOR + _density(checks, centres, roots) / prior_density(checks)
         return float(gain.mean() / (1 / gain).mean())
 
