@@ -43,8 +43,8 @@ def test_a_type_is_copied_in_proportion_to_its_appeal(ways, weights):
 
 
 def test_under_fashion_a_younger_type_has_the_greater_appeal():
-    first, second = runs(3000, alone([0] * 10, 2, novelty=0.2), fashion=0.7).swapaxes(0, 1)
-    old = (first == 0).sum(axis=1) * np.exp(-0.7)
+    first, second = runs(3000, alone([0] * 10, 2, novelty=0.2), fashion=0.6).swapaxes(0, 1)
+    old = (first == 0).sum(axis=1) * np.exp(-((3 * 0.6 / 2) ** 2))
     surplus = (second == 0).mean(axis=1) - 0.8 * old / (old + (first > 0).sum(axis=1))
     assert abs(surplus.mean()) < 4 * stats.sem(surplus) < 0.015
 
@@ -64,7 +64,7 @@ def test_no_way_of_copying_is_ever_traced_backward(way, monkeypatch):
     assert simulate_counts(Study({"m": keys})).attrs[way.key] == 0.1
 
 
-@pytest.mark.parametrize("ways", [{}, {"fashion": 1e-12}])
+@pytest.mark.parametrize("ways", [{}, {"fashion": 1e-6}])
 def test_prehistory_brings_a_community_to_its_closed_form(ways):
     history, rng = alone([0] * 20, 1, novelty=0.03), np.random.default_rng(1)
     bias = copying.bias_of({"population": 20, "burn_in": 0, "slices": 1, "generations": 1} | ways)

@@ -8,9 +8,8 @@ from eigentree import InputError, Study, read_study, read_table, seriate, simula
 from eigentree.models.study import models_of
 from eigentree.models.transmission import networks
 from eigentree.models.transmission.recording import Recording
-from eigentree.reference import table_summaries
 from eigentree.reference.table import rows_of
-from eigentree.summaries import Data, by_group, summarise, summary_names
+from eigentree.summaries import Data, summarise
 from eigentree.support.errors import collect_warnings
 from eigentree.support.uploads import Upload
 
@@ -19,6 +18,7 @@ COUNTS = pd.DataFrame(
     index=list("ABCDEF"),
 )
 MAP = pd.DataFrame({"x": [0, 1, 2, 30, 31, 32], "y": [0, 2, 1, 0, 3, 1]}, COUNTS.index)
+WITH_MAP = "correlation of type distance with map distance"
 QUICK = {"generations": 10, "burn_in": 200, "population": (20, 30)}
 NEAR = Study({"near": {"network": "distance", "decay": 10}}, top_up=True, **QUICK)
 
@@ -59,17 +59,25 @@ def test_only_distance_makes_near_sites_alike(conformity):
     models = {"near": {"network": "distance", "decay": 10}, "even": {"network": "even"}}
     keys = {"migration": 0.2, "innovation": 0.001, "conformity": conformity, "top_up": True}
     table = simulate(Study(models, **keys, **QUICK), 60, like=COUNTS, coordinates=MAP)
-    assert "correlation" in summary_names("map")[0]
-    near, even = np.nanmean(table_summaries(table)["map"][:, 0].reshape(-1, 2), axis=0)
+    near, even = np.nanmean(table.summaries()[WITH_MAP].reshape(-1, 2), axis=0)
     assert near > 0.4 and abs(even) < 0.12
 
 
 def test_a_row_has_the_summaries_of_its_counts():
     study = NEAR.like(COUNTS, MAP)
-    counts, stored = simulate_counts(study, run=1), table_summaries(simulate(study, 2))
-    for group, values in by_group(summarise(Data(seriate(counts), counts, MAP))).items():
-        assert stored[group][1] == pytest.approx(values, rel=1e-5, abs=1e-6, nan_ok=True)
-    assert list(stored) == ["graph", "counts", "map"]
+    counts, stored = simulate_counts(study, run=1), simulate(study, 2).summaries()
+    found = summarise(Data(seriate(counts), counts, MAP))
+    for name, values in found.items():
+        assert stored[name][1] == pytest.approx(values, rel=1e-5, abs=1e-6, nan_ok=True)
+    assert WITH_MAP in found
+
+
+def test_a_dated_row_has_the_summaries_of_its_counts_and_dates():
+    dates = pd.Series([1210, 1175, None, 1330, 1175, 1290], COUNTS.index)
+    study = NEAR.like(COUNTS, MAP, dates)
+    counts, stored = simulate_counts(study, run=1), simulate(study, 2).summaries()
+    for name, values in summarise(Data(None, counts, MAP, dates=dates)).items():
+        assert stored[name][1] == pytest.approx(values, rel=1e-5, abs=1e-6)
 
 
 def test_order_and_names_of_sites_change_no_run():
@@ -125,15 +133,16 @@ def test_the_command_takes_coordinates_from_a_file_or_from_columns(cli_json, tmp
     cli_json("simulate", study, "--runs", 2, *apart, "-o", tmp_path / "a")
     cli_json("simulate", study, "--runs", 2, "--like", tmp_path / "both.csv", "-o", tmp_path / "b")
     one, other = read_table(tmp_path / "a"), read_table(tmp_path / "b")
-    assert rows_of(one).equals(rows_of(other)) and "map" in table_summaries(one)
+    assert rows_of(one).equals(rows_of(other)) and WITH_MAP in one.summaries()
 
 
 def entered(rows, size, most, **keys):
     """Each of `rows` is an assemblage's own sherds, and then one type for all of its spares."""
     recording = Recording(**keys)
-    types = np.concatenate([[*row[:size], *row[-1:] * recording.spares] for row in rows])
     sizes = np.full(len(rows), size)
-    return recording.counts(types.astype(np.int32), sizes, most, np.random.default_rng(0)).tolist()
+    spares = recording.spares(sizes, 0)
+    types = np.concatenate([[*row[:size], *row[-1:] * spares[0]] for row in rows]).astype(np.int32)
+    return recording.counts(types, sizes, spares, most, np.random.default_rng(0)).tolist()
 
 
 def test_topping_up_fills_every_row():
@@ -156,3 +165,17 @@ def test_half_counts_are_matched_and_presence_is_doubted():
         NEAR.like(COUNTS.clip(upper=1))
         Study({"m": {"network": "even", "presence": True}}).like(COUNTS)
     assert "set presence = true" in warnings[0] and "Take presence = true out" in warnings[1]
+
+
+def test_a_typology_lumps_variants_until_every_row_is_full():
+    keys = {"network": "even", "migration": 0, "innovation": 0.01, "top_up": True, **QUICK}
+    fine, broad = (Study({"m": keys | {"typology": n}}).like(COUNTS.iloc[:, 1:3]) for n in (0, 900))
+    assert not simulate_counts(fine).any(axis=1).all()
+    assert all(simulate_counts(broad, run=run).any(axis=1).all() for run in range(10))
+
+
+def test_more_spares_fill_rows_whose_types_are_mostly_dropped():
+    keys = {"network": "even", "innovation": 0.01, "migration": 1, "types": 5, "top_up": True}
+    keys |= {"assemblages": 4, "population": 500, "generations": 1}
+    few, many = (simulate_counts(Study({"m": keys | {"spares": n}})).sum(axis=1) for n in (0, 20))
+    assert few.max() < 300 and many.min() == 500

@@ -46,6 +46,7 @@ def test_it_crosses_the_questions_that_the_data_can_answer(given, contact, nuisa
     assert questions == ({"contact": contact} if contact else {})
     assert len(study.models) == 4 * (len(contact) or 1)
     always = {"innovation", "generations", "sherds_per_pot", "occupation", "occupation_spread"}
+    always.add("typology")
     assert set(priors_of(table, study.models[0])) == always | nuisances
     assert read_study(Upload("s.toml", study.to_toml().encode())) == study == study_of(table)
     assert mismatches(table, None, COUNTS, **given) == []

@@ -8,15 +8,15 @@ from scipy.spatial.distance import pdist
 from scipy.stats import chi2_contingency, spearmanr
 
 from eigentree import InputError, seriate
-from eigentree.summaries import GROUPS, Data, by_group, summarise, summary_names
+from eigentree.summaries import GROUPS, SUMMARIES, Data, summarise
 from eigentree.support.edges import EdgeList
 
 
 def named(*observed):
     return {
-        name: value
-        for group, values in by_group(summarise(Data(*observed))).items()
-        for name, value in zip(summary_names(group), values, strict=True)
+        f"{name}, {part}" if part else name: value
+        for name, values in summarise(Data(*observed)).items()
+        for part, value in zip(SUMMARIES[name].parts, values, strict=True)
     }
 
 
@@ -31,7 +31,7 @@ def region(seed, sites=12, types=5):
 def test_graph_summaries_agree_with_networkx():
     graph = nx.gnm_random_graph(20, 60, seed=1)
     nx.set_edge_attributes(graph, {(u, v): 1 + u + v for u, v in graph.edges}, "weight")
-    values = by_group(summarise(Data(graph)))["graph"]
+    values = np.concatenate(list(summarise(Data(graph)).values()))
     assert values[:19] == pytest.approx(nx.laplacian_spectrum(graph, weight=None)[1:])
     assert values[19:38] == pytest.approx(np.log(nx.laplacian_spectrum(graph)[1:]))
     found = named(graph)
@@ -87,9 +87,8 @@ def test_groups_follow_what_is_known():
     counts, places = region(1)
     graph = seriate(counts)
     known = [(graph,), (graph, counts), (graph, counts, places)]
-    assert [tuple(by_group(summarise(Data(*one)))) for one in known] == [
-        GROUPS[:n] for n in (1, 2, 3)
-    ]
+    groups = [{SUMMARIES[name].group for name in summarise(Data(*one))} for one in known]
+    assert groups == [set(GROUPS[:n]) for n in (1, 2, 3)]
     assert summarise(Data.of_run(EdgeList.from_graph(nx.Graph()), counts.to_numpy())) == {}
     with pytest.raises(InputError, match="give the counts too"):
         Data(graph, None, places)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigentree.models.transmission.recording import Recording
+from eigentree.models.transmission.recording import SPARES
 from eigentree.models.transmission.settings import MOST_SHERDS, SETTINGS
 from eigentree.models.transmission.sites import LISTS, laid_out
 from eigentree.seriation import as_dates, in_degrees, positions
@@ -70,7 +70,7 @@ def _simulable(totals: Floats, types: int) -> Ints:
         )
     require_at_most(len(totals), ASSEMBLAGES, "assemblages to simulate")
     require_at_most(types, TYPES, "types to simulate")
-    if totals.sum() > (most := MOST_SHERDS - len(totals) * Recording(top_up=True).spares):
+    if totals.sum() > (most := MOST_SHERDS - len(totals) * SPARES):
         raise InputError(
             f"The table holds {totals.sum():,.0f} sherds, and at most {most:,} can be simulated. "
             "If a column holds weights, dates or totals, leave it out with --drop."

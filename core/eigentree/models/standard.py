@@ -23,28 +23,32 @@ _FEWEST_AT_A_SITE = 12
 _LOCI, _SLICES = 3, 10
 _PREHISTORY, _BURN_IN = 20, 0.4
 """Generations per potter: without bias, which cost next to nothing, and then with it."""
-_SPAN = (0.05, 2)
-"""Generations sampled, per potter: from hardly any drift to a full turnover of types."""
+_SPAN = {False: (0.05, 2), True: (0.1, 4)}
+"""Generations sampled, per potter: from hardly any drift to a full turnover of types.
+
+By whether the rows are phases of one site, whose potters are fewer than a region's.
+"""
 _MIGRANTS = (0.5, 75)
 """Copies from other sites, per site and generation."""
-_THETA = (1 / 3, 20)
+_THETA = (1 / 2, 14)
 """Innovation, in multiples of the rate at which one population would show the table's types."""
-_LEAST_THETA, _MOST_THETA = 0.6, 200
+_LEAST_THETA, _MOST_THETA = 0.9, 200
+
+_FINEST = 1_000
+"""The types that a typology knows, for each one in the table. So many lump hardly any variants."""
 
 _CONTACT: dict[str, dict[str, Any]] = {
     "even": {"network": "even"},
-    "clustered": {"network": "clusters", "bridge": {"log": (0.001, 0.05)}},
-    "distance": {"network": "distance", "decay": {"log": (3, 20)}},
+    "clustered": {"network": "clusters", "bridge": {"log": (0.0003, 0.03)}},
+    "distance": {"network": "distance", "decay": {"log": (3.5, 30)}},
 }
 _FEWEST_FOR_CONTACT = 4
 """With fewer communities, no pattern of contact can be told from another."""
 
-_COPYING = {
-    "conformist": ("conformist_bias", (4, 150), 1),
-    "anti-conformist": ("anti_conformist_bias", (4, 400), 1),
-    "fashion": ("fashion", (200, 50_000), 2),
-}
-"""Each bias's key, and the range of its product with the region's potters to the given power."""
+_CONFORMIST, _ANTI_CONFORMIST = (4, 150), (4, 250)
+"""The power of a type's count, times the region's potters."""
+_WAVES = (3, 20)
+"""Of fashion. Few types cannot show many waves, so the table's number of types is a limit too."""
 
 
 def standard_study(
@@ -79,10 +83,12 @@ def standard_keys(matched: dict[str, Any], presence: bool, region: int = POTTERS
         "population": population,
         "prehistory": _PREHISTORY * scale,
         "burn_in": round(_BURN_IN * scale),
-        "generations": _log_prior(*(scale * span / _SLICES for span in _SPAN)),
+        "generations": _log_prior(*(scale * span / _SLICES for span in _SPAN[sites.one_site])),
         "innovation": _log_prior(*(rate / (2 * potters * _LOCI) for rate in thetas)),
         "occupation": _log_prior(0.3, 2 if sites.one_site else 4),
         "occupation_spread": (0, 1.2),
+        "typology": {"log": (matched["types"], _FINEST * matched["types"])},
+        "spares": 3,
         "top_up": True,
         **({"presence": True} if presence else {"sherds_per_pot": _log_prior(1, 25)}),
     }
@@ -91,9 +97,16 @@ def standard_keys(matched: dict[str, Any], presence: bool, region: int = POTTERS
     if sites.places and not (sites.dates and all(sites.dates)):
         keys["front"] = (0, 1)
 
-    copying: dict[str, dict[str, Any]] = {"unbiased": {}}
-    for answer, (key, ends, power) in _COPYING.items():
-        copying[answer] = {key: _log_prior(*(end / scale**power for end in ends))}
+    conformist, anti = (
+        _log_prior(a / scale, b / scale) for a, b in (_CONFORMIST, _ANTI_CONFORMIST)
+    )
+    waves = _log_prior(_WAVES[0], min(_WAVES[1], _WAVES[0] + matched["types"]))
+    copying: dict[str, dict[str, Any]] = {
+        "unbiased": {},
+        "conformist": {"conformist_bias": conformist},
+        "anti-conformist": {"anti_conformist_bias": anti},
+        "fashion": {"fashion": waves},
+    }
     if communities < _FEWEST_FOR_CONTACT:
         models = {how: bias | {"answers": {"copying": how}} for how, bias in copying.items()}
         return {"models": models, "network": "even", **keys, **matched}

@@ -8,10 +8,14 @@ import numpy as np
 from eigentree.summaries.graphs import alike
 from eigentree.summaries.observation import Data
 from eigentree.summaries.statistics import (
+    dates,
     differentiation,
     diversity,
     eigenvalues,
     geography,
+    grouping,
+    rarity,
+    sequence,
     structure,
 )
 from eigentree.summaries.summary import Group, Summary
@@ -36,8 +40,21 @@ _LISTED: tuple[Summary[Any], ...] = (
     differentiation.DISTANCES,
     differentiation.FST,
     differentiation.CORRESPONDENCE,
+    rarity.SHARES,
+    rarity.SPREAD,
+    rarity.PATCHINESS,
+    rarity.SMALL_COUNTS,
+    grouping.GROUPS,
     geography.CORRELATION,
     geography.BY_DISTANCE,
+    geography.NEIGHBOURS,
+    geography.TREND,
+    dates.WITH_TIME,
+    dates.WITHOUT_TIME,
+    dates.MAP_WITHOUT_TIME,
+    sequence.STEPS,
+    sequence.CURVES,
+    sequence.TURNOVER,
 )
 
 SUMMARIES = {summary.name: summary for summary in _LISTED}

@@ -6,6 +6,7 @@ from eigentree.models.priors import Value, ends
 from eigentree.models.transmission import settings
 from eigentree.models.transmission.copying import WAYS
 from eigentree.models.transmission.networks import CLIQUES, ON_SITES
+from eigentree.models.transmission.recording import Recording
 from eigentree.models.transmission.sites import Sites
 from eigentree.models.transmission.supplied import SuppliedNetwork
 from eigentree.support.errors import InputError
@@ -13,7 +14,7 @@ from eigentree.support.limits import require_at_most
 
 
 def require_possible(
-    network: str | SuppliedNetwork, values: Mapping[str, Value], sites: Sites, spares: int
+    network: str | SuppliedNetwork, values: Mapping[str, Value], sites: Sites, recording: Recording
 ) -> None:
     """Refuse a model if any draw from its priors could not be run."""
     least = {key: int(ends(value)[0]) for key, value in values.items()}
@@ -33,8 +34,8 @@ def require_possible(
 
     individuals = most["communities"] * most["population"]
     generations = most["burn_in"] + most["slices"] * most["generations"]
-    sherds = sum(sites.sizes or [most["assemblages"] * most["sherds"]])
-    sherds += most["assemblages"] * spares
+    sizes = sites.sherds(most)
+    sherds = int(sizes.sum() + recording.spares(sizes, ends(values.get("spares", 0))[1]).sum())
     links = (1 if network in ON_SITES else most["slices"]) * most["communities"] ** 2
     biased = any(ends(values.get(way.key, 0))[1] for way in WAYS)
     followed = individuals if biased else min(individuals, sherds)

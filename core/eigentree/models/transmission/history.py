@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from eigentree.models.transmission import networks
+from eigentree.models.transmission.random_choices import misses
 from eigentree.models.transmission.sites import Sites
 from eigentree.models.transmission.supplied import SuppliedNetwork
 from eigentree.models.transmission.timeline import draw_timeline
 from eigentree.support.compiler import compiled
+from eigentree.support.splitmix import HALF, LOW, Bits, advance, below
 from eigentree.support.types import Floats, Ints
 
 
@@ -52,7 +54,7 @@ def draw_history(
     sites: Sites,
     drawn: Mapping[str, Any],
     rng: np.random.Generator,
-    spares: int = 0,
+    spares: Ints | int = 0,
 ) -> tuple[History, Dig]:
     """A run's region and founders, and who made each pot that is found, and when."""
     community = sites.communities(drawn["assemblages"])
@@ -78,9 +80,16 @@ def draw_history(
     lasting = ends[1].clip(first + 1, latest) - first
 
     order = np.argsort(middles + 1e-9 * rng.random(len(middles)))
-    row, pots = _broken(sites.sherds(drawn)[order] + spares, drawn["sherds_per_pot"], rng)
-    site = order[row]
-    made = first[site] + (rng.random(len(site)) * lasting[site]).astype(int)
+    rows = np.array([sites.sherds(drawn) + spares, community, first, lasting])[:, order]
+    state = rng.integers(2**64, dtype=np.uint64)
+    made, maker, pots = _pots(
+        np.ascontiguousarray(rows),
+        lineages,
+        generations,
+        population,
+        drawn["sherds_per_pot"],
+        state,
+    )
     history = History(
         weights=region.weights,
         parents=region.parents,
@@ -91,20 +100,34 @@ def draw_history(
         migration=drawn.get("migration", 0.0),
         novelty=1 - (1 - drawn["innovation"]) ** drawn["loci"],
         pot_generation=drawn["burn_in"] + 1 + made,
-        pot_individual=lineages[made // generations, community[site]] * population
-        + rng.integers(population, size=len(site)),
+        pot_individual=maker,
     )
     return history, Dig(order, times[order], pots)
 
 
-def _broken(sizes: Ints, sherds_per_pot: float, rng: np.random.Generator) -> tuple[Ints, Ints]:
-    """Each pot's row, and each sherd's pot. A pot yields a geometric number of sherds."""
-    row = np.repeat(np.arange(len(sizes)), sizes)
-    if sherds_per_pot == 1:
-        return row, np.arange(len(row))
-    fresh = rng.random(len(row)) * sherds_per_pot < 1
-    fresh[np.cumsum(sizes) - sizes] = True
-    return row[fresh], np.cumsum(fresh) - 1
+@compiled
+def _pots(
+    rows: Ints, lineages: Ints, generations: int, population: int, breaks_into: float, state: Bits
+) -> tuple[Ints, Ints, Ints]:
+    """Each pot's generation and maker, and each sherd's pot. A pot's sherds are geometric.
+
+    A column of `rows` has its sherds, its site, its first generation and how many it lasts.
+    """
+    pots = np.empty(rows[0].sum(), np.int32)
+    made, maker = np.empty(len(pots), np.int64), np.empty(len(pots), np.int64)
+    pot = sherd = 0
+    for row in range(rows.shape[1]):
+        end = sherd + rows[0, row]
+        while sherd < end:
+            state, bits = advance(state)
+            made[pot] = rows[2, row] + np.int64(below(bits & LOW, rows[3, row]))
+            place = lineages[np.uint32(made[pot]) // np.uint32(generations), rows[1, row]]
+            maker[pot] = place * population + np.int64(below(bits >> HALF, population))
+            state, bits = advance(state)
+            after = min(sherd + 1 + (misses(bits, 1 / breaks_into) if breaks_into > 1 else 0), end)
+            pots[sherd:after] = pot
+            pot, sherd = pot + 1, after
+    return made[:pot], maker[:pot], pots
 
 
 def _lineages(region: networks.Region, final: Ints, rng: np.random.Generator) -> Ints:

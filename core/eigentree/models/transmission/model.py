@@ -17,7 +17,7 @@ from eigentree.models.transmission.bounds import require_possible
 from eigentree.models.transmission.copying import bias_of
 from eigentree.models.transmission.history import Dig, draw_history
 from eigentree.models.transmission.networks import COMMUNITIES, NETWORKS, ON_SITES
-from eigentree.models.transmission.recording import Recording
+from eigentree.models.transmission.recording import Recording, lumped
 from eigentree.models.transmission.running import pot_types
 from eigentree.models.transmission.settings import NUISANCES, RATES, SETTINGS, UNLESS_GIVEN
 from eigentree.models.transmission.sites import LISTS, Sites
@@ -104,7 +104,7 @@ class Transmission(Model):
             del values["sherds"]
         sites = Sites.from_keys(given)
         recording = Recording(**{key: given[key] for key in keys.RECORDING_KEYS if key in given})
-        require_possible(network, values, sites, recording.spares)
+        require_possible(network, values, sites, recording)
         return cls(network, values, sites, recording, method_from(own, shared))
 
     @classmethod
@@ -144,10 +144,17 @@ class Transmission(Model):
 
     def _sample(self, given: Mapping[str, Any], rng: np.random.Generator) -> tuple[Ints, Dig]:
         drawn: dict[str, Any] = {**UNLESS_GIVEN, **given}
-        history, dig = draw_history(self.network, self.sites, drawn, rng, self.recording.spares)
-        types = pot_types(history, bias_of(drawn), drawn["prehistory"], rng)[dig.pots]
-        sizes = self.sites.sherds(drawn)[dig.sites]
-        return self.recording.counts(types, sizes, drawn["types"], rng), dig
+        spares = self.recording.spares(self.sites.sherds(drawn), drawn["spares"])
+        history, dig = draw_history(self.network, self.sites, drawn, rng, spares)
+        variants = pot_types(history, bias_of(drawn), drawn["prehistory"], rng)
+        sizes, spares = self.sites.sherds(drawn)[dig.sites], spares[dig.sites]
+        typology, most = drawn["typology"], drawn["types"]
+        while True:
+            types = lumped(variants, typology, rng) if typology else variants
+            counts = self.recording.counts(types.take(dig.pots), sizes, spares, most, rng)
+            if typology <= most or counts.any(axis=1).all():
+                return counts, dig
+            typology = max(typology // 2, most)  # An excavator's types are broad enough for all.
 
     def describe(self) -> dict[str, Any]:
         return {

@@ -37,6 +37,8 @@ SETTINGS = {
     "prehistory": Setting(0, 0, MOST_GENERATIONS),
     "front": Setting(0.0, 0, 1, whole=False),
     "sherds_per_pot": Setting(1.0, 1, 10_000, whole=False),
+    "typology": Setting(0, 0, 1_000_000),
+    "spares": Setting(0.0, 0, 100, whole=False),
     "occupation": Setting(1.0, 0.001, 1_000, whole=False),
     "occupation_spread": Setting(0.0, 0, 5, whole=False),
 }
@@ -44,7 +46,15 @@ SETTINGS = {
 
 RATES = ("migration", "innovation", "conformity")
 
-_OPTIONAL = ("prehistory", "front", "sherds_per_pot", "occupation", "occupation_spread")
+_OPTIONAL = (
+    "prehistory",
+    "front",
+    "sherds_per_pot",
+    "typology",
+    "spares",
+    "occupation",
+    "occupation_spread",
+)
 UNLESS_GIVEN = {
     key: SETTINGS[key].default
     for key in (*_OPTIONAL, *(way.key for way in WAYS if way.key not in RATES))

@@ -8,7 +8,7 @@ import numpy as np
 from eigentree.models.transmission.sites import Sites
 from eigentree.support.types import Floats, Ints
 
-_ORIGIN = (0.3, 30)
+_ORIGIN = (0.5, 100)
 """How far from the map's centre a front starts, in the sites' own spread. From afar it is flat."""
 
 
@@ -50,14 +50,19 @@ def even_slices(count: int, slices: int) -> Ints:
 
 
 def _lateness(sites: Sites, front: float, count: int, rng: np.random.Generator) -> Floats:
-    """Scores that correlate by `front` with the distance from a random origin, or toward it."""
+    """Scores that rise or fall with the distance from a random origin, the more so with `front`.
+
+    The correlation is sin(90° front)², so that a uniform prior often has next to no front, and
+    often a sharp one.
+    """
     noise = rng.standard_normal(count)
     if not (front and sites.places):
         return noise
     centred = sites.points - sites.points.mean()
     origin = centred.std() * np.exp(rng.uniform(*np.log(_ORIGIN)) + 2j * np.pi * rng.random())
-    away = np.abs(centred - origin) * rng.choice((-1, 1))
-    scores: Floats = front * away / away.std() + np.sqrt(1 - front**2) * noise
+    away = np.abs(centred - origin) * (1 if rng.random() < 0.5 else -1)
+    related = np.sin(front * np.pi / 2) ** 2
+    scores: Floats = related * away / away.std() + np.sqrt(1 - related**2) * noise
     return scores
 
 

@@ -19,7 +19,8 @@ def bias_of(drawn: Mapping[str, Any]) -> Bias | None:
     ways = [way for way in WAYS if drawn.get(way.key)]
     if not ways:
         return None
-    bias = Bias.none(drawn["population"], drawn["burn_in"] + drawn["slices"] * drawn["generations"])
+    sampled = drawn["slices"] * drawn["generations"]
+    bias = Bias.none(drawn["population"], drawn["burn_in"] + sampled)
     for way in ways:
-        bias = way.tilt(bias, drawn[way.key])
+        bias = way.tilt(bias, drawn[way.key], sampled)
     return bias

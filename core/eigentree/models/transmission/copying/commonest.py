@@ -5,5 +5,5 @@ from eigentree.models.transmission.copying.way import Way
 CONFORMITY = Way(
     "conformity",
     "now and then copy the commonest type",
-    lambda bias, chance: bias._replace(commonest=chance),
+    lambda bias, chance, _: bias._replace(commonest=chance),
 )

@@ -36,5 +36,6 @@ class Way:
     """The key of a study that sets its strength."""
     words: str
     """What potters do, to follow the word "Potters" in a report."""
-    tilt: Callable[[Bias, float], Bias]
+    tilt: Callable[[Bias, float, int], Bias]
+    """From the bias so far, the strength, and the number of generations that are sampled."""
     setting: Setting = _UP_TO_ONE
