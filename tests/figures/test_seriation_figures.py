@@ -12,7 +12,7 @@ from scipy.spatial.distance import pdist
 
 from dated_tables import battleships
 from eigentree import Data, InputError, read_counts, seriate
-from eigentree.figures import INK, bokeh_figure, node_link, picture_bytes
+from eigentree.figures import INK, NEUTRAL, bokeh_figure, node_link, picture_bytes
 from eigentree.figures.seriation import (
     correspondence_plot,
     fit_diagrams,
@@ -219,8 +219,8 @@ def test_observed_and_simulated_tables_share_one_scale():
     plot = fit_diagrams(Data(counts=COUNTS, one_site=True), runs, {"fashion": "#ff0000"})
     _, solid, pale, _, titles, _ = (layer.element.dframe() for layer in plot.layers)
     widths = (solid.x1 - solid.x0).groupby(solid.colour).agg(list)
-    assert widths[INK] == pytest.approx(widths["#ff0000"])
-    assert np.array(widths[INK]) / sum(widths[INK][:2]) == pytest.approx(
+    assert widths[NEUTRAL] == pytest.approx(widths["#ff0000"])
+    assert np.array(widths[NEUTRAL]) / sum(widths[NEUTRAL][:2]) == pytest.approx(
         [0.9, 0.1, 0.5, 0.5, 0.1, 0.9]
     )
     assert list(titles.Label) == ["Observed", "fashion", "drift"] and len(pale)

@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 import numpy as np
@@ -113,7 +113,7 @@ def _power_law(levels: Floats, nodes: int, exponent: float) -> Floats:
     return (1 - levels * (1 - 1 / nodes)) ** (1 / (1 - exponent))
 
 
-def _scale_for(density: float, pulls: Floats, chance: Callable[[Floats], Floats]) -> float:
+def _scale_for(density: float, pulls: Floats, chance: Callable[[Floats], Any]) -> float:
     """The factor on the pairs' `pulls` at which their mean chance of a link is `density`."""
     pairs, borders = np.histogram(np.log(pulls), 40)
     logs = np.linspace(-12, 8, 81)  # Of a pull, from no chance to speak of, to a certainty.

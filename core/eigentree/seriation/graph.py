@@ -80,7 +80,7 @@ def resamples(
     # In a fixed order of the columns, one seed gives one result for any layout of the table.
     values, random = table.counts[:, np.lexsort(table.counts)].copy(), generator(seed)
     sherds = np.ceil(values.sum(axis=1)).astype(np.int64)  # Some finds count as halves.
-    tables = (random.multinomial(sherds, proportions(values)) * 1.0 for _ in range(samples))
+    tables = (random.multinomial(sherds, proportions(values)).astype(float) for _ in range(samples))
     return (
         (pd.DataFrame(one, table.names), _named(minmax_edges(one, chosen), table.names))
         for one in tables

@@ -65,8 +65,9 @@ def scattered(counts: Floats, excess: Floats, random: np.random.Generator) -> Fl
     if counts.max() <= 1:
         # Redrawing presences would lose over a third of them, and the links that hold the order
         # together. They are weighted instead.
-        weights = random.gamma(counts / _PRESENCE, _PRESENCE) + 1e-200 * counts
-        return proportions(weights) * counts.sum(axis=1, keepdims=True)
+        weights = proportions(random.gamma(counts / _PRESENCE, _PRESENCE) + 1e-200 * counts)
+        weights *= counts.sum(axis=1, keepdims=True)
+        return weights
     scale = excess + 1e-9
     jolted = random.gamma(counts / scale, scale) + 1e-200 * counts  # Draws can underflow to 0.
     sherds = np.ceil(counts.sum(axis=1)).astype(np.int64)  # Some finds count as halves.
@@ -82,7 +83,7 @@ def _fit(counts: Floats, scores: Floats, degree: int) -> _Fit:
     derivative = legendre.legder(np.eye(degree + 1))
 
     for turn in range(_ROUNDS):
-        terms = legendre.legvander(dates, degree)
+        terms = legendre.legvander(dates, degree).astype(float)
         products = (terms[:, :, None] * terms[:, None]).reshape(len(terms), -1)
         mean = sherds * np.exp(log_shares(terms, curves))
         inverse = np.linalg.inv((mean.T @ products).reshape(-1, *ridge.shape) + ridge)
@@ -98,4 +99,5 @@ def _fit(counts: Floats, scores: Floats, degree: int) -> _Fit:
     by_curve = mean * (products @ inverse.reshape(len(inverse), -1).T)
     by_row = mean / sherds + mean * slopes**2 / information[:, None]
     free = (1 - by_curve).clip(min=0) * (1 - by_row).clip(min=0)
-    return _Fit(sherds * np.exp(log_shares(legendre.legvander(dates, degree), curves)), free)
+    terms = legendre.legvander(dates, degree).astype(float)
+    return _Fit(sherds * np.exp(log_shares(terms, curves)), free)

@@ -100,7 +100,7 @@ def _louvain(starts: Ints, neighbours: Ints, numbers: Ints) -> float:
             inside += community[other] == community[node]
     expected = 0
     for size in sizes:
-        expected += size * size
+        expected += int(size * size)
     return float((inside * ends - expected) / ends**2)
 
 
@@ -124,16 +124,16 @@ def _move(starts: Ints, neighbours: Ints, group: Ints, community: Ints) -> bool:
         for mover in range(nodes):
             if not own[mover]:
                 continue
-            node, count = first[mover], 0
-            home = best = community[node]
-            while node >= 0:
-                for other in neighbours[starts[node] : starts[node + 1]]:
+            member, count = first[mover], 0
+            home = best = community[member]
+            while member >= 0:
+                for other in neighbours[starts[member] : starts[member + 1]]:
                     if group[other] != mover:
                         if not links[community[other]]:
                             linked[count] = community[other]
                             count += 1
                         links[community[other]] += 1
-                node = following[node]
+                member = following[member]
             sizes[home] -= own[mover]
             most = links[home] * ends - own[mover] * sizes[home]
             for there in linked[:count]:
@@ -142,7 +142,7 @@ def _move(starts: Ints, neighbours: Ints, group: Ints, community: Ints) -> bool:
                     best, most = there, gain
             sizes[best] += own[mover]
             moved |= best != home
-            node = first[mover]
-            while node >= 0:
-                community[node], node = best, following[node]
+            member = first[mover]
+            while member >= 0:
+                community[member], member = best, following[member]
     return sweeps > 1

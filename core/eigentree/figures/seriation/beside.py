@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from eigentree.figures.names import label
-from eigentree.figures.palette import Colours, model_colours
-from eigentree.figures.plot import INK, Axis, Layer, Plot
+from eigentree.figures.palette import NEUTRAL, Colours, model_colours
+from eigentree.figures.plot import Axis, Layer, Plot
 from eigentree.figures.seriation.ford import battleships
 from eigentree.seriation.dating import correlation
 from eigentree.seriation.distances import proportions
@@ -34,7 +34,7 @@ def fit_diagrams(
     if any(data.cells is None for _, data in panels):
         raise InputError("Ford diagrams need counts, of the observation and of the runs.")
     palette = model_colours((title for title, _ in runs), colours)
-    tints = [INK, *(palette[title] for title, _ in runs)]
+    tints = [NEUTRAL, *(palette[title] for title, _ in runs)]
     dated = observed.times is not None and not np.isnan(observed.times).any()
     tables = [battleships(_in_order(data, dated), _MOST_TYPES) for _, data in panels]
     shares = [proportions(values) for values, _ in tables]
@@ -44,7 +44,9 @@ def fit_diagrams(
     width = (_WIDTH + _BETWEEN) / max(across, 3) - _BETWEEN
     height = float(np.clip(9 * len(shares[0]), 110, 220))
     scale = min((width - _GAP * share.shape[1]) / share.max(axis=0).sum() for share in shares)
-    solid, pale, grounds, titles, sizes = [], [], [], [], []
+    solid: list[tuple[float | str, ...]] = []
+    pale: list[tuple[float | str, ...]] = []
+    grounds, titles, sizes = [], [], []
     for index, ((title, data), share) in enumerate(zip(panels, shares, strict=True)):
         left = index % across * (width + _BETWEEN)
         top = index // across * (_TITLE + height + _UNDER) + _TITLE

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from eigentree.figures.names import labels, printable, shorten
-from eigentree.figures.palette import NEUTRAL
+from eigentree.figures.palette import COLOURS, NEUTRAL
 from eigentree.figures.placing import place_labels
 from eigentree.figures.plot import Axis, Layer, Plot
 from eigentree.figures.seriation.rows import order_colours, rank_legend
@@ -16,7 +16,7 @@ _SMALLEST, _LARGEST, _MARGIN = np.array([(400, 240), (590, 680), (48, 22)])
 _AXES = (64, 44)
 """About what the axes' own text takes, in pixels."""
 _MOST_NAMED, _MOST_PHASES = 120, 12
-_TYPES = "#b5482a"
+_TYPES = COLOURS[4]
 
 
 def correspondence_plot(counts: pd.DataFrame, order: Order) -> Plot:
@@ -68,7 +68,7 @@ def correspondence_plot(counts: pd.DataFrame, order: Order) -> Plot:
                 hv.Points(diamonds, vdims=["Type"]),
                 colour=_TYPES,
                 marker="diamond",
-                size=size - 1,
+                size=size,
                 hover=["Type"],
             ),
             Layer(hv.Labels(words[~of_types]), size=9, alpha=0.8),

@@ -23,7 +23,7 @@ class Phases:
         self.width = 0.0
         if dating is None:
             return
-        dates = dating.dates.reindex(names)
+        dates = dating.dates.reindex(list(names))
         self._labels = labels(dates["label"].fillna(""), _LONGEST_LABEL)
         self.width = 2 * _GAP + _STAIR + LETTER * max(map(len, self._labels))
         ends = dates[["first", "last"]].to_numpy(float)
