@@ -243,7 +243,14 @@ TEMPERED = {"energy": "degree", "kernel": "tempering", "beta": math.inf, **SUITE
 def test_the_frames_of_tempering_hold_every_rung_at_any_speed(speed):
     run = RewindableRun(settings := settings_of(size="4x4", **TEMPERED))
     ladder = Tempering(
-        settings.graph, settings.bound, math.inf, root=(2, 2), rungs=8, sweep=24, seed=1
+        settings.graph,
+        settings.bound,
+        math.inf,
+        root=(2, 2),
+        kernel="pivot",
+        rungs=8,
+        sweep=24,
+        seed=1,
     )
     made = 0
     for frame, parents in play(run, speed, 300):

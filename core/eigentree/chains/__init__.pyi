@@ -20,6 +20,7 @@ from .exact import exact_distribution as exact_distribution
 from .feasibility import least_bound as least_bound
 from .kernels import DEFAULT_KERNEL as DEFAULT_KERNEL
 from .kernels import KERNELS as KERNELS
+from .kernels import best_kernel as best_kernel
 from .ladder import Trade as Trade
 from .lightest.search import LightestTree as LightestTree
 from .lightest.search import lightest_tree as lightest_tree

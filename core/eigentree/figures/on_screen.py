@@ -47,9 +47,8 @@ def bokeh_figure(plot: Plot, ink: str) -> Any:
         options[f"{name}_axis_location"] = far if axis.opposite else near
         if axis.limits:
             options[f"{name}_range"] = tuple(map(float, axis.limits))
-    figure = plotting.figure(
-        width=width, height=height, tools="", outline_line_color=None, min_border=4, **options
-    )
+    options |= {"tools": "", "outline_line_color": None, "min_border": 4}
+    figure = plotting.figure(width=width, height=height, **options)
     for layer in plot.layers:
         if len(layer.element):
             _draw(figure, layer, ink)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from eigentree.chains.arguments import require_graph
@@ -38,7 +39,7 @@ class Maze:
     """
 
     _places: NodePlaces = field(repr=False)
-    _parent: Ints = field(repr=False)
+    _parent: NDArray[np.integer] = field(repr=False)
     """The root's is a number that is no node's."""
     bound: Bound | None = None
     caption: str = ""

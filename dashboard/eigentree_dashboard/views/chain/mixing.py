@@ -54,7 +54,8 @@ class Spread:
 
 def block_means(values: Floats) -> Floats:
     """Of the values and their squares. Thinning would cap the effective size at what is kept."""
-    return np.array([values, values**2.0]).reshape(2, min(len(values), 16), -1).mean(axis=2)
+    blocks = np.array([values, values**2.0]).reshape(2, min(len(values), 16), -1)
+    return np.asarray(blocks.mean(axis=2))
 
 
 class Turnover:

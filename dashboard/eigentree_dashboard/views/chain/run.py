@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import threading
 import time
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -69,10 +69,6 @@ class RewindableRun:
     def start(self) -> int:
         """The step from which this run's settings hold."""
         return self._origin.step
-
-    @property
-    def nodes(self) -> list[Hashable]:
-        return self._origin.chain.nodes
 
     @property
     def counts(self) -> Mapping[float, int] | None:
@@ -155,7 +151,7 @@ class RewindableRun:
         return frame
 
     def tree(self, step: int, progress: Progress = silent) -> Graph:
-        tree = self.at(step, progress).chain.tree()
+        tree: Graph = self.at(step, progress).chain.tree()
         tree = nx.relabel_nodes(tree, node_name) if self.places.shape else tree
         tree.name = f"the chain's tree at step {step:,}"
         return tree

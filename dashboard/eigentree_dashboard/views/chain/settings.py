@@ -20,6 +20,7 @@ from eigentree.chains import (
     Schedule,
     Tempering,
     TotalWeight,
+    best_kernel,
     least_bound,
     stretches,
 )
@@ -70,6 +71,7 @@ class ChainSettings:
 
     def ladder(self, **options: Any) -> Tempering:
         beta = self.schedule.betas[-1]
+        options["kernel"] = best_kernel(self.energy, beta)
         return Tempering(self.graph, self.energy, beta, root=self.root, seed=self.seed, **options)
 
     def weight_of(self, parent: Ints) -> float | None:

@@ -114,7 +114,9 @@ class ChainView(pn.viewable.Viewer):
             case "reset", _:
                 self._ask_where(afresh=True)
             case "root", RewindableRun() as run:
-                self._controls.edit("root", node_name(run.nodes[request["node"]]))
+                self._controls.edit(
+                    "root", node_name(run.at(run.start).chain.nodes[request["node"]])
+                )
             case "frames" | "step", RewindableRun() as run:
                 self._play(run, request)
             case "race", RewindableRun() as run:
