@@ -141,13 +141,12 @@ def coverage(runs: int = 400) -> None:
 def region(runs: int = 1_000, observations: int = 4) -> None:
     """The shipped region's model `distance`, with the same further time spent in either way."""
     study = study_for(et.read_table(et.sample_file("region-table.parquet")), "distance")
-    places = et.read_coordinates(et.sample_file("region-coordinates.csv"))
+    truths = et.simulate(study, observations, seed=SEED + 1, workers=1)
     began = time.process_time()
     table = et.simulate(study, 3 * runs, seed=SEED, workers=1)
     per_run, ratios = (time.process_time() - began) / len(table), []
     for number in range(observations):
-        counts = et.simulate_counts(study, seed=SEED + 1, run=number)
-        data, began = et.Data(counts=counts, coordinates=places), time.process_time()
+        data, began = truths.observation(number), time.process_time()
         start = table.take(np.arange(runs))
         first, *_, last = estimate_in_rounds(data, start, of="distance", refine=runs, workers=1)
         as_long = min(runs + round((time.process_time() - began) / per_run), len(table))

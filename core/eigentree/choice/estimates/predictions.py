@@ -152,9 +152,9 @@ def far_out(runs: Floats, observed: Floats) -> pd.DataFrame:
     """A summary is missed if few runs lie as far out in any one, however many there are."""
     lines = np.vstack([runs, observed])
     low, median, high = np.quantile(lines, [0.025, 0.5, 0.975], axis=0)
-    steps = np.diff(np.sort(runs, axis=0), axis=0)
-    # The next value that a count can take is never far, however rare.
-    step = np.nan_to_num(np.where(steps > 0, steps, np.inf).min(axis=0), posinf=0)
+    # The next value that a count often takes is never far.
+    common = (values[times > 1] for values, times in map(np.unique_counts, lines.T))
+    step = [np.diff(np.sort(values)).min() if len(values) > 1 else 0 for values in common]
     floor = np.max([step, lines.std(axis=0), 1e-6 * np.abs(median) + 1e-9], axis=0)
     spread = np.where(lines < median, median - low, high - median) / _NORMAL_REACH
     far = np.abs(lines - median) / np.maximum(spread, floor)
