@@ -1,7 +1,7 @@
 """What must be known of a workbook before Calamine, which reads it, can be trusted with it.
 
-Calamine takes memory for the whole rectangle that a sheet's cells span. It also gives a cell with
-an error as blank, which would pass for a count of 0.
+Calamine takes memory for the whole rectangle that a sheet's cells span. It also cannot tell a formula
+that was never calculated from one that gives 0.
 """
 
 import io
@@ -20,15 +20,6 @@ from eigentree.support.uploads import Upload
 _FILLED_CELL = re.compile(
     rb"""<(?:\w{1,9}:)?c\b(?>[^<>]*?\sr\s*+=\s*+["'])([A-Za-z]{1,7})(\d{1,10}+)[^<>]*+(?<!/)>"""
 )
-_ERROR_TYPE = re.compile(rb'(<(?:\w{1,9}:)?c\s[^<>]*?\bt=")e"')
-# The BIFF records BOOLERR and FORMULA, where they hold an error code. Each starts with its place.
-_XLS_ERROR = re.compile(
-    rb"\x05\x02\x08\x00(.{3}\x00)..[\x00\x07\x0f\x17\x1d\x24\x2a]\x01"
-    rb"|\x06\x00..(.{3}\x00)..\x02\x00[\x00\x07\x0f\x17\x1d\x24\x2a]...\xff\xff",
-    re.DOTALL,
-)
-# A FORMULA that gives empty text, which is also what xlwt writes for one it cannot calculate.
-_XLS_NO_VALUE = re.compile(rb"\x06\x00..(.{3}\x00)..\x03\x00{5}\xff\xff", re.DOTALL)
 _XLS_SHEET = re.compile(rb"\x09\x08[\x08\x10]\x00\x00[\x05\x06]\x10\x00")
 _XLS_END, _XLS_RUN = 0x000A, 0x00BD
 # NUMBER, RK, LABELSST, LABEL, BOOLERR, FORMULA, and MULRK, which holds a run of numbers.
@@ -36,7 +27,7 @@ _XLS_CELLS = {0x0203, 0x027E, 0x00FD, 0x0204, 0x0205, 0x0006, _XLS_RUN}
 
 
 def vetted_xlsx(upload: Upload) -> bytes:
-    """The workbook within the limits, and with its errors turned into text."""
+    """The workbook within the limits, and with its doubtful formulas marked."""
     archive = open_zip(upload)
     entries = {entry.filename: entry for entry in archive.infolist()}
     if "xl/workbook.xml" not in entries:
@@ -50,31 +41,16 @@ def vetted_xlsx(upload: Upload) -> bytes:
         for entry in parts:
             xml = unpack(archive, entry, upload.name, limits.WORKBOOK_BYTES)
             limits.require_at_most(_span(xml), limits.TABLE_CELLS, f"cells in {upload.name}")
-            if b't="e"' in xml:
-                xml = _ERROR_TYPE.sub(rb'\1str"', xml)
             vetted.writestr(entry.filename, mark_formulas(xml, workbook))
     return buffer.getvalue()
 
 
 def vetted_xls(upload: Upload) -> bytes:
     """The old workbook within the limits. Calamine loads all its sheets on opening it."""
-    cells = sum(map(_xls_span, _xls_sheets(upload.content)))
+    starts = [found.start() for found in _XLS_SHEET.finditer(upload.content)]
+    cells = sum(_xls_span(upload.content[start:stop]) for start, stop in pairwise([*starts, None]))
     limits.require_at_most(cells, limits.TABLE_CELLS, f"cells in the sheets of {upload.name}")
     return upload.content
-
-
-def xls_blanks(content: bytes, sheet: str, worksheets: list[str]) -> dict[tuple[int, ...], bool]:
-    """The row and column of each cell that only seems blank, and whether it holds an error."""
-    # If the sheets cannot be told apart, an error on any of them counts.
-    if len(sheets := _xls_sheets(content)) == len(worksheets) and sheet in worksheets:
-        content = sheets[worksheets.index(sheet)]
-    blanks = {struct.unpack("<HH", found[1]): False for found in _XLS_NO_VALUE.finditer(content)}
-    return blanks | {struct.unpack("<HH", f[1] or f[2]): True for f in _XLS_ERROR.finditer(content)}
-
-
-def _xls_sheets(content: bytes) -> list[bytes]:
-    starts = [found.start() for found in _XLS_SHEET.finditer(content)]
-    return [content[start:stop] for start, stop in pairwise([*starts, len(content)])]
 
 
 def _xls_span(sheet: bytes) -> int:

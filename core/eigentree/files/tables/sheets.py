@@ -12,8 +12,8 @@ from xml.etree.ElementTree import Element
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
+    CellError,
     PasswordError,
-    SheetMetadata,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
@@ -21,7 +21,7 @@ from python_calamine import (
 from eigentree.files.folders import load_file, open_zip, unpack
 from eigentree.files.numbers import Exact, Merged, any_number
 from eigentree.files.repairs import Repairs, excerpt
-from eigentree.files.tables.excel import vetted_xls, vetted_xlsx, xls_blanks
+from eigentree.files.tables.excel import vetted_xls, vetted_xlsx
 from eigentree.files.tables.formulas import Span, restore_formulas
 from eigentree.files.tables.ods import ods_cells, ods_sheets
 from eigentree.files.tables.rows import Table, split_text, without_past_marks
@@ -111,26 +111,22 @@ def _table(sheet: _Sheet, repairs: Repairs) -> Table:
 
 
 def _excel_cells(
-    upload: Upload, workbook: CalamineWorkbook, name: str, repairs: Repairs
+    workbook: CalamineWorkbook, name: str, repairs: Repairs, *, old: bool
 ) -> tuple[list[list[str]], list[Span]]:
     with _calamine(""):
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
         bottom, right = sheet.end or (0, 0)
         limits.require_at_most((bottom + 1) * (right + 1), limits.TABLE_CELLS, "cells")
-        grid, merged = sheet.to_python(skip_empty_area=False), sheet.merged_cell_ranges
+        grid = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+        merged = sheet.merged_cell_ranges
     # Counts repeat. The type is part of the key because True equals 1.
     text = lru_cache(maxsize=None, typed=True)(partial(_text, repairs=repairs))
-    rows = [list(map(text, row)) for row in grid]
-    if upload.content.startswith(_XLS):
-        worksheets = [sheet.name for sheet in _worksheets(workbook)]
-        for (row, column), error in xls_blanks(upload.content, name, worksheets).items():
-            if row < len(rows) and rows[row][column : column + 1] == [""]:
-                rows[row][column] = "#ERROR" if error else ""
-                if not error:
-                    repair = "Formulas with no value were read as blank; if they were never "
-                    repairs.note(f"{repair}calculated, recalculate and save", f"line {row + 1}")
-    else:
-        restore_formulas(rows, repairs)
+    rows = [[c.value if isinstance(c, CellError) else text(c) for c in row] for row in grid]
+    restore_formulas(rows, repairs)
+    # Empty text is all that an old workbook holds of a formula that was never calculated.
+    for line in (line for line, row in enumerate(grid, 1) if old and "" in row):
+        repair = "Formulas with no value were read as blank; if they were never calculated, "
+        repairs.note(f"{repair}recalculate and save", f"line {line}")
     return rows, [Span(*first, *last) for first, last in merged or ()]
 
 
@@ -148,16 +144,12 @@ def _spread(rows: list[list[str]], merged: list[Span], repairs: Repairs) -> None
             repairs.note("Merged cells were read as repeating their value", excerpt(first))
 
 
-def _worksheets(workbook: CalamineWorkbook) -> list[SheetMetadata]:
-    return [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-
-
 def _text(cell: object, repairs: Repairs) -> str:
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return Exact.of(cell)
     if isinstance(cell, datetime.date):
         repairs.note("Some cells are dates, which Excel makes of names like 12-5", excerpt(cell))
-    return str(cell)
+    return "" if cell is None else str(cell)
 
 
 @contextmanager
@@ -179,9 +171,10 @@ def _opened(upload: Upload) -> Iterator[dict[str, _Sheet]]:
             sheet.name: _Sheet(
                 sheet.visible == SheetVisibleEnum.Visible,
                 partial(width, sheet.name),
-                partial(_excel_cells, upload, book, sheet.name),
+                partial(_excel_cells, book, sheet.name, old=not zipped),
             )
-            for sheet in _worksheets(book)
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet
         }
 
 
