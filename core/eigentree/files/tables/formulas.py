@@ -5,11 +5,10 @@ into marked text before it reads the file, and into its formula afterwards.
 """
 
 import re
-from itertools import product
-from typing import NamedTuple
 
 from eigentree.files.repairs import Repairs, excerpt
 from eigentree.support import limits
+from eigentree.support.types import Texts
 
 _MARK = "\ue000"
 _MAYBE = f"{_MARK}0"
@@ -20,29 +19,9 @@ _FORMULA = re.compile(
 )
 _HAS_FORMULA = re.compile(rb"[<:]f[ >/]")
 _TYPE = re.compile(rb"""\st=["'](\w*)["']""")
-_ARRAY = re.compile(rb"""\sref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})["']""")
-_MARKED = re.compile(rf"{_MARK}(?:([A-Z]+)(\d+):([A-Z]+)(\d+))?(=.*)", re.DOTALL)
+_ARRAY = re.compile(rb"""\sref=["'][A-Z]{1,3}\d{1,7}:([A-Z]{1,3}\d{1,7})["']""")
+_MARKED = re.compile(rf"{_MARK}(?:([A-Z]+)(\d+))?(=.*)", re.DOTALL)
 _RECALCULATE = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
-
-
-class Span(NamedTuple):
-    """A block of cells, counted from 0 and with both ends included."""
-
-    top: int
-    left: int
-    bottom: int
-    right: int
-
-    def within(self, rows: list[list[str]]) -> "Span":
-        bottom, right = len(rows) - 1, len(rows[0]) - 1 if rows else -1
-        return self._replace(bottom=min(self.bottom, bottom), right=min(self.right, right))
-
-    @property
-    def size(self) -> int:
-        return max(self.bottom - self.top + 1, 0) * max(self.right - self.left + 1, 0)
-
-    def cells(self) -> list[tuple[int, int]]:
-        return list(product(range(self.top, self.bottom + 1), range(self.left, self.right + 1)))
 
 
 def column_number(letters: str) -> int:
@@ -64,11 +43,8 @@ def mark_formulas(sheet: bytes, workbook: bytes) -> bytes:
             text = _MAYBE.encode()
         elif (stale and found["value"] == b"0") or not (found["value"] or empty_text):
             array = _ARRAY.search(found["kind"]) if b"array" in found["kind"] else None
-            text = b"%b%b=%b" % (
-                _MARK.encode(),
-                array[1] if array else b"",
-                found["formula"] or b"",
-            )
+            last_cell = array[1] if array else b""
+            text = b"%b%b=%b" % (_MARK.encode(), last_cell, found["formula"] or b"")
         else:
             return found[0]
         ns, cell = found["ns"], _TYPE.sub(b"", found["cell"])
@@ -77,7 +53,7 @@ def mark_formulas(sheet: bytes, workbook: bytes) -> bytes:
     return _FORMULA.sub(marked, sheet)
 
 
-def restore_formulas(rows: list[list[str]], repairs: Repairs) -> None:
+def restore_formulas(rows: Texts, repairs: Repairs) -> None:
     """Put each marked formula in its cell, and in all those that an array formula should fill."""
     filled = 0
     for line, row in enumerate(rows):
@@ -87,11 +63,10 @@ def restore_formulas(rows: list[list[str]], repairs: Repairs) -> None:
                 repair = "Formulas that give 0 may never have been calculated; recalculate and save"
                 repairs.note(repair, f"line {line + 1}")
             elif found := _MARKED.fullmatch(cell):
-                span = Span(line, column, line, column)
-                if found[1]:
-                    span = Span(line, column, int(found[4]) - 1, column_number(found[3]) - 1)
-                filled += span.within(rows).size
+                height = max(int(found[2] or 0) - line, 1)
+                width = max(column_number(found[1] or "") - column, 1)
+                block = rows[line : line + height, column : column + width]
+                filled += block.size
                 limits.require_at_most(filled, limits.TABLE_CELLS, "cells with formulas")
-                for i, j in [(line, column), *span.within(rows).cells()]:
-                    rows[i][j] = found[5]
-                repairs.note("Formulas that were never calculated have no value", excerpt(found[5]))
+                block[:] = found[3]
+                repairs.note("Formulas that were never calculated have no value", excerpt(found[3]))

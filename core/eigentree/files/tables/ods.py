@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+import numpy as np
+
 from eigentree.files.markup import xml_tree
 from eigentree.files.numbers import Exact, number
-from eigentree.files.tables.formulas import Span
 from eigentree.support import limits
 from eigentree.support.errors import InputError
+from eigentree.support.types import Texts
 
 
 def ods_sheets(content: bytes) -> dict[str, tuple[bool, Element]]:
@@ -22,30 +24,28 @@ def ods_sheets(content: bytes) -> dict[str, tuple[bool, Element]]:
     return {_get(s, "name"): (_get(s, "style-name") not in hidden, s) for s in sheets}
 
 
-def ods_cells(sheet: Element) -> tuple[list[list[str]], list[Span]]:
-    """The rectangle of cells up to the last that is filled, and those that are merged."""
-    filled, merged, height, width = [], [], 0, 0
+def ods_cells(sheet: Element) -> tuple[Texts, list[Texts]]:
+    """The rectangle of cells up to the last that is filled, and a view of each merged block."""
+    filled, height, width = [], 0, 0
     for lines, row in _runs(list(sheet.iter("table-row")), "number-rows-repeated"):
         for columns, cell in _runs(list(row), "number-columns-repeated"):
             if text := _text(cell):
-                filled.append((lines, columns, text))
+                filled.append((lines, columns, cell, text))
                 height, width = lines.stop, max(width, columns.stop)
                 limits.require_at_most(height * width, limits.TABLE_CELLS, "cells")
-                down, across = (_times(cell, f"number-{s}-spanned") for s in ("rows", "columns"))
-                top, left = lines.start, columns.start
-                if down * across > 1:
-                    merged.append(Span(top, left, top + down - 1, left + across - 1))
-    rows = [[""] * width for _ in range(height)]
-    for lines, columns, text in filled:
-        for line in lines:
-            rows[line][columns.start : columns.stop] = [text] * len(columns)
+    rows, merged = np.full((height, width), "", object), []
+    for lines, columns, cell, text in filled:
+        rows[lines, columns] = text
+        down, across = (_times(cell, f"number-{side}-spanned") for side in ("rows", "columns"))
+        if down * across > 1:
+            merged.append(rows[lines.start :, columns.start :][:down, :across])
     return rows, merged
 
 
-def _runs(elements: list[Element], repeats: str) -> Iterator[tuple[range, Element]]:
+def _runs(elements: list[Element], repeats: str) -> Iterator[tuple[slice, Element]]:
     at = 0
     for element in elements:
-        yield range(at, at := at + _times(element, repeats)), element
+        yield slice(at, at := at + _times(element, repeats)), element
 
 
 def _times(element: Element, key: str) -> int:

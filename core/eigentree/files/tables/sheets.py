@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+import numpy as np
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
@@ -22,12 +23,13 @@ from eigentree.files.folders import load_file, open_zip, unpack
 from eigentree.files.numbers import Exact, Merged, any_number
 from eigentree.files.repairs import Repairs, excerpt
 from eigentree.files.tables.excel import vetted_xls, vetted_xlsx
-from eigentree.files.tables.formulas import Span, restore_formulas
+from eigentree.files.tables.formulas import restore_formulas
 from eigentree.files.tables.ods import ods_cells, ods_sheets
 from eigentree.files.tables.rows import Table, split_text, without_past_marks
 from eigentree.files.text import text_of
 from eigentree.support import limits
 from eigentree.support.errors import InputError, listed, prefix_errors, unknown
+from eigentree.support.types import Texts
 from eigentree.support.uploads import PathOrUpload, Upload
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -45,8 +47,8 @@ Candidate = tuple[str | None, list[str], Callable[[Repairs], Table]]
 class _Sheet(NamedTuple):
     visible: bool
     width: Callable[[], int]
-    cells: Callable[[Repairs], tuple[list[list[str]], list[Span]]]
-    """With the spans of those that are merged."""
+    cells: Callable[[Repairs], tuple[Texts, list[Texts]]]
+    """With a view of each block that is merged."""
 
 
 def is_workbook(upload: Upload) -> bool:
@@ -106,13 +108,13 @@ def read_sheet(upload: Upload, repairs: Repairs) -> Table:
 
 def _table(sheet: _Sheet, repairs: Repairs) -> Table:
     rows, merged = sheet.cells(repairs)
-    _spread(rows, merged, repairs)
-    return Table.of(enumerate(rows, 1), None)
+    _spread(merged, repairs)
+    return Table.of(enumerate(rows.tolist(), 1), None)
 
 
 def _excel_cells(
     workbook: CalamineWorkbook, name: str, repairs: Repairs, *, old: bool
-) -> tuple[list[list[str]], list[Span]]:
+) -> tuple[Texts, list[Texts]]:
     with _calamine(""):
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
         bottom, right = sheet.end or (0, 0)
@@ -121,26 +123,25 @@ def _excel_cells(
         merged = sheet.merged_cell_ranges
     # Counts repeat. The type is part of the key because True equals 1.
     text = lru_cache(maxsize=None, typed=True)(partial(_text, repairs=repairs))
-    rows = [[c.value if isinstance(c, CellError) else text(c) for c in row] for row in grid]
+    texts = [[c.value if isinstance(c, CellError) else text(c) for c in row] for row in grid]
+    rows = np.array(texts, object)
     restore_formulas(rows, repairs)
     # Empty text is all that an old workbook holds of a formula that was never calculated.
     for line in (line for line, row in enumerate(grid, 1) if old and "" in row):
         repair = "Formulas with no value were read as blank; if they were never calculated, "
         repairs.note(f"{repair}recalculate and save", f"line {line}")
-    return rows, [Span(*first, *last) for first, last in merged or ()]
+    return rows, [rows[first[0] : last[0] + 1, first[1] : last[1] + 1] for first, last in merged]
 
 
-def _spread(rows: list[list[str]], merged: list[Span], repairs: Repairs) -> None:
+def _spread(merged: list[Texts], repairs: Repairs) -> None:
     """Give the cells under a merged one its value, where a reader would otherwise see blanks."""
-    spans = [span.within(rows) for span in merged]
-    limits.require_at_most(sum(span.size for span in spans), limits.TABLE_CELLS, "merged cells")
-    for span in (span for span in spans if span.size > 1):
-        first = rows[span.top][span.left]
-        value = any_number(first)
+    limits.require_at_most(sum(block.size for block in merged), limits.TABLE_CELLS, "merged cells")
+    for block in (block for block in merged if block.size and block[0, 0]):
+        value = any_number(first := block[0, 0])
         # Words that stretch sideways are a title, or head a group of columns.
-        covered = span.cells() if value else span._replace(right=span.left).cells()
-        for row, column in covered[1:] if first else ():
-            rows[row][column] = Merged(Exact.of(value)) if value else first
+        if (covered := block if value else block[:, :1]).size > 1:
+            covered[:] = Merged(Exact.of(value)) if value else first
+            covered[0, 0] = first
             repairs.note("Merged cells were read as repeating their value", excerpt(first))
 
 
@@ -180,7 +181,7 @@ def _opened(upload: Upload) -> Iterator[dict[str, _Sheet]]:
 
 def _ods_sheet(visible: bool, sheet: Element) -> _Sheet:
     def width() -> int:
-        return sum(map(any, zip(*ods_cells(sheet)[0], strict=True)))
+        return int(ods_cells(sheet)[0].any(axis=0).sum())
 
     return _Sheet(visible, width, lambda _: ods_cells(sheet))
 
