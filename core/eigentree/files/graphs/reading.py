@@ -18,8 +18,8 @@ from eigentree.files.graphs.trees import parse_newick
 from eigentree.files.graphs.ucinet import parse_dl
 from eigentree.files.graphs.xml_formats import parse_xml
 from eigentree.files.markup import declared_text
-from eigentree.files.repairs import Repairs
-from eigentree.files.tables.sheets import is_workbook, read_sheet, refuse_other_programs
+from eigentree.files.repairs import Repairs, excerpt
+from eigentree.files.tables.sheets import is_workbook, refuse_other_programs, tables_in
 from eigentree.files.text import text_of
 from eigentree.support.errors import InputError
 from eigentree.support.types import Graph
@@ -54,9 +54,11 @@ def read_graph(source: PathOrUpload) -> Graph:
 
 
 def graph_of(upload: Upload, repairs: Repairs) -> Graph:
-    table = read_sheet(upload, repairs) if is_workbook(upload) else None
+    sheet = tables_in(upload, None)[0] if is_workbook(upload) else None
     with repairs.reading(upload.name):
-        raw = _parse(upload, repairs) if table is None else parse_table(table, repairs)
+        if sheet and sheet.others:
+            repairs.note("Only the first of several sheets was read", excerpt(sheet.name))
+        raw = parse_table(sheet.read(repairs), repairs) if sheet else _parse(upload, repairs)
         graph = finish(raw, repairs)
     graph.name = path_of(upload.name).name
     return graph

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Collection, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -80,25 +79,28 @@ def places_in(
 ) -> tuple[Places, Repairs]:
     """From the first sheet with coordinates. Its column of names has the most of `wanted`."""
     refusals = []
-    with closing(tables_in(upload, selection.sheet)) as tables:
-        for sheet, others, read in tables:
-            repairs = Repairs(upload.name)
-            try:
-                table = read(repairs)
-                titles, rows = _header(table, selection, repairs, bare=not others)
-                axes = _axes(titles, selection)
-            except InputError as error:
-                refusals.append(error)
-                continue
-            if others:
-                repairs.note(
-                    "Of several sheets, the first with coordinates was read", excerpt(sheet)
-                )
-            with repairs.reading(upload.name):
-                side = _name_column(titles, rows, axes, selection, wanted)
-                sites = _sites(titles, rows, side, table, repairs)
-                named = [(str(row.cell(side)), row) for row in sites]
-                return places_of(named, titles, axes, table, selection, repairs), repairs
+    for sheet, others, read in tables_in(upload, selection.sheet):
+        repairs = Repairs(upload.name)
+        try:
+            table = read(repairs)
+            titles, rows = _header(table, selection, repairs, bare=not others)
+            axes = _axes(titles, selection)
+        except InputError as error:
+            refusals.append(error)
+            continue
+        if others:
+            repairs.note("Of several sheets, the first with coordinates was read", excerpt(sheet))
+        with repairs.reading(upload.name):
+            side = _name_column(titles, rows, axes, selection, wanted)
+            named = []
+            for row in rows:
+                if len(row.cells) > len(titles) and table.separator is not None:
+                    raise InputError(f"Line {row.line} has more cells than the header.")
+                if names_a_total(row.cell(side)):
+                    repairs.note("Totals were left out", row.shown())
+                else:
+                    named.append((str(row.cell(side)), row))
+            return places_of(named, titles, axes, table.trust_point, selection, repairs), repairs
     raise InputError(f"{upload.name}: {refusals[0]}")
 
 
@@ -148,25 +150,11 @@ def _name_column(
     )
 
 
-def _sites(
-    titles: list[str], rows: list[Row], side: int, table: Table, repairs: Repairs
-) -> list[Row]:
-    sites = []
-    for row in rows:
-        if len(row.cells) > len(titles) and table.separator is not None:
-            raise InputError(f"Line {row.line} has more cells than the header.")
-        if names_a_total(row.cell(side)):
-            repairs.note("Totals were left out", row.shown())
-        else:
-            sites.append(row)
-    return sites
-
-
 def places_of(
     named: list[tuple[str, Row]],
     titles: list[str],
     axes: Axes,
-    table: Table,
+    trust_point: bool,
     selection: Selection,
     repairs: Repairs,
 ) -> Places:
@@ -187,7 +175,7 @@ def places_of(
     texts = [[_joined(row, parts) for row in rows] for parts in columns]
     heads = [str(titles[axis]) for axis in axes]
     degrees = units == "degrees" or (not units and all(map(says_degrees, heads)))
-    values = _numbers([*texts[0], *texts[1]], table, degrees=degrees)
+    values = _numbers([*texts[0], *texts[1]], trust_point, degrees=degrees)
     # Minutes and a hemisphere are only ever those of degrees.
     worded = {t for column in texts for t in column if t not in values and units != "metres"}
     angles = {text: found for text in worded if (found := angle(text))}
@@ -226,11 +214,11 @@ def _joined(row: Row, columns: list[int]) -> str:
     return " ".join(cell or "0" for cell in cells) if cells[1:] else f"{cells[0]}°"
 
 
-def _numbers(texts: list[str], table: Table, *, degrees: bool) -> Values:
+def _numbers(texts: list[str], trust_point: bool, *, degrees: bool) -> Values:
     """No angle is in the thousands, so in degrees 1,208 is a decimal."""
     found = readings(texts).values()
     small = [values for values in found if all(abs(value) <= 360 for value in values.values())]
-    return small[0] if degrees and small else measurements(texts, trust_point=table.trust_point)
+    return small[0] if degrees and small else measurements(texts, trust_point=trust_point)
 
 
 def _signed(values: list[float], title: str) -> list[float]:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -15,9 +14,9 @@ from eigentree.files.tables.counting import CountTable, count_table
 from eigentree.files.tables.dates import Dates, counts_back, parse_dates
 from eigentree.files.tables.record import Reading
 from eigentree.files.tables.roles import Roles
-from eigentree.files.tables.rows import Row, Table
+from eigentree.files.tables.rows import Row
 from eigentree.files.tables.selection import Selection, date_columns
-from eigentree.files.tables.sheets import tables_in
+from eigentree.files.tables.sheets import Candidate, tables_in
 from eigentree.support.arguments import require_type
 from eigentree.support.errors import InputError, listed, prefix_errors
 from eigentree.support.uploads import PathOrUpload, Upload
@@ -84,9 +83,7 @@ class Attempt:
     """A sheet read as counts, as far as that went."""
 
     file: str
-    sheet: str | None
-    others: list[str]
-    table: Table | None
+    sheet: Candidate
     roles: Roles
     outcome: CountTable | InputError
 
@@ -101,11 +98,9 @@ class Attempt:
         if isinstance(self.outcome, CountTable):
             return self.outcome
         message = f"{self.file}: {self.outcome}"
-        if self.others:
-            others = listed(map(excerpt, self.others))
-            message += (
-                f" This is the sheet {excerpt(self.sheet)}; --sheet picks another ({others})."
-            )
+        if others := listed(map(excerpt, self.sheet.others)):
+            name = excerpt(self.sheet.name)
+            message += f" This is the sheet {name}; --sheet picks another ({others})."
         raise InputError(message) from self.outcome
 
     @property
@@ -145,7 +140,7 @@ class Attempt:
         )
         Reading(
             file=base_name(self.file),
-            sheet=self.sheet,
+            sheet=self.sheet.name,
             selection=roles.selection,
             names="none" if roles.side is None else roles.word(roles.side),
             assemblages=tuple(found.names),
@@ -160,30 +155,17 @@ class Attempt:
 
 def best_attempt(upload: Upload, selection: Selection) -> Attempt:
     """The sheet asked for, or else the first that holds counts, or else the first."""
-    first = None
-    with closing(tables_in(upload, selection.sheet)) as tables:
-        for sheet, others, read in tables:
-            attempt = _attempt(upload.name, sheet, others, read, selection)
-            first = first or attempt
-            if attempt.like_counts:
-                return attempt
-    assert first is not None
-    return first
+    attempts = (_attempt(upload.name, s, selection) for s in tables_in(upload, selection.sheet))
+    first = next(attempts)
+    return first if first.like_counts else next((a for a in attempts if a.like_counts), first)
 
 
-def _attempt(
-    file: str,
-    sheet: str | None,
-    others: list[str],
-    read: Callable[[Repairs], Table],
-    selection: Selection,
-) -> Attempt:
-    roles, table = Roles(selection, Repairs(file)), None
-    if others:
+def _attempt(file: str, sheet: Candidate, selection: Selection) -> Attempt:
+    roles = Roles(selection, Repairs(file))
+    if sheet.others:
         repair = "Of several sheets, the first with counts was read; --sheet picks another"
-        roles.repairs.note(repair, excerpt(sheet))
+        roles.repairs.note(repair, excerpt(sheet.name))
     try:
-        table = read(roles.repairs)
-        return Attempt(file, sheet, others, table, roles, count_table(table, roles))
+        return Attempt(file, sheet, roles, count_table(sheet.read(roles.repairs), roles))
     except InputError as error:
-        return Attempt(file, sheet, others, table, roles, error)
+        return Attempt(file, sheet, roles, error)

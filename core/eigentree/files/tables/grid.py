@@ -169,7 +169,7 @@ def read_grid(source: PathOrUpload, selection: Selection = EVERYTHING) -> Grid:
     return Grid(
         selection=selection,
         sheets=tuple(sheet_names(upload)),
-        sheet=attempt.sheet,
+        sheet=attempt.sheet.name,
         lines=tuple(row.line for row in roles.shown),
         cells=tuple((*map(str, r.cells), *[""] * (width - len(r.cells))) for r in roles.shown),
         titles=(*roles.titles, *[""] * (width - len(roles.titles)))[:width],

@@ -24,7 +24,7 @@ _SPLIT_THOUSANDS = re.compile(r",[1-9]\d{0,2},\d{3}(,|$)")
 
 def find_header(table: Table, roles: Roles) -> tuple[Row, list[Row]]:
     """The titles and the rows under them. Without a header, columns are titled by position."""
-    roles.shown = table.rows
+    roles.shown, roles.trust_point = table.rows, table.trust_point
     selection = roles.selection
     if selection.transpose:
         table = _turned(table, roles)

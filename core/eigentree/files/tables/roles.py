@@ -36,6 +36,7 @@ class Roles:
     left_out: dict[LeftOut, None] = field(default_factory=dict)
     breaks: list[int] = field(default_factory=list)
     """The columns of names or text, which never stand among the types."""
+    trust_point: bool = True
     presence: bool = False
     site_by_site: bool = False
 

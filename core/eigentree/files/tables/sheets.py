@@ -3,8 +3,8 @@
 import datetime
 import io
 import re
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -40,8 +40,13 @@ _UNREAD = {
     ),
 }
 
-Candidate = tuple[str | None, list[str], Callable[[Repairs], Table]]
-"""A sheet's name, the other sheets that could have been meant, and the way to read it."""
+
+class Candidate(NamedTuple):
+    """A table that is read only on demand. `others` are the sheets that could have been meant."""
+
+    name: str | None
+    others: list[str]
+    read: Callable[[Repairs], Table]
 
 
 class _Sheet(NamedTuple):
@@ -58,10 +63,8 @@ def is_workbook(upload: Upload) -> bool:
 def sheet_names(source: PathOrUpload) -> list[str]:
     """The visible sheets of a workbook. A text file has none."""
     upload = load_file(source)
-    if not is_workbook(upload):
-        return []
-    with _opened(upload) as sheets:
-        return [name for name, sheet in sheets.items() if sheet.visible]
+    sheets = _sheets(upload) if is_workbook(upload) else {}
+    return [name for name, sheet in sheets.items() if sheet.visible]
 
 
 def refuse_other_programs(upload: Upload) -> None:
@@ -70,20 +73,16 @@ def refuse_other_programs(upload: Upload) -> None:
             raise InputError(f"This is {kind}. Open it in a spreadsheet, and save it as .xlsx.")
 
 
-def tables_in(upload: Upload, sheet: str | None) -> Generator[Candidate]:
+def tables_in(upload: Upload, sheet: str | None) -> list[Candidate]:
     """The sheet of that name, or else each that holds a table. There is at least one."""
     if not is_workbook(upload):
         with prefix_errors(upload.name):
             refuse_other_programs(upload)
             if sheet is not None:
                 raise InputError(f"This is not a workbook, so it has no sheet {sheet!r}.")
-        yield (
-            None,
-            [],
-            lambda repairs: without_past_marks(split_text(text_of(upload.content, repairs))),
-        )
-        return
-    with _opened(upload) as sheets, prefix_errors(upload.name):
+        return [Candidate(None, [], partial(_delimited, upload.content))]
+    sheets = _sheets(upload)
+    with prefix_errors(upload.name), _calamine():
         if sheet is not None and sheet not in sheets:
             raise unknown("sheet", sheet, sheets)
         names = [name for name in sheets if sheets[name].visible] if sheet is None else [sheet]
@@ -91,19 +90,12 @@ def tables_in(upload: Upload, sheet: str | None) -> Generator[Candidate]:
         filled = [name for name in names if sheets[name].width() > 1]
         if not filled:
             raise InputError(f"No table of two or more columns in {listed(map(excerpt, names))}.")
-        for name in filled:
-            others = [other for other in filled if other != name]
-            yield name, others, partial(_table, sheets[name])
+    others = {name: [other for other in filled if other != name] for name in filled}
+    return [Candidate(name, others[name], partial(_table, sheets[name])) for name in filled]
 
 
-def read_sheet(upload: Upload, repairs: Repairs) -> Table:
-    """The first sheet that holds a table."""
-    with closing(tables_in(upload, None)) as tables:
-        sheet, others, read = next(tables)
-        with repairs.reading(upload.name):
-            if others:
-                repairs.note("Only the first of several sheets was read", excerpt(sheet))
-            return read(repairs)
+def _delimited(content: bytes, repairs: Repairs) -> Table:
+    return without_past_marks(split_text(text_of(content, repairs)))
 
 
 def _table(sheet: _Sheet, repairs: Repairs) -> Table:
@@ -115,7 +107,7 @@ def _table(sheet: _Sheet, repairs: Repairs) -> Table:
 def _excel_cells(
     workbook: CalamineWorkbook, name: str, repairs: Repairs, *, old: bool
 ) -> tuple[Texts, list[Texts]]:
-    with _calamine(""):
+    with _calamine():
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
         bottom, right = sheet.end or (0, 0)
         limits.require_at_most((bottom + 1) * (right + 1), limits.TABLE_CELLS, "cells")
@@ -153,30 +145,28 @@ def _text(cell: object, repairs: Repairs) -> str:
     return "" if cell is None else str(cell)
 
 
-@contextmanager
-def _opened(upload: Upload) -> Iterator[dict[str, _Sheet]]:
+def _sheets(upload: Upload) -> dict[str, _Sheet]:
     zipped = upload.content.startswith(_ZIP)
     if zipped and "content.xml" in (archive := open_zip(upload)).namelist():
         xml = unpack(archive, archive.getinfo("content.xml"), upload.name, limits.WORKBOOK_BYTES)
         with prefix_errors(upload.name):
-            found = ods_sheets(xml)
-        yield {name: _ods_sheet(*sheet) for name, sheet in found.items()}
-        return
+            return {name: _ods_sheet(*sheet) for name, sheet in ods_sheets(xml).items()}
     content = vetted_xlsx(upload) if zipped else vetted_xls(upload)
-    with _calamine(f"{upload.name}: "), CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+    with prefix_errors(upload.name), _calamine():
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
 
-        def width(name: str) -> int:
-            return book.get_sheet_by_name(name, load_merged_cells=False).width
+    def width(name: str) -> int:
+        return book.get_sheet_by_name(name, load_merged_cells=False).width
 
-        yield {
-            sheet.name: _Sheet(
-                sheet.visible == SheetVisibleEnum.Visible,
-                partial(width, sheet.name),
-                partial(_excel_cells, book, sheet.name, old=not zipped),
-            )
-            for sheet in book.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet
-        }
+    return {
+        sheet.name: _Sheet(
+            sheet.visible == SheetVisibleEnum.Visible,
+            partial(width, sheet.name),
+            partial(_excel_cells, book, sheet.name, old=not zipped),
+        )
+        for sheet in book.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet
+    }
 
 
 def _ods_sheet(visible: bool, sheet: Element) -> _Sheet:
@@ -187,16 +177,16 @@ def _ods_sheet(visible: bool, sheet: Element) -> _Sheet:
 
 
 @contextmanager
-def _calamine(prefix: str) -> Iterator[None]:
+def _calamine() -> Iterator[None]:
     try:
         yield
     except PasswordError as error:
-        raise InputError(f"{prefix}is locked with a password. Save it without one.") from error
+        raise InputError("is locked with a password. Save it without one.") from error
     except BaseException as error:
         # A panic in Rust arrives as a class that cannot be imported, and is no Exception.
         if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
             raise
         raise InputError(
-            f"{prefix}not a readable workbook ({error}). It may be damaged: open it in a "
+            f"not a readable workbook ({error}). It may be damaged: open it in a "
             "spreadsheet and save it afresh."
         ) from error

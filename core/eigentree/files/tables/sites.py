@@ -79,7 +79,7 @@ def _from_file(upload: Upload, attempt: Attempt) -> tuple[Places, Repairs]:
 def from_columns(attempt: Attempt, needed: bool) -> tuple[Places, Repairs] | None:
     named, roles = _named_rows(attempt), attempt.roles
     axes = roles.having("x") + roles.having("y")
-    if len(axes) < 2 or attempt.table is None:
+    if len(axes) < 2:
         if needed:
             raise InputError(
                 f"{attempt.file}: No columns of coordinates were found. Name them with --xy X,Y, "
@@ -91,7 +91,7 @@ def from_columns(attempt: Attempt, needed: bool) -> tuple[Places, Repairs] | Non
         given = [(name, row) for name, row in named if any(map(row.cell, axes))]
         repairs = Repairs(attempt.file)
         places = places_of(
-            given, roles.titles, Axes(*axes), attempt.table, roles.selection, repairs
+            given, roles.titles, Axes(*axes), roles.trust_point, roles.selection, repairs
         )
         return _one_each(places, list(dict(named))), repairs
     except InputError as error:
