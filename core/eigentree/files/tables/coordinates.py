@@ -1,12 +1,11 @@
 """Where the assemblages are."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from eigentree.files.folders import load_file
 from eigentree.files.numbers import DASHES, Values, is_number, measurements, readings
@@ -28,9 +27,6 @@ from eigentree.files.tables.vocabulary import words
 from eigentree.support.errors import InputError
 from eigentree.support.uploads import PathOrUpload, Upload
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _NAME_TITLES = ("assemblage", "assemblages", "assemblagename", "name", "site", "sitename", "label")
 Point = tuple[str, float, float]
 
@@ -44,8 +40,6 @@ class Places:
     degrees: bool
 
     def frame(self) -> pd.DataFrame:
-        import pandas as pd
-
         frame = pd.DataFrame(self.points, columns=["assemblage", "x", "y"]).set_index("assemblage")
         frame.attrs["degrees"] = self.degrees
         # pandas drops `attrs` in a join, and keeps a column.

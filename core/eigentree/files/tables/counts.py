@@ -1,12 +1,10 @@
 """Count tables: assemblages down the side, types along the top."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from eigentree.files.folders import base_name, load_file
 from eigentree.files.repairs import Repairs, excerpt
@@ -20,9 +18,6 @@ from eigentree.files.tables.sheets import Candidate, tables_in
 from eigentree.support.arguments import require_type
 from eigentree.support.errors import InputError, listed, prefix_errors
 from eigentree.support.uploads import PathOrUpload, Upload
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def read_counts(
@@ -129,8 +124,6 @@ class Attempt:
         return Dates([ranks[name] for name, _ in named], [name for name, _ in named], direction)
 
     def frame(self, coordinates: str | None = None) -> pd.DataFrame:
-        import pandas as pd
-
         found, roles = self.found, self.roles
         timed = roles.selection.dates or roles.selection.one_site
         frame = pd.DataFrame(

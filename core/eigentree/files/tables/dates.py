@@ -1,22 +1,19 @@
 """Dates as people write them: years, depths and ranges here, and phases in `phases`."""
 
-from __future__ import annotations
-
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import pandas as pd
 
 from eigentree.files.numbers import DASHES, number
 from eigentree.files.repairs import Repairs, excerpt
 from eigentree.files.tables.phases import Span, listed_phases, ranked_phases
 from eigentree.files.tables.vocabulary import words
 from eigentree.support.errors import InputError, listed
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _UNKNOWN = {"", "?", "na", "n/a", "nan", "nd", "n.d.", "none", "unknown", "undated", *DASHES}
 _VAGUE = re.compile(r"^(circa|about|ca?\.?|um|vers)\s*(?=\d|ad|bc)|[~≈?]|\b(un)?cal\.?")
@@ -49,14 +46,12 @@ class Dates(NamedTuple):
 
     def frame(self, names: list[str]) -> pd.DataFrame:
         """A row for each name. One that has several rows spans them all."""
-        import pandas as pd
-
         frame = pd.DataFrame(self.spans, pd.Index(names, name="assemblage"), ["first", "last"])
         rows = frame.astype(float).assign(label=self.labels).groupby(level=0, sort=False)
         return rows.agg({"first": "min", "last": "max", "label": _joined})
 
 
-def _joined(labels: pd.Series[str]) -> str:
+def _joined(labels: Iterable[str]) -> str:
     return ", ".join(dict.fromkeys(filter(None, labels)))
 
 

@@ -1,9 +1,8 @@
 """Counts together with the place of each assemblage, from their own columns or another file."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from eigentree.files.folders import base_name, load_file
 from eigentree.files.repairs import Repairs
@@ -16,9 +15,6 @@ from eigentree.files.tables.sheets import is_workbook
 from eigentree.support.arguments import require_type
 from eigentree.support.errors import InputError, listed, prefix_errors
 from eigentree.support.uploads import PathOrUpload, Upload
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def read_sites(

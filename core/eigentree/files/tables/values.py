@@ -1,11 +1,10 @@
 """The numbers in a table's cells, and whether they are counts."""
 
-from __future__ import annotations
-
 from itertools import chain
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
 
 from eigentree.files.numbers import DASHES, Merged, Values, ambiguity, doubtful, readings
 from eigentree.files.repairs import Repairs, excerpt
@@ -16,10 +15,6 @@ from eigentree.files.tables.selection import typed
 from eigentree.files.tables.totals import are_shares
 from eigentree.support.errors import InputError, warn
 from eigentree.support.types import Floats
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from numpy.typing import ArrayLike
 
 _LARGEST = 1e15
 """Past this, floating point no longer holds every whole number."""
