@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from eigentree.support import limits
 from eigentree.support.errors import InputError
@@ -29,7 +29,7 @@ class Member:
     name: str
     parts: tuple[str, ...]
     size: int
-    read: Callable[[], bytes]
+    load: Callable[[], Upload]
 
 
 def name_of(source: PathOrUpload) -> str:
@@ -38,8 +38,8 @@ def name_of(source: PathOrUpload) -> str:
     return source.name if isinstance(source, Upload) else str(source)
 
 
-def base_name(name: str) -> str:
-    return re.split(r"[/\\]", name)[-1]
+def path_of(name: str) -> PurePosixPath:
+    return PurePosixPath(name.replace("\\", "/").encode(errors="replace").decode())
 
 
 def _is_folder(source: PathOrUpload) -> bool:
@@ -89,18 +89,19 @@ def _walk(folder: Path, parts: tuple[str, ...], seen: set[Path]) -> Iterator[Mem
         if path.is_dir():
             yield from _walk(path, (*parts, path.name), seen)
         elif path.is_file():
-            yield Member(str(path), (*parts, path.name), path.stat().st_size, partial(_read, path))
+            size = path.stat().st_size
+            yield Member(str(path), (*parts, path.name), size, partial(load_file, path))
         else:
             raise InputError(f"{path}: cannot be read (a broken link, or not a regular file).")
-
-
-def _read(path: Path) -> bytes:
-    return load(path, limits.FILE_BYTES).content
 
 
 def _unzip(source: PathOrUpload) -> Iterator[Member]:
     upload = load(source, limits.ARCHIVE_BYTES)
     archive = open_zip(upload)
+
+    def unpacked(entry: zipfile.ZipInfo, name: str) -> Upload:
+        return load_file(Upload(name, unpack(archive, entry, name, limits.FILE_BYTES)))
+
     for entry in archive.infolist():
         path = entry.filename.replace("\\", "/")
         parts = tuple(part for part in path.split("/") if part not in ("", ".", ".."))
@@ -109,8 +110,7 @@ def _unzip(source: PathOrUpload) -> Iterator[Member]:
         )
         if parts and not path.endswith("/") and not any(map(_CLUTTER.fullmatch, parts)):
             name = "/".join((upload.name, *parts))
-            read = partial(unpack, archive, entry, name, limits.FILE_BYTES)
-            yield Member(name, parts, entry.file_size, read)
+            yield Member(name, parts, entry.file_size, partial(unpacked, entry, name))
 
 
 def load_file(source: PathOrUpload) -> Upload:

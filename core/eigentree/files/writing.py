@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import csv
 import io
 import json
@@ -10,7 +11,7 @@ import re
 from collections.abc import Callable, Mapping
 from numbers import Integral, Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import networkx as nx
 
@@ -18,7 +19,7 @@ from eigentree.files.folders import name_of
 from eigentree.files.graphs.raw import SERIATION
 from eigentree.files.tables.rows import FORMULA_STARTS, INNER_CELL
 from eigentree.support.arguments import require_type
-from eigentree.support.atomic import replacing
+from eigentree.support.atomic import write_bytes
 from eigentree.support.errors import InputError, prefix_errors, unknown
 from eigentree.support.types import Graph, PathLike
 
@@ -39,8 +40,7 @@ def write_graph(graph: Graph, path: PathLike) -> None:
     """
     with prefix_errors(name_of(path)):
         content = graph_bytes(graph, Path(path).suffix)
-    with replacing(path) as scratch:
-        scratch.write_bytes(content)
+    write_bytes(path, content)
 
 
 def graph_bytes(graph: Graph, suffix: str) -> bytes:
@@ -48,7 +48,8 @@ def graph_bytes(graph: Graph, suffix: str) -> bytes:
     require_type(graph, nx.Graph, "The graph")
     if suffix.lower() not in _WRITERS:
         raise unknown("ending for a graph file", suffix, _WRITERS)
-    return _WRITERS[suffix.lower()](_plain(graph)).encode()
+    _WRITERS[suffix.lower()](_plain(graph), file := io.BytesIO())
+    return file.getvalue()
 
 
 def csv_text(frame: pd.DataFrame) -> str:
@@ -94,45 +95,35 @@ def _scalars(attributes: Mapping[Any, Any]) -> dict[str, int | float | str]:
     return kept
 
 
-def _json(graph: Graph) -> str:
+def _json(graph: Graph, file: BinaryIO) -> None:
     document = nx.node_link_data(graph, edges="edges")
     for record in document["nodes"] + document["edges"]:
         # JSON has no NaN or infinity.
         record |= {
             k: str(v) for k, v in record.items() if isinstance(v, float) and not math.isfinite(v)
         }
-    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+    file.write(json.dumps(document, ensure_ascii=False, indent=1).encode() + b"\n")
 
 
-def _gml(graph: Graph) -> str:
+def _gml(graph: Graph, file: BinaryIO) -> None:
     # NetworkX writes 1.E-300, and igraph wants a digit after the point.
     lines = (_BARE_POINT.sub(r"\g<0>0", line) for line in nx.generate_gml(graph))
-    return "\n".join(lines) + "\n"
+    file.writelines(f"{line}\n".encode() for line in lines)
 
 
-def _edge_list(graph: Graph) -> str:
+def _edge_list(graph: Graph, file: BinaryIO) -> None:
     for node in nx.isolates(graph):
         raise InputError(f"An edge list would lose {node!r}, which has no edge. Use .gml instead.")
-    buffer = io.StringIO()
-    writer = csv.writer(buffer, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    text = codecs.getwriter("utf-8")(file)
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(["source", "target", "weight"])
     writer.writerows((_inert(u), _inert(v), d.get("weight")) for u, v, d in graph.edges(data=True))
-    return buffer.getvalue()
 
 
-def _xml(write: Callable[[Graph, Any], None]) -> Callable[[Graph], str]:
-    def text(graph: Graph) -> str:
-        buffer = io.BytesIO()
-        write(graph, buffer)
-        return buffer.getvalue().decode()
-
-    return text
-
-
-_WRITERS: dict[str, Callable[[Graph], str]] = {
+_WRITERS: dict[str, Callable[[Graph, BinaryIO], None]] = {
     ".gml": _gml,
-    ".graphml": _xml(nx.write_graphml_xml),
-    ".gexf": _xml(nx.write_gexf),
+    ".graphml": nx.write_graphml_xml,
+    ".gexf": nx.write_gexf,
     ".json": _json,
     ".csv": _edge_list,
 }

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from eigentree.files.folders import Member, is_collection, load_file, members, name_of
-from eigentree.files.graphs.formats import UNREAD, format_of, may_be_konect, path_of, suffix_of
+from eigentree.files.folders import Member, is_collection, load_file, members, name_of, path_of
+from eigentree.files.graphs.formats import UNREAD, format_of, suffix_of
 from eigentree.files.graphs.reading import graph_of
 from eigentree.files.repairs import Repairs, excerpt
 from eigentree.files.text import numbered, tidy
@@ -113,7 +113,7 @@ def _graph_files(source: PathOrUpload, repairs: Repairs) -> Iterator[tuple[_Fold
             elif kind == "table" and kinds - {"table", None}:
                 repairs.note("Read as a graph, although the files beside it have another format")
         if wanted:
-            upload = load_file(Upload(member.name, member.read()))
+            upload = member.load()
             size += len(upload.content)
             what = f"bytes in {name_of(source)} when unpacked"
             limits.require_at_most(size, limits.ARCHIVE_BYTES, what)
@@ -121,7 +121,7 @@ def _graph_files(source: PathOrUpload, repairs: Repairs) -> Iterator[tuple[_Fold
 
 
 def _format(member: Member) -> str | None:
-    if not may_be_konect(member.name):
-        return format_of(member.name)
-    content = load_file(Upload(member.name, member.read())).content
-    return "konect" if content.startswith(b"% ") else None
+    """KONECT calls its files out.NAME, so only their first line tells them from out.log."""
+    if (kind := format_of(member.name)) or not member.parts[-1].lower().startswith("out."):
+        return kind
+    return "konect" if member.load().content.startswith(b"% ") else None

@@ -1,8 +1,8 @@
 """Which format a graph file has, by its name and by how it begins."""
 
 import re
-from pathlib import PurePosixPath
 
+from eigentree.files.folders import path_of
 from eigentree.files.graphs.neighbours import is_lgl
 
 _SUFFIXES = {
@@ -44,10 +44,6 @@ _OPENINGS = {
 }
 
 
-def path_of(name: str) -> PurePosixPath:
-    return PurePosixPath(name.replace("\\", "/").encode(errors="replace").decode())
-
-
 def suffix_of(name: str) -> str:
     """The ending that tells the format, which comes before any .gz."""
     return path_of(name.lower().removesuffix(".gz")).suffix
@@ -57,8 +53,3 @@ def format_of(name: str, text: str = "") -> str | None:
     # Content outranks the name: downloads and mail programs often add .txt or .xml.
     evident = (kind for kind, opening in _OPENINGS.items() if opening.match(text))
     return next(evident, "lgl" if is_lgl(text) else _FORMATS.get(suffix_of(name)))
-
-
-def may_be_konect(name: str) -> bool:
-    """KONECT calls its files out.NAME, so only their first line tells them from out.log."""
-    return format_of(name) is None and path_of(name).name.lower().startswith("out.")

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from eigentree.files.folders import is_collection, load_file, name_of
+from eigentree.files.folders import is_collection, load_file, name_of, path_of
 from eigentree.files.graphs.dot import parse_dot
 from eigentree.files.graphs.finishing import finish
-from eigentree.files.graphs.formats import UNREAD, format_of, path_of, suffix_of
+from eigentree.files.graphs.formats import UNREAD, format_of, suffix_of
 from eigentree.files.graphs.gml import parse_gml
 from eigentree.files.graphs.konect import parse_konect
 from eigentree.files.graphs.matrix_market import parse_matrix_market

@@ -66,18 +66,13 @@ def _drawn_by_yed(data: Element) -> dict[str, str]:
 
 
 def _gexf(_: Element, graph: Element, repairs: Repairs) -> RawGraph:
-    titles = {
-        (group.get("class"), attribute.get("id")): attribute.get("title", "").lower()
-        for group in graph.findall("attributes")
-        for attribute in group
-    }
-
-    defaults = {
-        (group.get("class"), attribute.get("title", "").lower()): default.strip()
-        for group in graph.findall("attributes")
-        for attribute in group
-        if (default := attribute.findtext("default"))
-    }
+    titles, defaults = {}, {}
+    for group in graph.findall("attributes"):
+        for attribute in group:
+            kind, title = group.get("class"), attribute.get("title", "").lower()
+            titles[kind, attribute.get("id")] = title
+            if default := attribute.findtext("default"):
+                defaults[kind, title] = default.strip()
 
     def attributes(element: Element) -> dict[str, str]:
         given = {title: value for (kind, title), value in defaults.items() if kind == element.tag}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from eigentree.files.numbers import DASHES, any_number
 from eigentree.files.repairs import excerpt
-from eigentree.files.tables.axes import Axes, axis_named, says_flat
+from eigentree.files.tables.axes import SAYS_FLAT, Axes, axis_named
 from eigentree.files.tables.rows import Row
 from eigentree.files.tables.vocabulary import words
 from eigentree.support.errors import InputError
@@ -55,7 +55,7 @@ def angle_columns(axes: Axes, titles: Sequence[str], rows: Sequence[Row]) -> lis
     def is_titled(column: int, unit: str) -> bool:
         return any(re.search(unit, text) for text in (titles[column], words(titles[column])))
 
-    if any(says_flat(titles[axis]) for axis in axes):
+    if any(SAYS_FLAT.search(titles[axis]) for axis in axes):
         return [[axis] for axis in axes]
     whole = all(within(axis, 360, 1) for axis in axes)
     found = []

@@ -16,8 +16,8 @@ _DECORATION = re.compile(
     r"|grid|osgb|bng|gps|decimal|deg(rees)?|dd|dms|wert|(?<=\w\w\w)[\W_]+([dnsew]|grad\w*)$"
     r"|(?<=lat)d$|(?<=lon)d$|(?<=long)d$|[\W_]k?m$|[\W_]"
 )
-_SAYS_DEGREES = re.compile(rf"°|deg|wgs|{_LONGITUDE}|{_LATITUDE}", re.I)
-_SAYS_FLAT = re.compile(r"utm|osgb|bng|met(re|er)|(?<![a-z])k?m(?![a-z])|ing|wert", re.I)
+SAYS_DEGREES = re.compile(rf"°|deg|wgs|{_LONGITUDE}|{_LATITUDE}", re.I)
+SAYS_FLAT = re.compile(r"utm|osgb|bng|met(re|er)|(?<![a-z])k?m(?![a-z])|ing|wert", re.I)
 _SAYS_PLACE = re.compile(r"coord|epsg|gps|grid", re.I)
 _NAMED = {
     "x": re.compile(rf"(?<![^\W\d_])({_LONGITUDE}|{_EAST}|länge)(wert)?(?![^\W\d_])"),
@@ -47,15 +47,7 @@ def axis_named(title: str) -> str | None:
 
 def speaks_of_place(title: str) -> bool:
     """Whether the title of an axis is more than a letter, which a type could have for a name."""
-    return any(says.search(title) for says in (_SAYS_DEGREES, _SAYS_FLAT, _SAYS_PLACE))
-
-
-def says_degrees(title: str) -> bool:
-    return bool(_SAYS_DEGREES.search(title))
-
-
-def says_flat(title: str) -> bool:
-    return bool(_SAYS_FLAT.search(title))
+    return any(says.search(title) for says in (SAYS_DEGREES, SAYS_FLAT, _SAYS_PLACE))
 
 
 def on_globe(x: float, y: float) -> bool:
@@ -71,7 +63,7 @@ def in_degrees(
     """As the user says, or else as the titles do, so long as the numbers can be degrees."""
     beyond = [point for point in points if not on_globe(*point)]
     place = " and ".join(map(excerpt, titles))
-    titled = not units and all(map(says_degrees, titles))
+    titled = not units and all(map(SAYS_DEGREES.search, titles))
     # Numbers that are mostly far too large are a grid under wrong titles. Any others are a slip.
     grid = titled and 2 * sum(max(map(abs, point)) > 360 for point in points) >= len(points)
     if beyond and not grid and (titled or units == "degrees"):
@@ -82,7 +74,7 @@ def in_degrees(
         )
     if grid:
         repairs.note("The coordinates are too large for degrees, and were taken as a grid", place)
-    elif not (units or titled or beyond or all(map(says_flat, titles))):
+    elif not (units or titled or beyond or all(map(SAYS_FLAT.search, titles))):
         repairs.note(
             "The coordinates were taken as a flat grid, but are small enough to be degrees; "
             "say which with --units degrees or --units metres",

@@ -12,11 +12,11 @@ from eigentree.files.numbers import DASHES, Values, is_number, measurements, rea
 from eigentree.files.repairs import Repairs, excerpt
 from eigentree.files.tables.angles import angle, angle_columns
 from eigentree.files.tables.axes import (
+    SAYS_DEGREES,
     Axes,
     axis_named,
     in_degrees,
     on_globe,
-    says_degrees,
     titled_axes,
 )
 from eigentree.files.tables.rows import Row, Table, without_margins
@@ -168,7 +168,7 @@ def places_of(
     columns = [[a] for a in axes] if units == "metres" else angle_columns(axes, titles, rows)
     texts = [[_joined(row, parts) for row in rows] for parts in columns]
     heads = [str(titles[axis]) for axis in axes]
-    degrees = units == "degrees" or (not units and all(map(says_degrees, heads)))
+    degrees = units == "degrees" or (not units and all(map(SAYS_DEGREES.search, heads)))
     values = _numbers([*texts[0], *texts[1]], trust_point, degrees=degrees)
     # Minutes and a hemisphere are only ever those of degrees.
     worded = {t for column in texts for t in column if t not in values and units != "metres"}
@@ -217,7 +217,7 @@ def _numbers(texts: list[str], trust_point: bool, *, degrees: bool) -> Values:
 
 def _signed(values: list[float], title: str) -> list[float]:
     """Under a title such as "Longitude (°W)", people leave out the minus sign."""
-    turned = re.search(r"\b(s|w|south|west)$", words(title)) and says_degrees(title)
+    turned = re.search(r"\b(s|w|south|west)$", words(title)) and SAYS_DEGREES.search(title)
     return [-value for value in values] if turned and min(values) >= 0 else values
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from eigentree.files.folders import base_name, load_file
+from eigentree.files.folders import load_file, path_of
 from eigentree.files.repairs import Repairs, excerpt
 from eigentree.files.tables.counting import CountTable, count_table
 from eigentree.files.tables.dates import Dates, counts_back, parse_dates
@@ -132,7 +132,7 @@ class Attempt:
             columns=found.types,
         )
         Reading(
-            file=base_name(self.file),
+            file=path_of(self.file).name,
             sheet=self.sheet.name,
             selection=roles.selection,
             names="none" if roles.side is None else roles.word(roles.side),

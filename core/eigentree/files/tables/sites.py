@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from eigentree.files.folders import base_name, load_file
+from eigentree.files.folders import load_file, path_of
 from eigentree.files.repairs import Repairs
 from eigentree.files.tables.axes import Axes
 from eigentree.files.tables.coordinates import Places, places_in, places_of
@@ -38,7 +38,7 @@ def read_sites(
         if found is None:
             return attempt.frame(), None
         places, repairs = found
-        source = f" of {base_name(other.name)}" if other else ""
+        source = f" of {path_of(other.name).name}" if other else ""
         units = "in degrees" if places.degrees else "on a flat grid"
         with repairs:
             return attempt.frame(f"{' and '.join(places.titles)}{source}, {units}"), places.frame()
