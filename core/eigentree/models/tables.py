@@ -45,9 +45,7 @@ def simulate(
     With `path`, the table is also saved as Parquet. The same call then carries on after an
     interruption, and refuses to overwrite any other study's table.
     """
-    require_study(study)
-    matched = _matched(study, like, coordinates, dates, one_site, true_positions)
-    plan = make_plan(matched, runs, seed=seed)
+    plan = make_plan(study, runs, seed, like, coordinates, dates, one_site, true_positions)
     if path is None:
         return fill_table(plan, workers=workers, scheduler=scheduler, progress=progress)
     save_table(plan, path, workers=workers, scheduler=scheduler, progress=progress)
@@ -59,7 +57,6 @@ def simulate(
 def make_plan(
     study: Study,
     runs: int,
-    *,
     seed: int,
     like: pd.DataFrame | Graph | None = None,
     coordinates: pd.DataFrame | None = None,
@@ -68,13 +65,21 @@ def make_plan(
     true_positions: bool = False,
 ) -> Plan:
     """Check the request, and refuse a table too large to be opened again."""
+    import networkx as nx
+
     require_study(study)
-    matched = _matched(study, like, coordinates, dates, one_site, true_positions)
-    plan = Plan(matched, whole(runs, "runs", least=1), whole(seed, "seed", most=None))
-    for name, model in models_of(matched).items():
+    if like is not None and not isinstance(like, nx.Graph):
+        study = study.like(like, coordinates, dates, one_site, true_positions=true_positions)
+    elif coordinates is not None or dates is not None or one_site:
+        what = "Dates and one_site" if coordinates is None else "Coordinates"
+        raise InputError(f"{what} belong to a table of counts. Give that too, as `like`.")
+    elif like is not None:
+        study = study.like_graph(like)
+    plan = Plan(study, whole(runs, "runs", least=1), whole(seed, "seed", most=None))
+    for name, model in models_of(study).items():
         with prefix_errors(f"Model {name!r}"):
             model.require_ready()
-    sizes = [model.nodes for model in models_of(matched).values() if model.nodes is not None]
+    sizes = [model.nodes for model in models_of(study).values() if model.nodes is not None]
     if len({ends(size) for size in sizes}) > 1:
         warn(
             "The models differ in their number of assemblages or nodes, so size alone can tell "
@@ -86,24 +91,3 @@ def make_plan(
     limits.require_at_most(plan.total, limits.RUNS, "runs of all models together")
     limits.require_at_most(plan.runs * int(nodes), limits.TABLE_EDGES, "nodes in all runs")
     return plan
-
-
-def _matched(
-    study: Study,
-    like: pd.DataFrame | Graph | None,
-    coordinates: pd.DataFrame | None,
-    dates: pd.DataFrame | pd.Series[Any] | None,
-    one_site: bool,
-    true_positions: bool,
-) -> Study:
-    import networkx as nx
-
-    if like is not None and not isinstance(like, nx.Graph):
-        return study.like(like, coordinates, dates, one_site, true_positions=true_positions)
-    if coordinates is not None:
-        raise InputError("Coordinates belong to a table of counts. Give that too, as `like`.")
-    if dates is not None or one_site:
-        raise InputError(
-            "Dates and one_site belong to a table of counts. Give that too, as `like`."
-        )
-    return study if like is None else study.like_graph(like)

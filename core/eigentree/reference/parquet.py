@@ -27,11 +27,12 @@ from eigentree.reference.seal import add_seal, check_seal
 from eigentree.reference.table import ReferenceTable, rows_of
 from eigentree.support import limits
 from eigentree.support.arguments import require_type
-from eigentree.support.atomic import replacing
+from eigentree.support.atomic import replacing, require_writable
 from eigentree.support.errors import InputError
 from eigentree.support.types import PathLike
 from eigentree.support.uploads import PathOrUpload, load
 
+TABLE_ENDINGS = (".parquet", ".pq")
 _METADATA_KEY = b"eigentree"
 _ROWS_CHECKED_AT_ONCE = 20_000
 _NARROW = (pa.list_(pa.int16()), pa.list_(pa.float32()))
@@ -44,15 +45,9 @@ def write_table(table: ReferenceTable, path: PathLike, *, true_positions: bool =
     A table of format 2 records where its sites are. Only `true_positions` keeps that.
     """
     require_type(table, ReferenceTable, "The table", "Make one with ReferenceTable.from_graphs.")
-    require_ending(path)
+    require_writable(path, TABLE_ENDINGS)
     about = table.metadata if true_positions else shareable(table.metadata)
     write_rows([rows_of(table)], path, about)
-
-
-def require_ending(path: PathLike) -> None:
-    """Refuse a name that promises another kind of file."""
-    if Path(path).suffix.lower() not in ("", ".parquet", ".pq"):
-        raise InputError(f"{path}: a reference table is Parquet, so end the name in .parquet.")
 
 
 def write_rows(batches: Iterable[pa.Table], path: PathLike, metadata: Mapping[str, Any]) -> None:

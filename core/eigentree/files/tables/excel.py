@@ -1,7 +1,7 @@
 """What must be known of a workbook before Calamine, which reads it, can be trusted with it.
 
-Calamine takes memory for the whole rectangle that a sheet's cells span. It also cannot tell a formula
-that was never calculated from one that gives 0.
+Calamine takes memory for the whole rectangle that a sheet's cells span. It also cannot tell a
+formula that was never calculated from one that gives 0.
 """
 
 import io

@@ -56,34 +56,32 @@ def growing_tables(
         raise InputError(f"The table {reason}.")
     arrived = [split_rounds(rows_of(start))[0]] if start else []
     done = shown = sum(map(len, arrived))
-    due, latest = 0.0, start
-
-    def if_longer_than(length: float) -> Iterator[ReferenceTable]:
-        nonlocal shown, due, latest
-        if (balanced := done - done % len(plan.models)) > length:
-            arrived[:] = [joined(arrived).combine_chunks()]
-            latest = _table(plan, arrived[0].slice(0, balanced), start)
-            if done == plan.total or latest.nodes.any():
-                yield latest
-            shown, due = balanced, time.monotonic() + every
-
     if start and done >= plan.total:
         yield start
         return
+    due, models = 0.0, len(plan.models)
+
+    def so_far() -> ReferenceTable:
+        arrived[:] = [joined(arrived).combine_chunks()]
+        return _table(plan, arrived[0].slice(0, done - done % models), start)
+
     try:
         with local_workers(plan, None) as pool:
             for _, rows in stretches(plan, [range(done, plan.total)], pool, progress):
                 arrived.append(rows)
                 done += rows.num_rows
-                if done == plan.total or time.monotonic() >= due:
-                    yield from if_longer_than(0 if done == plan.total else 1.05 * shown)
+                if time.monotonic() >= due and 1.05 * shown < done - done % models < plan.total:
+                    if (table := so_far()).nodes.any():
+                        yield table
+                    shown, due = done - done % models, time.monotonic() + every
     except GeneratorExit:
         raise
     except BaseException:
-        yield from if_longer_than(shown)
+        if done - done % models > shown and (table := so_far()).nodes.any():
+            yield table
         raise
-    assert latest is not None
-    report_doubts(latest)
+    yield (table := so_far())
+    report_doubts(table)
 
 
 def workers_for(

@@ -12,7 +12,7 @@ from pathlib import Path
 import pyarrow as pa
 from filelock import FileLock, Timeout
 
-from eigentree.reference.parquet import SavedRows, require_ending, write_rows
+from eigentree.reference.parquet import TABLE_ENDINGS, SavedRows, write_rows
 from eigentree.reference.rows import joined, split_rounds
 from eigentree.reference.runner.protocol import Runnable
 from eigentree.reference.runner.workers import Stretch
@@ -104,8 +104,7 @@ class Journal:
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """The system holds the lock for this process, so the file that a kill leaves blocks nobody."""
-    require_writable(path)
-    require_ending(path)
+    require_writable(path, TABLE_ENDINGS)
     target = path.resolve()
     file = target.with_name(f".{target.name}.lock")
     lock = FileLock(file, blocking=False)

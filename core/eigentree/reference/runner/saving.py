@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from eigentree.reference.faults import explain_failure
 from eigentree.reference.metadata import shareable
-from eigentree.reference.parquet import SavedRows, read_table, require_ending, write_rows
+from eigentree.reference.parquet import TABLE_ENDINGS, SavedRows, read_table, write_rows
 from eigentree.reference.rows import joined, split_rounds
 from eigentree.reference.runner.carrying_on import edits, other_origin
 from eigentree.reference.runner.filling import recorded, report_doubts, workers_for
@@ -17,7 +17,7 @@ from eigentree.reference.runner.journal import Journal, locked
 from eigentree.reference.runner.protocol import Runnable, SimulationError
 from eigentree.reference.runner.workers import stretches
 from eigentree.reference.table import ReferenceTable
-from eigentree.support.atomic import replacing, writing
+from eigentree.support.atomic import replacing, require_writable
 from eigentree.support.errors import InputError, warn
 from eigentree.support.progress import Progress, silent
 from eigentree.support.types import PathLike
@@ -53,7 +53,7 @@ def saved_runs(plan: Runnable, path: PathLike) -> int:
 
     Nothing is written.
     """
-    require_ending(path)
+    require_writable(path, TABLE_ENDINGS)
     return _opened(plan, Path(path))[0].length // len(plan.models)
 
 
@@ -103,7 +103,7 @@ def _finish(plan: Runnable, path: Path, journal: Journal, earlier: SavedRows | N
         columns = joined(file.schema.empty_table() for _, file in journal.files)
         whole = journal.folder / ".whole.tmp"
         write_rows(_regrouped(chain(journal.rows(), refined), columns), whole, about)
-        with writing(path), replacing(path) as scratch:
+        with replacing(path) as scratch:
             shutil.move(whole, scratch)
     if journal.clear():
         warn(f"{journal.folder}: holds further runs, which a larger number of runs will use.")
