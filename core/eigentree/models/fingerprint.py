@@ -12,7 +12,7 @@ import importlib.util
 import random
 import sys
 import types
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -116,17 +116,15 @@ def _function(function: types.FunctionType) -> Iterator[object]:
     names = _names(code)
     used = [function.__globals__.get(name) for name in _names(code, "LOAD_GLOBAL", "LOAD_NAME")]
     for cell in function.__closure__ or ():
-        try:
+        with suppress(ValueError):  # Not assigned yet.
             used.append(cell.cell_contents)
-        except ValueError:  # Not assigned yet.
-            continue
     used += _own_imports(code)
     # Of a module of the user's own, only what the code names. The list grows as it is read.
     opened = set()
     for thing in used:
         if isinstance(thing, types.ModuleType) and is_own(vars(thing)) and thing not in opened:
             opened.add(thing)
-            used.extend(_pick(vars(thing), names))
+            used += [vars(thing)[name] for name in names if name in vars(thing)]
     yield from used
 
 
@@ -138,10 +136,6 @@ def _own_imports(code: types.CodeType) -> Iterator[types.ModuleType]:
             spec = importlib.util.find_spec(top)
             if spec and spec.has_location and is_own({"__name__": top, "__file__": spec.origin}):
                 yield importlib.import_module(name)
-
-
-def _pick(namespace: Mapping[str, object], names: list[str]) -> list[object]:
-    return [namespace[name] for name in names if name in namespace]
 
 
 def _code(code: types.CodeType) -> Iterator[object]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,9 +25,11 @@ from eigentree.seriation.minmax import minmax_edges
 from eigentree.summaries import Data
 from eigentree.support.arguments import whole
 from eigentree.support.errors import InputError, prefix_errors, unknown
+from eigentree.support.types import Floats
 
 if TYPE_CHECKING:
     import pandas as pd
+    from numpy.typing import ArrayLike
 
 
 def simulate_counts(
@@ -119,7 +122,7 @@ class Plan:
 
     def start(self, model: str, number: int) -> tuple[dict[str, Any], np.random.Generator]:
         """A run's settings, and the random stream that it has to itself."""
-        rng = stream(self.seed, model, number)
+        rng = _stream(self.seed, model, number)
         return models_of(self.study)[model].draw(rng), rng
 
     def run(self, model: str, number: int) -> Run:
@@ -130,7 +133,64 @@ class Plan:
             return _seriated(chosen, drawn, chosen.run(drawn, rng))
 
 
-def stream(seed: int, model: str, *run: int) -> np.random.Generator:
+@dataclass(frozen=True, eq=False)
+class GivenPlan(Plan):
+    """One model at given values. Its streams are keyed by the round too, so they are its own."""
+
+    model: str
+    values: Mapping[str, Floats]
+    round: int
+    columns: tuple[str, ...]
+    """Those of the table that the runs will join."""
+
+    @classmethod
+    def of(
+        cls, study: Study, model: str, values: Mapping[str, ArrayLike], seed: int, *rest: Any
+    ) -> GivenPlan:
+        if model not in study.models:
+            raise unknown("model", model, study.models)
+        priors = {k: v for k, v in models_of(study)[model].values.items() if isinstance(v, Prior)}
+        given = {key: np.array(column, float) for key, column in values.items()}
+        for key, column in given.items():
+            if key not in priors:
+                raise unknown("parameter with a prior", key, priors)
+            if not ((priors[key].low <= column) & (column <= priors[key].high)).all():
+                raise InputError(f"Some values of {key} lie outside its prior, {priors[key]}.")
+        shapes = {column.shape for column in given.values()}
+        if len(shapes) != 1 or len(shape := shapes.pop()) != 1 or not shape[0]:
+            raise InputError("Give each parameter a list of values, all equally long.")
+        return cls(study, shape[0], whole(seed, "seed", most=None), model, given, *rest)
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return (self.model,)
+
+    @cached_property
+    def metadata(self) -> dict[str, Any]:
+        digest = hashlib.sha256(np.array([self.values[k] for k in sorted(self.values)]).tobytes())
+        study = {"models": {self.model: describe(self.study)["models"][self.model]}}
+        given = {"round": self.round, "values": digest.hexdigest()}
+        return {"version": __version__, "study": study, "seed": self.seed, "given": given}
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        wanted = [*Plan(self.study, 1, 0).parameters, *self.columns]
+        return [key for key in dict.fromkeys(wanted) if key in self._model.values]
+
+    @property
+    def _model(self) -> Model:
+        return models_of(self.study)[self.model]
+
+    def start(self, model: str, number: int) -> tuple[dict[str, Any], np.random.Generator]:
+        drawn = self._model.draw(rng := _stream(self.seed, model, number, self.round))
+        for key, column in self.values.items():
+            prior = self._model.values[key]
+            is_whole = isinstance(prior, Prior) and prior.whole
+            drawn[key] = round(column[number].item()) if is_whole else column[number].item()
+        return drawn, rng
+
+
+def _stream(seed: int, model: str, *run: int) -> np.random.Generator:
     """Keyed by the model's name, so that adding or moving a model changes no other's runs."""
     name = int.from_bytes(hashlib.sha256(model.encode()).digest()[:8])
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(name, *run)))
