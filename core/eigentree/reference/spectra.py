@@ -1,7 +1,5 @@
 """The spectra of a whole reference table."""
 
-from functools import partial
-
 import numpy as np
 
 from eigentree.reference.rows import flat_edges
@@ -9,11 +7,11 @@ from eigentree.reference.table import ReferenceTable, rows_of
 from eigentree.summaries.matrices import CELLS_AT_ONCE, Stack, portions
 from eigentree.summaries.packed import PackedSpectra
 from eigentree.summaries.settings import Loss, kind_of
-from eigentree.summaries.spectrum import check_weights, edge_name
+from eigentree.summaries.spectrum import check_weights
 from eigentree.support import limits
-from eigentree.support.edges import FlatEdges
 from eigentree.support.progress import Progress, silent
 from eigentree.support.threads import in_threads
+from eigentree.support.types import Graph
 
 _CELLS_IN_ALL_THREADS = 25_000_000
 """This bounds the memory, however many cores there are."""
@@ -37,8 +35,7 @@ def table_spectra(table: ReferenceTable, loss: Loss, progress: Progress = silent
         edges = flat_edges(rows_of(table)[portion])
         if not loss.weighted:
             edges = edges._replace(weight=np.ones(len(edges.row)))
-        name_edge = partial(_name_edge, table, portion.start, edges)
-        check_weights(edges.weight, edges.row, loss, name_edge)
+        check_weights(edges, loss, lambda row: _with_model(table, portion.start + row))
         for size in np.setdiff1d(nodes[rows], [0]):
             alike = nodes[rows] == size
             packed.fill(rows[alike], kind.compute(Stack.among(edges, alike, size)))
@@ -49,8 +46,7 @@ def table_spectra(table: ReferenceTable, loss: Loss, progress: Progress = silent
     return packed
 
 
-def _name_edge(table: ReferenceTable, start: int, edges: FlatEdges, edge: int) -> str:
-    row = start + int(edges.row[edge])
+def _with_model(table: ReferenceTable, row: int) -> Graph:
     graph = table.graph(row)
-    where = f"{graph.name} (model {table.model(row)!r})"
-    return edge_name(where, graph, edges.source[edge], edges.target[edge])
+    graph.name += f" (model {table.model(row)!r})"
+    return graph

@@ -14,7 +14,6 @@ from eigentree.reference.by_model import ByModel
 from eigentree.reference.given_graphs import rows_from_graphs
 from eigentree.reference.metadata import parts_of
 from eigentree.reference.rows import (
-    GRAPH_COLUMNS,
     NAME_COLUMNS,
     RUN_COLUMNS,
     filled,
@@ -213,9 +212,8 @@ class ReferenceTable:
                 values = np.frombuffer(value.as_py(), "<f8")
             else:
                 values = value.values.to_numpy(zero_copy_only=False)
-            return values.reshape(shape) if shape else values
+            return values.reshape(shape)
 
-        edges = EdgeList(nodes, cell("source"), cell("target"), cell("weight"))
         try:
             counts, times = cell("run_counts", -1, nodes), cell("run_dates", nodes)
             counts = None if counts is None else np.array(counts.T, float, order="C")
@@ -227,7 +225,7 @@ class ReferenceTable:
             ) from error
         if counts is not None and not ((counts >= 0).all() and counts.any(axis=1).all()):
             raise InputError(f"Row {row} of the table has counts that are negative or missing.")
-        return Data.of_run(edges, counts, apart, times)
+        return Data.of_run(self._edges(row), counts, apart, times)
 
     @cached_property
     def _columns(self) -> dict[str, pa.ChunkedArray]:
@@ -244,19 +242,17 @@ class ReferenceTable:
 
     def graph(self, row: int) -> Graph:
         """The simulation in `row`, named after its file or, failing that, its model and row."""
-        import networkx as nx
-
-        of_graph = self._columns.keys() & {*GRAPH_COLUMNS.names, *NAME_COLUMNS.names}
-        values = {name: self._columns[name][row].as_py() for name in of_graph}
-        labels = values.get("labels") or []
-        if len(set(labels)) != values["nodes"]:
-            labels = list(range(values["nodes"]))
-        graph: Graph = nx.Graph(name=values.get("name") or f"{values['model']}, row {row}")
-        graph.add_nodes_from(labels)
-        for u, v, weight in zip(values["source"], values["target"], values["weight"], strict=True):
-            known = weight is not None and not np.isnan(weight)
-            graph.add_edge(labels[u], labels[v], **({"weight": weight} if known else {}))
+        name, labels = (
+            self._columns[key][row].as_py() if key in self._columns else None
+            for key in NAME_COLUMNS.names
+        )
+        graph = self._edges(row).to_graph(labels or ())
+        graph.name = name or f"{self.model(row)}, row {row}"
         return graph
+
+    def _edges(self, row: int) -> EdgeList:
+        cells = (self._columns[name][row].values for name in EdgeList._fields[1:])
+        return EdgeList(int(self.nodes[row]), *(c.to_numpy(zero_copy_only=False) for c in cells))
 
     def to_frame(self) -> pd.DataFrame:
         """One row per simulation, with the columns of the Parquet file."""

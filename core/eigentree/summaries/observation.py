@@ -164,12 +164,7 @@ class _Run(Data):
 
     @cached_property
     def graph(self) -> Graph:  # type: ignore[override]
-        import networkx as nx
-
-        graph: Graph = nx.empty_graph(self.edges.nodes)
-        for u, v, weight in zip(*(column.tolist() for column in self.edges[1:]), strict=True):
-            graph.add_edge(u, v, **({} if np.isnan(weight) else {"weight": weight}))
-        return graph
+        return self.edges.to_graph()
 
     @cached_property
     def counts(self) -> pd.DataFrame | None:  # type: ignore[override]

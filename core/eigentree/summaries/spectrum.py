@@ -7,9 +7,9 @@ import numpy as np
 from eigentree.summaries.matrices import Stack
 from eigentree.summaries.settings import Loss, kind_of
 from eigentree.support import limits
-from eigentree.support.edges import EdgeList
+from eigentree.support.edges import EdgeList, FlatEdges
 from eigentree.support.errors import InputError
-from eigentree.support.types import Bools, Floats, Graph, Ints
+from eigentree.support.types import Bools, Floats, Graph
 
 
 class WeightError(InputError):
@@ -19,13 +19,8 @@ class WeightError(InputError):
 def spectrum_of(graph: Graph, loss: Loss) -> Floats:
     """The values that `loss` compares."""
     edges = measurable(graph)
-    stack = Stack.of(edges, loss.weighted)
-
-    def name_edge(edge: int) -> str:
-        return edge_name(graph.name or "the graph", graph, edges.source[edge], edges.target[edge])
-
-    check_weights(stack.weight, stack.graph, loss, name_edge)
-    spectrum: Floats = kind_of(loss).compute(stack)[0]
+    check_weights(FlatEdges.of([edges]), loss, lambda _: graph)
+    spectrum: Floats = kind_of(loss).compute(Stack.of(edges, loss.weighted))[0]
     return spectrum
 
 
@@ -43,12 +38,17 @@ def usable_weights(weights: Floats) -> Bools:
     return (weights >= 0) & (weights <= limits.HEAVIEST_EDGE)
 
 
-def check_weights(
-    weights: Floats, graph_of: Ints, loss: Loss, name_edge: Callable[[int], str]
-) -> None:
-    """Refuse weights that `loss` cannot use. `graph_of` tells which graph each edge is in."""
+def check_weights(edges: FlatEdges, loss: Loss, graph_at: Callable[[int], Graph]) -> None:
+    """Refuse weights that `loss` cannot use. `graph_at` gives the graph of a row, for its names."""
     if not loss.weighted:
         return
+
+    def name_edge(edge: int) -> str:
+        nodes = list(graph := graph_at(int(edges.row[edge])))
+        ends = f"{nodes[edges.source[edge]]} -- {nodes[edges.target[edge]]}"
+        return f"In {graph.name or 'the graph'}, the edge {ends}"
+
+    weights = edges.weight
     for edge in np.flatnonzero(~usable_weights(weights))[:1]:
         has = "no numeric weight" if np.isnan(weights[edge]) else f"weight {weights[edge]:g}"
         raise WeightError(
@@ -57,15 +57,10 @@ def check_weights(
         )
     slight = (weights > 0) & (weights < limits.LIGHTEST_GRAPH)
     if kind_of(loss).has_unit and slight.any():
-        heavier = graph_of[weights >= limits.LIGHTEST_GRAPH]
-        for edge in np.flatnonzero(slight & ~np.isin(graph_of, heavier))[:1]:
+        heavier = edges.row[weights >= limits.LIGHTEST_GRAPH]
+        for edge in np.flatnonzero(slight & ~np.isin(edges.row, heavier))[:1]:
             raise WeightError(
                 f"{name_edge(edge)} has weight {weights[edge]:g}, and no edge there reaches "
                 f"{limits.LIGHTEST_GRAPH:g}, so the loss would round to 0. "
                 "Multiply the weights of all the graphs by one number."
             )
-
-
-def edge_name(where: str, graph: Graph, source: int, target: int) -> str:
-    nodes = list(graph)
-    return f"In {where}, the edge {nodes[source]} -- {nodes[target]}"

@@ -12,8 +12,6 @@ from eigentree.support.arguments import require_type
 from eigentree.support.errors import warn
 from eigentree.support.types import Floats, Graph, Ints
 
-_Columns = tuple[list[int], list[int], list[float]]
-
 
 class EdgeList(NamedTuple):
     """Nodes are numbered from 0, and a missing weight is NaN.
@@ -32,41 +30,48 @@ class EdgeList(NamedTuple):
         import networkx as nx
 
         require_type(graph, nx.Graph, "A graph", "Open a file with read_graph.")
-        number = {node: index for index, node in enumerate(graph)}
         loops = any(node in neighbours for node, neighbours in graph.adjacency())
-        simple = not (loops or graph.is_directed() or graph.is_multigraph())
-        source, target, weight = (_simple if simple else _simplified)(graph, number)
+        if loops or graph.is_directed() or graph.is_multigraph():
+            graph = _simplified(graph)
+        number = {node: index for index, node in enumerate(graph)}
+        source, target, weight = [], [], []
+        # In the order of `graph.edges`, whose view is slower and keeps the graph from being freed.
+        for node, neighbours in graph.adjacency():
+            i = number[node]
+            for neighbour, attributes in neighbours.items():
+                if (j := number[neighbour]) > i:
+                    source.append(i)
+                    target.append(j)
+                    weight.append(_weight(attributes) if attributes else np.nan)
         ends = np.array(source, np.int32), np.array(target, np.int32)
         return cls(len(number), *ends, np.array(weight, float))
 
+    def to_graph(self, labels: Sequence[Any] = ()) -> Graph:
+        """The nodes keep their numbers, unless `labels` has a different one for each."""
+        import networkx as nx
 
-def _simple(graph: Graph, number: Mapping[Any, int]) -> _Columns:
-    """In the order of `graph.edges`, whose view is slower and keeps the graph from being freed."""
-    source, target, weight = [], [], []
-    for node, neighbours in graph.adjacency():
-        i = number[node]
-        for neighbour, attributes in neighbours.items():
-            if (j := number[neighbour]) > i:
-                source.append(i)
-                target.append(j)
-                weight.append(_weight(attributes) if attributes else np.nan)
-    return source, target, weight
+        names = labels if len(set(labels)) == len(labels) == self.nodes else range(self.nodes)
+        graph: Graph = nx.empty_graph(names)
+        for u, v, weight in zip(*(column.tolist() for column in self[1:]), strict=True):
+            graph.add_edge(names[u], names[v], **({} if np.isnan(weight) else {"weight": weight}))
+        return graph
 
 
-def _simplified(graph: Graph, number: Mapping[Any, int]) -> _Columns:
-    weights: dict[tuple[int, int], float] = {}
+def _simplified(graph: Graph) -> Graph:
+    import networkx as nx
+
+    simple: Graph = nx.empty_graph(graph)
     for u, v, attributes in graph.edges(data=True):
         if u != v:
-            i, j, weight = number[u], number[v], _weight(attributes)
-            pair = (i, j) if i < j else (j, i)
             # Repeats that disagree have no one weight, so a weighted loss must refuse them.
-            weights[pair] = weight if weights.get(pair, weight) == weight else np.nan
-    if graph.is_directed() or len(weights) < graph.number_of_edges():
+            agree = _weight(simple[u].get(v, attributes)) == _weight(attributes)
+            simple.add_edge(u, v, weight=_weight(attributes) if agree else np.nan)
+    if graph.is_directed() or simple.number_of_edges() < graph.number_of_edges():
         warn(
             "A graph had directions, self-loops or repeated edges. "
             "It was treated as simple and undirected."
         )
-    return [i for i, _ in weights], [j for _, j in weights], list(weights.values())
+    return simple
 
 
 def _weight(attributes: Mapping[str, Any]) -> float:
