@@ -2,7 +2,6 @@
 
 import io
 import json
-import math
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -27,7 +26,9 @@ class Output:
     def show(self, values: Mapping[str, Any], text: object) -> None:
         """Print `values` with the warnings so far under `--json`, and otherwise `text`."""
         if self.as_json:
-            typer.echo(json.dumps(_strict_json({**values, "warnings": self.warnings})))
+            loose = json.dumps({**values, "warnings": self.warnings}, default=dict)
+            # JSON has no NaN or infinity, so they become null.
+            typer.echo(json.dumps(json.loads(loose, parse_constant=lambda _: None)))
         else:
             typer.echo(str(text))
 
@@ -59,14 +60,3 @@ def progress_bar(label: str) -> Iterator[Progress]:
     ) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def _strict_json(value: Any) -> Any:
-    """JSON has no NaN or infinity, so they become null."""
-    if isinstance(value, Mapping):
-        return {key: _strict_json(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_strict_json(item) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    return value

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, overload
 
 import typer
 
+from eigentree import files
+from eigentree.files.folders import load_file
 from eigentree.files.tables.selection import Selection
 from eigentree.support.errors import InputError
 
@@ -96,19 +98,14 @@ class SelectOptions:
             for given in selection.arguments()[:1] + ["--coordinates"] * (coordinates is not None):
                 raise InputError(f"{given} needs {option}.")
             return None, None, None
-        from eigentree.files import read_dates, read_sites, reading_of
-        from eigentree.files.folders import load_file
-
         upload = load_file(counts)
-        frame, places = read_sites(upload, coordinates, selection)
-        if reading := reading_of(frame):
+        frame, places = files.read_sites(upload, coordinates, selection)
+        if reading := files.reading_of(frame):
             typer.echo(reading.summary, err=True)
-        return frame, places, read_dates(upload, selection)
+        return frame, places, files.read_dates(upload, selection)
 
 
 def read_values(counts: pd.DataFrame | None) -> dict[str, Any]:
     """What a command's JSON says of how its counts were read."""
-    from eigentree.files import reading_of
-
-    reading = reading_of(counts)
+    reading = files.reading_of(counts)
     return {} if reading is None else {"read": reading.as_dict()}
