@@ -1,41 +1,49 @@
-"""`eigentree analyse` on the Mississippi counts, against the time that it spends simulating.
+"""`eigentree analyse` against the last release on Mississippi, and on Merzbach against a minute.
 
-The target is for the default of 1,000 runs, which takes minutes. An argument sets another number.
+The targets are for the default of 1,000 runs, which takes minutes. An argument sets another number.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
-from eigentree.models import warm_up
+from eigentree import sample_file
+from release import WARM_UP, released
 from timing import report
 
 MISSISSIPPI = Path(__file__).parents[2] / "shared" / "data" / "mississippi"
+_COMMAND = "from eigentree.cli.main import app; app()"
+
+
+def seconds(env: Mapping[str, str], runs: int, *given: str | Path) -> tuple[float, float]:
+    """By the clock, and of the processors."""
+    subprocess.run([sys.executable, "-c", WARM_UP], env=env, check=True)
+    with tempfile.TemporaryDirectory() as folder:
+        words = ["analyse", *given, "--runs", str(runs), "-o", Path(folder, "report.html")]
+        began, spent = time.perf_counter(), sum(os.times()[2:4])
+        subprocess.run(
+            [sys.executable, "-c", _COMMAND, *words], env=env, check=True, capture_output=True
+        )
+        return time.perf_counter() - began, sum(os.times()[2:4]) - spent
 
 
 def main(runs: int = 1000) -> None:
+    clock, processors = seconds(os.environ, runs, sample_file("merzbach-counts.csv"), "--one-site")
+    report("Merzbach", clock, "s", at_most=60)
+    report("  processor time", processors, "s")
     if not MISSISSIPPI.is_dir():
-        sys.exit("Skipped: needs Madsen and Lipo's seriation data in ../shared/data.")
-    warm_up()
-    command: list[str | Path] = [Path(sys.executable).with_name("eigentree"), "analyse"]
-    command += [MISSISSIPPI / "counts.txt", "--coordinates", MISSISSIPPI / "coordinates.txt"]
-    with tempfile.TemporaryDirectory() as folder:
-        command += ["--runs", str(runs), "-o", Path(folder, "report.html")]
-        began = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
-            assert child.stderr
-            heard = [time.perf_counter() for line in child.stderr if line.startswith(b"Simulating")]
-        whole = time.perf_counter() - began
-    if child.returncode:
-        sys.exit("The command failed.")
-    simulating = heard[-1] - heard[0]
-    report("reading, and the first runs", heard[0] - began, "s")
-    report(f"simulating six models, {runs:,} runs each", simulating, "s")
-    report("choosing, estimating, checking and writing", began + whole - heard[-1], "s")
-    report("the whole command", whole, "s", at_most=300)
-    report("the whole command against its simulation", whole / simulating, at_most=1.5)
+        sys.exit("Skipped Mississippi: needs Madsen and Lipo's data in ../shared/data.")
+    valley = MISSISSIPPI / "counts.txt", "--coordinates", MISSISSIPPI / "coordinates.txt"
+    with released() as env:
+        before = seconds(env, runs, *valley)
+    now = seconds(os.environ, runs, *valley)
+    for what, ours, theirs in zip(("Mississippi", "  processor time"), now, before, strict=True):
+        report(f"{what}, 12 models", ours, "s")
+        report("    against the last release's 6", ours / theirs, at_most=1)
 
 
 if __name__ == "__main__":

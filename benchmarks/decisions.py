@@ -8,21 +8,13 @@ Mississippi counts and coordinates in ../shared/data, and is skipped without the
 
 import argparse
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 import eigentree as et
-from eigentree.choice import DEFAULT_ACCEPTANCE, Data, Scores, accept, fit_of
-from eigentree.choice.acceptance import winner
-from eigentree.choice.estimates.regression import Estimator, interval
-from eigentree.choice.forest.growing import grow_forest
-from eigentree.choice.learning.features import shared_features
-from eigentree.choice.losses.learned import learned_space
 from eigentree.files import read_sites
-from eigentree.reference.by_model import by_model
-from eigentree.support import silent
 from timing import report
 
 MISSISSIPPI = Path(__file__).resolve().parents[2] / "shared" / "data" / "mississippi"
@@ -32,6 +24,10 @@ SHARED = {
     "migration": {"log": [0.001, 0.3]},
     "innovation": {"log": [1e-5, 1e-3]},
 }
+FIVE = {name: {"network": name} for name in ("complete", "split", "coalesce", "neighbours")} | {
+    "conformist": {"network": "complete", "conformity": (0.0005, 0.002)}
+}
+"""With the default sizes, which differ. The shipped example has equal ones, and is harder."""
 EVEN, DISTANCE = {"decay": 0}, {"decay": {"log": [3, 30]}}
 
 
@@ -46,21 +42,21 @@ class Decisions:
     true_model_rejected: float
 
 
+def undated(table: et.ReferenceTable, row: int) -> et.Data:
+    run = table.observation(row)
+    return et.Data.of_run(run.edges, run.cells, run.map_distances)
+
+
 def decisions(table: et.ReferenceTable, fresh: et.ReferenceTable) -> Decisions:
     """What `choose_model` says of each fresh run, with one forest grown for them all."""
-    space, rows = learned_space(table, None), np.flatnonzero(fresh.nodes)
-    lines = shared_features(fresh, None).take(rows)
-    forest = grow_forest(table, space.features, {}, np.random.default_rng(0), silent, lines)
-    outcomes = []
-    for row, line, votes in zip(rows.tolist(), lines, forest.observed_votes, strict=True):
-        scores = Scores(Data(fresh.graph(row)), table, et.Loss(learned=True), space, space.at(line))
-        fit, truth = fit_of(scores), fresh.model(row)
-        choice = replace(
-            accept(scores, DEFAULT_ACCEPTANCE, fit), forest=winner(votes, table.models) or ""
-        )
+    rows = np.flatnonzero(fresh.nodes).tolist()
+    first, outcomes = et.choose_model(undated(fresh, rows[0]), table), []
+    for row in rows:
+        choice, truth = first.about(undated(fresh, row)), fresh.model(row)
+        assert choice.fit
         decided = choice.verdict == "decided"
         right = choice.leaders[:1] == (truth,), decided and truth in choice.leaders
-        outcomes.append((right[0], decided, right[1], truth in fit.rejected))
+        outcomes.append((right[0], decided, right[1], truth in choice.fit.rejected))
     accuracy, said, right_too, rejected = np.mean(outcomes, axis=0).tolist()
     return Decisions(len(rows), accuracy, said, right_too / (said or np.nan), rejected)
 
@@ -69,15 +65,12 @@ def intervals(
     table: et.ReferenceTable, fresh: et.ReferenceTable, model: str, parameters: list[str]
 ) -> dict[str, tuple[float, float]]:
     """For each parameter, how often its interval covers, and its width beside the prior's."""
-    rows, new = (by_model(one).rows[one.models.index(model)] for one in (table, fresh))
-    drawn = np.array([table.parameters[name][rows] for name in parameters])
-    estimator = Estimator.fitted(shared_features(table, None).take(rows), drawn)
-    lines = shared_features(fresh, None).take(new)
-    low, _, high = np.array([interval(estimator.posterior(line)) for line in lines]).T
-    true = np.array([fresh.parameters[name][new] for name in parameters])
-    covered = (estimator.in_units(low) <= true) & (true <= estimator.in_units(high))
-    widths = (high.clip(0, 1) - low.clip(0, 1)).mean(axis=1) / 0.95
-    return dict(zip(parameters, zip(covered.mean(axis=1), widths, strict=True), strict=True))
+    found = []
+    for row in fresh.by_model.rows[fresh.models.index(model)].tolist():
+        each = et.estimate(undated(fresh, row), table, of=model).parameters
+        true = {name: fresh.parameters[name][row] for name in parameters}
+        found.append([(each[n].low <= true[n] <= each[n].high, each[n].width) for n in parameters])
+    return dict(zip(parameters, map(tuple, np.mean(found, axis=0)), strict=True))
 
 
 def main() -> None:
@@ -94,8 +87,8 @@ def main() -> None:
 
 
 def _five_models(runs: int, seed: int) -> None:
-    table = et.read_table(et.sample_file("mississippi-table.parquet"))
-    study = et.read_study(et.sample_file("mississippi-study.toml"))
+    study = et.Study(FIVE, assemblages=20, types=10)
+    table = et.simulate(study, runs=1000, seed=1951)
     found = decisions(table, et.simulate(study, runs=runs, seed=seed))
     validation = et.validate(table, et.Loss(learned=True))
     report("five models: accuracy by `validate`", validation.accuracy, "", at_least=0.88)

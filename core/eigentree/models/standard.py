@@ -34,6 +34,8 @@ _THETA = (1 / 2, 14)
 """Innovation, in multiples of the rate at which one population would show the table's types."""
 _LEAST_THETA, _MOST_THETA = 0.9, 200
 
+_SPARES, _MOST_SPARES = 3, 300_000
+"""Spare sherds for each one in the table, and in all."""
 _FINEST = 1_000
 """The types that a typology knows, for each one in the table. So many lump hardly any variants."""
 
@@ -88,7 +90,7 @@ def standard_keys(matched: dict[str, Any], presence: bool, region: int = POTTERS
         "occupation": _log_prior(0.3, 2 if sites.one_site else 4),
         "occupation_spread": (0, 1.2),
         "typology": {"log": (matched["types"], _FINEST * matched["types"])},
-        "spares": 3,
+        "spares": min(_SPARES, _MOST_SPARES // sum(matched["sample_sizes"])),
         "top_up": True,
         **({"presence": True} if presence else {"sherds_per_pot": _log_prior(1, 25)}),
     }

@@ -53,4 +53,6 @@ def assumptions(described: Mapping[str, Any]) -> tuple[str, ...]:
         said.append("Unless contact follows distance, place is unrelated to contact.")
     if described.get("sherds_per_pot", 1) == 1 and not described.get("presence"):
         said.append("Every sherd is from a different pot.")
+    if not described.get("typology"):
+        said.append("The types are the very variants that potters copied.")
     return tuple(said)

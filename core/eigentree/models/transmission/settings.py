@@ -37,7 +37,7 @@ SETTINGS = {
     "prehistory": Setting(0, 0, MOST_GENERATIONS),
     "front": Setting(0.0, 0, 1, whole=False),
     "sherds_per_pot": Setting(1.0, 1, 10_000, whole=False),
-    "typology": Setting(0, 0, 1_000_000),
+    "typology": Setting(0, 0, 10_000_000),
     "spares": Setting(0.0, 0, 100, whole=False),
     "occupation": Setting(1.0, 0.001, 1_000, whole=False),
     "occupation_spread": Setting(0.0, 0, 5, whole=False),
