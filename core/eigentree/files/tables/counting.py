@@ -4,6 +4,7 @@ import unicodedata
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from eigentree.files.repairs import excerpt
 from eigentree.files.tables.columns import NO_TYPES
@@ -64,17 +65,13 @@ def _wide(layout: Layout, values: Floats, roles: Roles) -> CountTable:
     _doubt_spellings(list(names), roles)
     _doubt_spellings(list(types), roles)
     limits.require_at_most(len(names) * len(types), limits.TABLE_CELLS, "cells")
-    down, across = ({name: at for at, name in enumerate(side)} for side in (names, types))
-    wide = np.zeros((len(names), len(types)))
-    seen = set()
-    for name, kind, value in zip(layout.names, layout.kinds, values[:, 0], strict=True):
-        wide[down[name], across[kind]] += value
-        if (name, kind) in seen:
-            place = f"{excerpt(name)} and {excerpt(kind)}"
-            roles.repairs.note("Rows for the same assemblage and type were added", place)
-        seen.add((name, kind))
+    long = pd.Series(values[:, 0], pd.MultiIndex.from_arrays([layout.names, layout.kinds]))
+    for name, kind in long.index[long.index.duplicated()]:
+        place = f"{excerpt(name)} and {excerpt(kind)}"
+        roles.repairs.note("Rows for the same assemblage and type were added", place)
+    wide = long.groupby(level=[0, 1]).sum().unstack(fill_value=0).loc[list(names), list(types)]
     rows = [[layout.rows[index] for index in group] for group in names.values()]
-    return CountTable(list(names), rows, list(types), [[] for _ in types], wide)
+    return CountTable(list(names), rows, list(types), [[] for _ in types], wide.to_numpy())
 
 
 def _doubt_spellings(names: list[str], roles: Roles) -> None:

@@ -2,7 +2,6 @@
 
 import sys
 import time
-import traceback
 from functools import cache
 from importlib.metadata import version
 from typing import Any, NamedTuple
@@ -35,13 +34,11 @@ class Batch(NamedTuple):
     warnings: list[str]
     failure: SimulationError | None
     """Carried rather than raised, so that the runs before it are not lost."""
-    trace: str
-    """The failure's traceback as text, which alone survives the way from another process."""
 
 
 def simulate_batch(plan: Runnable, start: int, stop: int) -> Batch:
     """The runs from row `start` up to `stop`, or up to the first that fails."""
-    began, failure, trace, names = time.perf_counter(), None, "", plan.models
+    began, failure, names = time.perf_counter(), None, plan.models
     graphs: list[EdgeList] = []
     cells: dict[str, list[Any]] = {}
     lines: dict[str, dict[int, Floats]] = {name: {} for name in SUMMARIES}
@@ -59,7 +56,7 @@ def simulate_batch(plan: Runnable, start: int, stop: int) -> Batch:
                 for name, cell in ({"model": model} | drawn | _kept(run, maps)).items():
                     cells.setdefault(name, []).append(cell)
         except SimulationError as error:
-            failure, trace = error, "".join(traceback.format_exception(error.__cause__ or error))
+            failure = error
     cells["run_libraries"] = [libraries()] * len(graphs)
     summaries = {
         name: ([*held], np.array([*held.values()]) if held else blank(name, 0))
@@ -67,7 +64,7 @@ def simulate_batch(plan: Runnable, start: int, stop: int) -> Batch:
     } | _of_graphs(graphs, cells.get("run_counts", []))
     nodes, edges = np.array([graph.nodes for graph in graphs], int), FlatEdges.of(graphs)
     seconds = time.perf_counter() - began
-    return Batch(nodes, edges, cells, summaries, seconds, warnings, failure, trace)
+    return Batch(nodes, edges, cells, summaries, seconds, warnings, failure)
 
 
 def libraries() -> str:

@@ -4,6 +4,7 @@ import io
 import pickle
 import sys
 import threading
+import traceback
 from functools import lru_cache
 from types import FunctionType, ModuleType
 from typing import Any
@@ -15,8 +16,6 @@ from eigentree.reference.runner.own_code import global_generators, is_own
 from eigentree.reference.runner.protocol import Runnable
 from eigentree.support.errors import InputError
 
-_latest: dict[bytes, Runnable] = {}
-"""The plan that this worker last unpacked."""
 _CACHED = type(lru_cache(int))
 _registry = threading.Lock()
 """Cloudpickle has one list, for the whole process, of the modules that it packs as code."""
@@ -77,14 +76,19 @@ def pack(plan: Runnable) -> bytes:
 
 def run_packed(packed: bytes, start: int, stop: int) -> Batch:
     """`simulate_batch`, in a worker."""
-    if (plan := _latest.get(packed)) is None:
-        try:
-            plan = pickle.loads(packed)
-        except Exception as error:
-            raise InputError(
-                f"A worker cannot load the simulator ({type(error).__name__}: {error}). "
-                "Every worker needs the modules that it imports."
-            ) from error
-        _latest.clear()
-        _latest[packed] = plan
-    return simulate_batch(plan, start, stop)
+    batch = simulate_batch(_unpacked(packed), start, stop)
+    if batch.failure:  # Only as text does its traceback survive the way back.
+        trace = traceback.format_exception(batch.failure.__cause__ or batch.failure)
+        batch.failure.add_note(f"In the worker:\n{''.join(trace)}")
+    return batch
+
+
+@lru_cache(maxsize=1)
+def _unpacked(packed: bytes) -> Any:
+    try:
+        return pickle.loads(packed)
+    except Exception as error:
+        raise InputError(
+            f"A worker cannot load the simulator ({type(error).__name__}: {error}). "
+            "Every worker needs the modules that it imports."
+        ) from error

@@ -97,8 +97,6 @@ def stretches(
             lists = [one.values for one in table.to_batches()[0].columns if hasattr(one, "values")]
             size += len(batch.edges.row), sum(map(len, lists))
         if batch.failure:
-            if batch.failure.__cause__ is None:
-                batch.failure.add_note(f"In the worker:\n{batch.trace}")
             raise batch.failure
         if made >= _ROUNDS_TO_JUDGE * len(plan.models):
             edges, values = (size * plan.total // made).tolist()
