@@ -11,7 +11,7 @@ from eigentree.models import mismatches, nuisance_warnings
 from eigentree.models.records import records_of, seriation_in
 from eigentree.reference import unusable_note
 from eigentree.reference.stored_summaries import available
-from eigentree.reference.table import ReferenceTable, size_range
+from eigentree.reference.table import ReferenceTable, rows_of, size_range
 from eigentree.summaries import SUMMARIES, Data
 from eigentree.support.errors import listed
 
@@ -83,7 +83,9 @@ def _left_out(models: Sequence[str], what: str) -> str:
 def models_with_counts(table: ReferenceTable) -> dict[str, bool]:
     """For each model that has a graph, whether its runs have counts, or summaries of them."""
     return {
-        model: any(SUMMARIES[name].group == "counts" for name in available(table.take(rows[:1])))
+        model: any(
+            SUMMARIES[name].group == "counts" for name in available(rows_of(table).take(rows[:1]))
+        )
         for model, rows in zip(table.models, table.by_model.rows, strict=True)
         if rows.size
     }

@@ -24,10 +24,14 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
 def _options(taker: Callable[..., Any]) -> Iterator[inspect.Parameter]:
     for parameter in inspect.signature(taker, eval_str=True).parameters.values():
         kind: Any = parameter.annotation
-        yield from _options(kind) if is_dataclass(kind) else [parameter]
+        yield from _options(kind) if _is_group(kind) else [parameter]
 
 
 def _call(taker: Callable[..., Any], given: dict[str, Any]) -> Any:
     parameters = inspect.signature(taker, eval_str=True).parameters
     kinds = {name: parameter.annotation for name, parameter in parameters.items()}
-    return taker(**{n: _call(k, given) if is_dataclass(k) else given[n] for n, k in kinds.items()})
+    return taker(**{n: _call(k, given) if _is_group(k) else given[n] for n, k in kinds.items()})
+
+
+def _is_group(kind: Any) -> bool:
+    return isinstance(kind, type) and is_dataclass(kind)

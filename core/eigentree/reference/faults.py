@@ -1,10 +1,7 @@
-"""Saying why runs gave nothing usable or failed, and where in the prior."""
-
-from pathlib import Path
+"""Saying why runs gave nothing usable, and where in the prior."""
 
 import numpy as np
 
-from eigentree.reference.runner.protocol import SimulationError
 from eigentree.reference.table import ReferenceTable, rows_of
 from eigentree.support.types import Bools
 
@@ -41,28 +38,3 @@ def _where(table: ReferenceTable, own: Bools, failed: Bools) -> str:
             span = f"{among.min():.3g} to {among.max():.3g}"
             places.append(f"{name} from {low:.3g} to {high:.3g} (of {span})")
     return f", all with {' and '.join(places)}" if places else ""
-
-
-def explain_failure(
-    error: SimulationError, finished: ReferenceTable | None, path: Path | None = None
-) -> None:
-    """Hand the `finished` runs to the error, and let it say how the failed one differs."""
-    if finished is None:
-        return
-    error.table, words = finished, [str(error)]
-    if error.model in finished.models:
-        own = finished.model_index == finished.models.index(error.model)
-        for name, value in (error.parameters or {}).items():
-            fine = finished.parameters.get(name, np.full(len(own), np.nan))[own]
-            if len(fine) > 1 and (value < fine.min() or value > fine.max()):
-                words.append(
-                    f"No run failed with {name} from {fine.min():.3g} to {fine.max():.3g}."
-                )
-    where = f"in {path}, and as" if path else "as"
-    words.append(f"The {len(finished):,} runs before it are kept {where} this error's `table`.")
-    if error.model:
-        words.append(
-            "If the model cannot run in a part of its prior, narrow the prior, or let a function "
-            "return an empty graph there, which counts as a run that is never accepted."
-        )
-    error.args = (" ".join(words),)

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike
 
+from eigentree.support import limits
 from eigentree.support.edges import EdgeList, FlatEdges
 from eigentree.support.errors import InputError
 from eigentree.support.types import Bools, Floats, Ints
@@ -95,6 +96,13 @@ def numbers(rows: pa.Table, column: str) -> Floats:
     """0 where the cell is empty or the column absent."""
     absent = column not in rows.column_names
     return np.zeros(rows.num_rows) if absent else np.asarray(rows[column].fill_null(0))
+
+
+def require_measurable(rows: pa.Table) -> None:
+    """Refuse rows with a graph that is too large to have its spectrum computed."""
+    nodes = np.asarray(rows["nodes"])
+    largest = f"nodes for a spectrum in model {rows['model'][nodes.argmax()].as_py()!r}"
+    limits.require_at_most(int(nodes.max()), limits.SPECTRUM_NODES, largest)
 
 
 def replaced(rows: pa.Table, column: str, values: Floats | Ints) -> pa.Table:

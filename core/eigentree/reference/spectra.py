@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from eigentree.reference.rows import flat_edges
+from eigentree.reference.rows import flat_edges, require_measurable
 from eigentree.reference.table import ReferenceTable, rows_of
 from eigentree.summaries.matrices import CELLS_AT_ONCE, Stack, portions
 from eigentree.summaries.packed import PackedSpectra
 from eigentree.summaries.settings import Loss, kind_of
 from eigentree.summaries.spectrum import check_weights
-from eigentree.support import limits
 from eigentree.support.progress import Progress, silent
 from eigentree.support.threads import in_threads
 from eigentree.support.types import Graph
@@ -17,15 +16,9 @@ _CELLS_IN_ALL_THREADS = 25_000_000
 """This bounds the memory, however many cores there are."""
 
 
-def require_measurable(table: ReferenceTable) -> None:
-    """Refuse a table with a graph that is too large to have its spectrum computed."""
-    largest = f"nodes for a spectrum in model {table.model(int(table.nodes.argmax()))!r}"
-    limits.require_at_most(int(table.nodes.max()), limits.SPECTRUM_NODES, largest)
-
-
 def table_spectra(table: ReferenceTable, loss: Loss, progress: Progress = silent) -> PackedSpectra:
     """Those that `loss` compares."""
-    require_measurable(table)
+    require_measurable(rows_of(table))
     nodes = table.nodes.astype(np.int64)
     kind = kind_of(loss)
     packed = PackedSpectra(np.where(nodes > 0, kind.length or nodes, 0))

@@ -4,24 +4,18 @@ A column's name carries the summary's name and version. So two definitions are n
 in a table that was joined, or rewritten without its metadata.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pyarrow as pa
 
-from eigentree.reference.rows import SUMMARIES_PREFIX, filled, flat_edges
-from eigentree.reference.spectra import require_measurable
-from eigentree.reference.table import ReferenceTable, rows_of
-from eigentree.summaries.groups import (
-    SUMMARIES,
-    blank,
-    summarise_counts,
-    summarise_graphs,
-)
+from eigentree.reference.rows import SUMMARIES_PREFIX, filled, flat_edges, require_measurable
+from eigentree.summaries.groups import SUMMARIES, blank, summarise_counts, summarise_graphs
 from eigentree.summaries.matrices import portions
+from eigentree.summaries.observation import Data
 from eigentree.support.errors import InputError
 from eigentree.support.progress import Progress
-from eigentree.support.types import Bools, Floats, Ints
+from eigentree.support.types import Bools, Floats
 
 _NEEDS = {"graph": "nodes", "counts": "run_counts", "map": "run_map", "dates": "run_dates"}
 
@@ -55,43 +49,41 @@ def column_name(name: str) -> str:
     return f"{SUMMARIES_PREFIX}{SUMMARIES[name].version}_{name}"
 
 
-def available(table: ReferenceTable) -> list[str]:
+def available(rows: pa.Table) -> list[str]:
     """The summaries that every usable run holds, or has the means to compute."""
-    usable = table.nodes > 0
+    usable = np.asarray(rows["nodes"]) > 0
     return [
         name
         for name, summary in SUMMARIES.items()
-        if _within_reach(table, name)[usable].all() and (usable.any() or summary.group == "graph")
+        if _within_reach(rows, name)[usable].all() and (usable.any() or summary.group == "graph")
     ]
 
 
-def gather(table: ReferenceTable, names: list[str], progress: Progress) -> dict[str, Floats]:
+def gather(
+    rows: pa.Table, names: list[str], observation: Callable[[int], Data], progress: Progress
+) -> dict[str, Floats]:
     """A matrix for each of `names`. Only the values that the table lacks are computed."""
-    rows = rows_of(table)
+    nodes = np.asarray(rows["nodes"])
     found = {name: _stored(rows, name) for name in names}
-    lacking = {name: (table.nodes > 0) & ~_holds(rows, name) for name in names}
+    lacking = {name: (nodes > 0) & ~_holds(rows, name) for name in names}
     todo = np.flatnonzero(np.any([*lacking.values()], axis=0))
     if todo.size:
-        require_measurable(table)
-    for portion in portions(table.nodes[todo]):
+        require_measurable(rows)
+    for portion in portions(nodes[todo]):
         progress(portion.start, len(todo))
         some = todo[portion]
         wanted = [name for name in names if lacking[name][some].any()]
-        for name, lines in _of_graphs(table, some, wanted).items():
+        stretch = rows.select(["source", "target", "weight"])[some[0] : some[-1] + 1]
+        edges = flat_edges(stretch.take(some - some[0]))
+        for name, lines in summarise_graphs(nodes[some], edges, wanted).items():
             found[name][some[lacking[name][some]]] = lines[lacking[name][some]]
         if wanted := [name for name in wanted if SUMMARIES[name].group != "graph"]:
             for done, row in enumerate(some.tolist(), portion.start):
                 progress(done, len(todo))
                 if missing := [name for name in wanted if lacking[name][row]]:
-                    for name, line in summarise_counts(table.observation(row), missing).items():
+                    for name, line in summarise_counts(observation(row), missing).items():
                         found[name][row] = line
     return {name: matrix.astype(float) for name, matrix in found.items()}
-
-
-def _of_graphs(table: ReferenceTable, rows: Ints, names: list[str]) -> dict[str, Floats]:
-    stretch = rows_of(table).select(["source", "target", "weight"])[rows[0] : rows[-1] + 1]
-    edges = flat_edges(stretch.take(rows - rows[0]))
-    return summarise_graphs(table.nodes[rows], edges, names)
 
 
 def _places(name: str) -> Iterator[tuple[str, int, int]]:
@@ -107,10 +99,9 @@ def _holds(rows: pa.Table, name: str) -> Bools:
     return held
 
 
-def _within_reach(table: ReferenceTable, name: str) -> Bools:
-    rows = rows_of(table)
+def _within_reach(rows: pa.Table, name: str) -> Bools:
     computable = filled(rows, _NEEDS[group := SUMMARIES[name].group])
-    return _holds(rows, name) | (computable if group == "graph" else computable & table.with_counts)
+    return _holds(rows, name) | computable & (group == "graph" or filled(rows, "run_counts"))
 
 
 def _stored(rows: pa.Table, name: str) -> Floats:

@@ -22,6 +22,7 @@ from eigentree.reference.rows import (
     numbers,
     replaced,
 )
+from eigentree.reference.stored_summaries import available, gather
 from eigentree.summaries.groups import SUMMARIES
 from eigentree.summaries.observation import Data
 from eigentree.support import limits
@@ -191,12 +192,11 @@ class ReferenceTable:
 
         Each is a read-only matrix with a line per run, which is NaN for a run that is not usable.
         """
-        from eigentree.reference.stored_summaries import available, gather
-
-        keys = {name: (name, SUMMARIES[name].version) for name in available(self)}
+        keys = {name: (name, SUMMARIES[name].version) for name in available(self._rows)}
         if new := [name for name, key in keys.items() if key not in self._summaries]:
-            found = {keys[name]: matrix for name, matrix in gather(self, new, progress).items()}
-            self._summaries = self._summaries | found  # Not in place, for other threads read it.
+            found = gather(self._rows, new, self.observation, progress)
+            # Not in place, for other threads read it.
+            self._summaries = self._summaries | {keys[name]: found[name] for name in new}
         for matrix in self._summaries.values():
             matrix.flags.writeable = False
         return {name: self._summaries[key] for name, key in keys.items()}

@@ -54,7 +54,7 @@ def read_graph(source: PathOrUpload) -> Graph:
 
 
 def graph_of(upload: Upload, repairs: Repairs) -> Graph:
-    sheet = tables_in(upload, None)[0] if is_workbook(upload) else None
+    sheet = next(tables_in(upload, None)) if is_workbook(upload) else None
     with repairs.reading(upload.name):
         if sheet and sheet.others:
             repairs.note("Only the first of several sheets was read", excerpt(sheet.name))

@@ -73,14 +73,15 @@ def refuse_other_programs(upload: Upload) -> None:
             raise InputError(f"This is {kind}. Open it in a spreadsheet, and save it as .xlsx.")
 
 
-def tables_in(upload: Upload, sheet: str | None) -> list[Candidate]:
+def tables_in(upload: Upload, sheet: str | None) -> Iterator[Candidate]:
     """The sheet of that name, or else each that holds a table. There is at least one."""
     if not is_workbook(upload):
         with prefix_errors(upload.name):
             refuse_other_programs(upload)
             if sheet is not None:
                 raise InputError(f"This is not a workbook, so it has no sheet {sheet!r}.")
-        return [Candidate(None, [], partial(_delimited, upload.content))]
+        yield Candidate(None, [], partial(_delimited, upload.content))
+        return
     sheets = _sheets(upload)
     with prefix_errors(upload.name), _calamine():
         if sheet is not None and sheet not in sheets:
@@ -90,8 +91,9 @@ def tables_in(upload: Upload, sheet: str | None) -> list[Candidate]:
         filled = [name for name in names if sheets[name].width() > 1]
         if not filled:
             raise InputError(f"No table of two or more columns in {listed(map(excerpt, names))}.")
-    others = {name: [other for other in filled if other != name] for name in filled}
-    return [Candidate(name, others[name], partial(_table, sheets[name])) for name in filled]
+    for name in filled:
+        others = [other for other in filled if other != name]
+        yield Candidate(name, others, partial(_table, sheets[name]))
 
 
 def _delimited(content: bytes, repairs: Repairs) -> Table:

@@ -3,11 +3,13 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
-from eigentree.reference.faults import explain_failure, unusable_note
+from eigentree.reference.faults import unusable_note
 from eigentree.reference.rows import joined, split_rounds
 from eigentree.reference.runner.carrying_on import checksum, why_not_carry_on
 from eigentree.reference.runner.cluster import dask_workers
@@ -118,6 +120,31 @@ def report_doubts(table: ReferenceTable) -> None:
             f"The runs were made with different libraries ({'; then '.join(libraries)}). All are "
             "valid, and each records its own, but the seed alone will not give this table again."
         )
+
+
+def explain_failure(
+    error: SimulationError, finished: ReferenceTable | None, path: Path | None = None
+) -> None:
+    """Hand the `finished` runs to the error, and let it say how the failed one differs."""
+    if finished is None:
+        return
+    error.table, words = finished, [str(error)]
+    if error.model in finished.models:
+        own = finished.model_index == finished.models.index(error.model)
+        for name, value in (error.parameters or {}).items():
+            fine = finished.parameters.get(name, np.full(len(own), np.nan))[own]
+            if len(fine) > 1 and (value < fine.min() or value > fine.max()):
+                words.append(
+                    f"No run failed with {name} from {fine.min():.3g} to {fine.max():.3g}."
+                )
+    where = f"in {path}, and as" if path else "as"
+    words.append(f"The {len(finished):,} runs before it are kept {where} this error's `table`.")
+    if error.model:
+        words.append(
+            "If the model cannot run in a part of its prior, narrow the prior, or let a function "
+            "return an empty graph there, which counts as a run that is never accepted."
+        )
+    error.args = (" ".join(words),)
 
 
 def _table(plan: Runnable, rows: pa.Table, start: ReferenceTable | None = None) -> ReferenceTable:

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from eigentree.reference.faults import explain_failure, unusable_note
+from eigentree.reference.faults import unusable_note
 from eigentree.reference.parquet import SavedRows, write_table
 from eigentree.reference.rows import joined, replaced
 from eigentree.reference.runner.carrying_on import checksum
+from eigentree.reference.runner.filling import explain_failure
 from eigentree.reference.runner.journal import Journal
 from eigentree.reference.runner.protocol import Runnable, SimulationError
 from eigentree.reference.runner.workers import Workers, stretches

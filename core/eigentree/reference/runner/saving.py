@@ -7,12 +7,11 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from eigentree.reference.faults import explain_failure
 from eigentree.reference.metadata import shareable
 from eigentree.reference.parquet import TABLE_ENDINGS, SavedRows, read_table, write_rows
 from eigentree.reference.rows import joined, split_rounds
 from eigentree.reference.runner.carrying_on import edits, other_origin
-from eigentree.reference.runner.filling import recorded, report_doubts, workers_for
+from eigentree.reference.runner.filling import explain_failure, recorded, report_doubts, workers_for
 from eigentree.reference.runner.journal import Journal, locked
 from eigentree.reference.runner.protocol import Runnable, SimulationError
 from eigentree.reference.runner.workers import stretches
