@@ -25,3 +25,7 @@ def test_each_zip_and_each_folder_is_a_model():
     others = [Upload("1.csv", EDGES), Upload("t.parquet", table_bytes(fill_table(Toy(1))))]
     table = read_uploads("mine", [linear, zipped("lineage.zip", "1.csv"), *others])
     assert table.runs == {"a": 1, "b": 1, "linear": 2, "lineage": 1, "mine": 1}
+
+
+def test_a_table_opens_under_either_ending():
+    assert read_uploads("mine", [Upload("T.PQ", table_bytes(fill_table(Toy(1))))]).runs["a"] == 1

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from eigentree.files import read_models
-from eigentree.reference.parquet import read_table
+from eigentree.reference.parquet import TABLE_ENDINGS, read_table
 from eigentree.reference.table import ReferenceTable
 from eigentree.support.errors import warn
 from eigentree.support.uploads import Upload
@@ -14,7 +14,7 @@ def read_uploads(model: str, uploads: Sequence[Upload]) -> ReferenceTable:
 
     `model` names the loose files, or the only model. Parquet tables bring their own names.
     """
-    saved = [upload for upload in uploads if upload.name.lower().endswith(".parquet")]
+    saved = [upload for upload in uploads if upload.name.lower().endswith(TABLE_ENDINGS)]
     tables = [read_table(upload) for upload in saved]
     if graphs := [upload for upload in uploads if upload not in saved]:
         models = read_models(graphs, loose=model)
