@@ -26,9 +26,10 @@ def table_spectra(table: ReferenceTable, loss: Loss, progress: Progress = silent
     def fill(portion: slice) -> None:
         rows = np.arange(portion.start, portion.stop)
         edges = flat_edges(rows_of(table)[portion])
-        if not loss.weighted:
+        if loss.weighted:
+            check_weights(edges, loss, lambda row: _with_model(table, portion.start + row))
+        else:
             edges = edges._replace(weight=np.ones(len(edges.row)))
-        check_weights(edges, loss, lambda row: _with_model(table, portion.start + row))
         for size in np.setdiff1d(nodes[rows], [0]):
             alike = nodes[rows] == size
             packed.fill(rows[alike], kind.compute(Stack.among(edges, alike, size)))

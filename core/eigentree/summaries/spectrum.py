@@ -19,7 +19,8 @@ class WeightError(InputError):
 def spectrum_of(graph: Graph, loss: Loss) -> Floats:
     """The values that `loss` compares."""
     edges = measurable(graph)
-    check_weights(FlatEdges.of([edges]), loss, lambda _: graph)
+    if loss.weighted:
+        check_weights(FlatEdges.of([edges]), loss, lambda _: graph)
     spectrum: Floats = kind_of(loss).compute(Stack.of(edges, loss.weighted))[0]
     return spectrum
 
@@ -40,8 +41,6 @@ def usable_weights(weights: Floats) -> Bools:
 
 def check_weights(edges: FlatEdges, loss: Loss, graph_at: Callable[[int], Graph]) -> None:
     """Refuse weights that `loss` cannot use. `graph_at` gives the graph of a row, for its names."""
-    if not loss.weighted:
-        return
 
     def name_edge(edge: int) -> str:
         nodes = list(graph := graph_at(int(edges.row[edge])))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from math import isnan
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -53,7 +54,7 @@ class EdgeList(NamedTuple):
         names = labels if len(set(labels)) == len(labels) == self.nodes else range(self.nodes)
         graph: Graph = nx.empty_graph(names)
         for u, v, weight in zip(*(column.tolist() for column in self[1:]), strict=True):
-            graph.add_edge(names[u], names[v], **({} if np.isnan(weight) else {"weight": weight}))
+            graph.add_edge(names[u], names[v], **({} if isnan(weight) else {"weight": weight}))
         return graph
 
 
