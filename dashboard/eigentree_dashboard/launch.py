@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from eigentree.cli import ModelOptions, NullFlag, progress_bar, running, with_groups
-from eigentree.support import InputError
+from eigentree.support import InputError, collect_warnings, warn
 
 command = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -24,34 +24,31 @@ def serve(
     """Serve the dashboard on 127.0.0.1. What is not given comes from the shipped example."""
     import panel as pn
 
-    from eigentree.files import read_graph
     from eigentree_dashboard.page import make_page
+    from eigentree_dashboard.state.address import fingerprint
+    from eigentree_dashboard.state.dataset import Dataset
     from eigentree_dashboard.state.examples import example
-    from eigentree_dashboard.state.question import observation
-    from eigentree_dashboard.state.settings import fingerprint
+    from eigentree_dashboard.state.question import Pool
 
-    with running() as output:
+    with running():
         question = example()
         if observed:
             # The shipped simulations say nothing about another graph, but the null models do.
-            graph = read_graph(observed)
-            fields = observation(graph, repairs=tuple(output.warnings))
-            question = replace(question, **fields, chosen=(), nulls=True)
+            question = replace(question, dataset=Dataset.of_graph(observed), chosen=(), nulls=True)
         if models.given:
-            pool = models.read()
-            by_model = dict.fromkeys(pool.models, output.warnings[len(question.repairs) :])
-            question = replace(
-                question, pool=pool, chosen=pool.models, nulls=False, model_repairs=by_model
-            )
+            with collect_warnings(warn) as repairs:
+                table = models.read()
+            pool = Pool(table, dict.fromkeys(table.models, repairs))
+            question = replace(question, pool=pool, chosen=table.models, nulls=False)
         if observed or models.given or null:
             question = replace(question, nulls=question.nulls or null, start=fingerprint(question))
         with progress_bar("Computing spectra") as progress:
-            scores = question.score(progress=progress)
+            question.work_out(progress)
     with running():
         try:
             server = pn.serve(
                 # `panel serve` gives the page the second route, and links must work on both.
-                dict.fromkeys(("/", "/app"), lambda: make_page(question, scores.table)),
+                dict.fromkeys(("/", "/app"), lambda: make_page(question)),
                 address="127.0.0.1",
                 port=port,
                 websocket_origin=[f"127.0.0.1:{port}", f"localhost:{port}"],

@@ -6,13 +6,13 @@ import panel as pn
 import panel_material_ui as pmui
 from panel_material_ui.template.base import Page
 
-from eigentree.reference import ReferenceTable
 from eigentree.support import asset
 from eigentree_dashboard import internals
 from eigentree_dashboard.components.banners import headline, notices, tray
+from eigentree_dashboard.components.inputs import Inputs
 from eigentree_dashboard.components.sliders import Sliders
-from eigentree_dashboard.components.sources import Sources
 from eigentree_dashboard.components.theme import THEME
+from eigentree_dashboard.components.widgets import column
 from eigentree_dashboard.components.window import Window
 from eigentree_dashboard.state.examples import example
 from eigentree_dashboard.state.question import Question
@@ -32,13 +32,15 @@ _TABS = {
 }
 
 
-def make_page(question: Question | None = None, table: ReferenceTable | None = None) -> Page:
+def make_page(question: Question | None = None) -> Page:
     """A new page with its own state, opening on `question` or else on the shipped example."""
     pn.extension()
     query = urlencode(pn.state.session_args, doseq=True)
-    workspace = Workspace(question or example(), table, query=query, views=list(VIEWS))
-    if workspace.question is workspace.opening and (notes := workspace.question.reading_notes):
-        workspace.notify("warning", notes)
+    workspace = Workspace(question or example(), query=query, views=list(VIEWS))
+    if workspace.question is workspace.address.opening and (
+        notes := workspace.question.reading_notes
+    ):
+        workspace.notices.show("warning", notes)
     page = _page(workspace)
     internals.unlink_busy_flag(page)
     page.param.watch(lambda event: setattr(workspace, "dark", event.new), "dark_theme")
@@ -54,7 +56,7 @@ def make_page(question: Question | None = None, table: ReferenceTable | None = N
 def _page(workspace: Workspace) -> Page:
     names = list(VIEWS)
     tabs = pmui.TabMenu(items=names, active=names.index(workspace.view), sx=_TABS, margin=0)
-    places = {name: pn.Column(sizing_mode="stretch_width", margin=(0, 8, 16, 8)) for name in VIEWS}
+    places = {name: column(margin=(0, 8, 16, 8)) for name in VIEWS}
     above = (
         Window(workspace),
         notices(workspace),
@@ -71,9 +73,9 @@ def _page(workspace: Workspace) -> Page:
         sx=_HEADER,
         busy_indicator=None,
         header=[tabs],
-        sidebar=[Sliders(workspace), Sources(workspace)],
+        sidebar=[Sliders(workspace), Inputs(workspace)],
         sidebar_width=290,
-        main=[pn.Column(*above, *places.values(), sizing_mode="stretch_width")],
+        main=[column(*above, *places.values())],
     )
     with_sidebar = True
 

@@ -4,9 +4,9 @@ import pytest
 from eigentree import ReferenceTable
 from eigentree.files import graph_bytes
 from eigentree.support import Upload
-from eigentree_dashboard.state.question import Question
 from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views import VIEWS
+from questions import question_of
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +18,7 @@ def small_question():
         "random": [nx.random_labeled_tree(8, seed=seed) for seed in range(20)],
     }
     table = ReferenceTable.from_graphs(models)
-    return Question(nx.Graph(nx.path_graph(8), name="path"), table, table.models)
+    return question_of(nx.Graph(nx.path_graph(8), name="path"), table)
 
 
 @pytest.fixture

@@ -6,9 +6,8 @@ import zipfile
 import pytest
 
 from eigentree import Acceptance, Loss, validate
-from eigentree_dashboard.components.result_downloads import result_downloads
-from eigentree_dashboard.state.question import Question
 from eigentree_dashboard.views.checks import ChecksView
+from questions import question_of
 from reports import skip_drawing
 from trees import stringy, table_of, uniform
 
@@ -18,7 +17,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def workspace(open_tab):
     table = table_of(a=(uniform, 30), b=(stringy, 30))
-    return open_tab(question=Question(table.graph(40), table, table.models))
+    return open_tab(question=question_of(table.graph(40), table))
 
 
 def test_a_second_download_leaves_the_report_alone_and_the_zip_has_the_checks(
@@ -27,8 +26,8 @@ def test_a_second_download_leaves_the_report_alone_and_the_zip_has_the_checks(
     skip_drawing(monkeypatch)
     files = {}
     downloads = workspace.downloads
-    downloads.param.watch(lambda _: files.update([downloads.delivered]), "arrived")
-    for button in result_downloads(workspace):
+    downloads.param.watch(lambda e: e.new and files.update([e.new]), "delivered")
+    for button in ChecksView(workspace).buttons:
         button.clicks += 1
     workspace.change(acceptance=Acceptance(quantile=0.5))
     workspace.jobs.settle()
@@ -48,11 +47,12 @@ def test_the_checks_follow_the_loss_and_rerun_only_what_a_setting_affects(worksp
     workspace.set_loss(learned=True)
     workspace.jobs.settle()
     assert panels["summaries"].layout.visible
+    assert list(panels["fit"].outcome.folded) == ["fit-graph"]
 
-    fit, acceptance = panels["fit"].section, Acceptance(quantile=0.3)
+    fit, acceptance = panels["fit"].outcome.found, Acceptance(quantile=0.3)
     workspace.change(acceptance=acceptance)
     workspace.jobs.settle()
-    assert panels["fit"].section is fit
-    expected = validate(workspace.scores.table, Loss(learned=True), acceptance)
-    assert panels["validation"].section.confusion == expected.confusion
+    assert panels["fit"].outcome.found is fit
+    expected = validate(workspace.choice.table, Loss(learned=True), acceptance)
+    assert panels["validation"].outcome.found.confusion == expected.confusion
     assert not workspace.notices.messages

@@ -12,8 +12,11 @@ from eigentree import ReferenceTable, read_study, read_table, simulate
 from eigentree.files import Selection, graph_bytes, reading_of
 from eigentree.models import Plan
 from eigentree.reference.table import rows_of
-from eigentree.support import Upload
-from eigentree_dashboard.state.examples import example
+from eigentree.support import Upload, silent
+from eigentree_dashboard.components.estimates import EstimatesPanel
+from eigentree_dashboard.state import exports, loading
+from eigentree_dashboard.state.examples import TO_TRY, example
+from eigentree_dashboard.state.question import Pool
 from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views.data import pictures
 from eigentree_dashboard.views.data.design import Design, Range
@@ -51,7 +54,7 @@ class Tab(DataState):
         return self
 
     def bring(self, text=COUNTS, name="mine.csv"):
-        return self.do(self.source.upload, file(name, text))
+        return self.do(self.reader.upload, file(name, text))
 
     def quick(self, runs):
         self.planner.upload(file("quick.toml", QUICK))
@@ -63,17 +66,24 @@ class Tab(DataState):
     def click(self, tool, *cells):
         marking = Marking(tool)
         for cell in cells:
-            marking, selection = marking.click(self.source.sheet.grid, *cell)
-        return self.do(self.source.select, selection)
+            marking, selection = marking.click(self.reader.sheet.grid, *cell)
+        return self.do(self.reader.select, selection)
 
     def cancel_once_runs_arrive(self):
         self.simulation.start(analyse=False)
         self.workspace.jobs.settle(lambda: "calm" in self.pool.models)
         return self.do(self.simulation.cancel)
 
+    def made(self, export):
+        return export(self.workspace)(silent)
+
+    @property
+    def estimates(self):
+        return EstimatesPanel(self.workspace).prepare()(silent).found
+
     @property
     def pool(self):
-        return self.workspace.question.pool
+        return self.workspace.question.pool.table
 
     @property
     def notices(self):
@@ -83,9 +93,9 @@ class Tab(DataState):
 @pytest.fixture
 def open_tab(monkeypatch):
     """The shipped question with few runs and few resamples, so that each step is quick."""
-    tabs, graph = [], example().observed
-    few = ReferenceTable.from_graphs({"paths": [nx.path_graph(len(graph))] * 3})
-    question = replace(example(), pool=few, chosen=few.models, shipped=(few, graph))
+    tabs, dataset = [], example().dataset
+    few = ReferenceTable.from_graphs({"paths": [nx.path_graph(len(dataset.graph))] * 3})
+    question = replace(example(), pool=Pool(few, example_for=dataset), chosen=few.models)
     monkeypatch.setattr(pictures, "order", partial(pictures.order, resamples=2))
 
     def open_(query="view=data"):
@@ -111,36 +121,36 @@ def made(monkeypatch):
 
 
 def test_the_table_to_try_is_observed_only_on_request(tab):
-    assert tab.source.recipe.is_to_try and not tab.source.is_observed and not tab.matched
+    assert tab.reader.file.upload.name == TO_TRY and not tab.reader.is_observed and not tab.matched
     tab.do(tab.planner.change, runs="0").simulate()
-    assert "at least 1" in tab.notices and not tab.source.is_observed
+    assert "at least 1" in tab.notices and not tab.reader.is_observed
     tab.do(tab.planner.change, runs="5")
     assert not tab.notices
-    assert tab.do(tab.source.observe).source.is_observed and not tab.matched
+    assert tab.do(tab.reader.observe).reader.is_observed and not tab.matched
 
 
 def test_a_table_that_cannot_be_read_shows_its_cells_and_changes_nothing(tab):
-    observed = tab.bring().workspace.question.observed
+    observed = tab.bring().workspace.question.dataset.graph
     tab.bring(COUNTS.replace("B,", "A,"), "twice.csv")
-    assert "--repeats" in tab.source.sheet.problem and len(tab.source.sheet.grid.cells) == 6
-    assert tab.workspace.question.observed is observed and tab.pictures.ordered is None
+    assert "--repeats" in tab.reader.sheet.problem and len(tab.reader.sheet.grid.cells) == 6
+    assert tab.workspace.question.dataset.graph is observed and tab.pictures.ordered is None
     assert "no counts" in tab.simulate().notices
-    tab.do(tab.source.select, Selection(repeats="add"))
-    assert tab.workspace.question.counts.loc["A", "plain"] == 150 and not tab.notices
-    assert tab.do(tab.source.go_back).source.recipe.upload.name == "mine.csv"
+    tab.do(tab.reader.select, Selection(repeats="add"))
+    assert tab.workspace.question.dataset.counts.loc["A", "plain"] == 150 and not tab.notices
+    assert tab.do(tab.reader.show, tab.reader.earlier).reader.file.upload.name == "mine.csv"
 
 
 def test_a_refused_file_or_setting_leaves_the_table_and_its_error_ends(tab):
-    sheet = tab.bring().source.sheet
+    sheet = tab.bring().reader.sheet
     for action, fault in (
-        (lambda: tab.source.upload(file("empty.csv", "")), "empty.csv"),
-        (lambda: tab.source.place(file("places.csv", PLACES[:-11])), "no position for: E"),
-        (lambda: tab.source.seriate_by(method="frequency", confidence=95), "below 1"),
+        (lambda: tab.reader.upload(file("empty.csv", "")), "empty.csv"),
+        (lambda: tab.reader.place(file("places.csv", PLACES[:-11])), "no position for: E"),
+        (lambda: tab.reader.seriate_by(method="frequency", confidence=95), "below 1"),
     ):
         assert fault in tab.do(action).notices and len(tab.workspace.notices.shown) == 1
-        assert tab.source.sheet is sheet and tab.source.recipe == sheet.recipe
-    tab.do(tab.source.place, file("places.csv", PLACES))
-    assert not tab.notices and tab.source.dataset.spatial.p_value < 0.05
+        assert tab.reader.sheet is sheet and tab.reader.file == sheet.file
+    tab.do(tab.reader.place, file("places.csv", PLACES))
+    assert not tab.notices and tab.reader.dataset.spatial.p_value < 0.05
 
 
 @pytest.mark.slow
@@ -149,36 +159,41 @@ def test_clicks_say_what_the_table_is(tab):
     tab.click("header", (1, 0)).click("names", (3, 1)).click("types", (0, 6), (2, 4))
     tab.click("xy", (None, 2), (None, 3)).click("row", (3, None)).click("column", (None, 6))
     question = tab.workspace.question
-    assert question.counts.to_dict("list") == {"plain": [90, 30, 10], "incised": [10, 40, 20]}
-    assert question.coordinates.x.to_dict() == {"A": 0, "C": 2000, "D": 3000}
-    assert {"B", "painted", "no"} <= {part.name for part in reading_of(question.counts).left_out}
+    assert question.dataset.counts.to_dict("list") == {
+        "plain": [90, 30, 10],
+        "incised": [10, 40, 20],
+    }
+    assert question.dataset.data.coordinates.x.to_dict() == {"A": 0, "C": 2000, "D": 3000}
+    assert {"B", "painted", "no"} <= {
+        part.name for part in reading_of(question.dataset.counts).left_out
+    }
     tab.click("row", (3, 0)).click("column", (0, 6))
-    assert tab.workspace.question.counts.shape == (4, 3)
+    assert tab.workspace.question.dataset.counts.shape == (4, 3)
 
 
 def test_three_clicks_read_a_long_table(tab):
     wide = pd.read_csv(io.StringIO(COUNTS))
     long = wide.melt("site", var_name="p", value_name="q")[["q", "p", "site"]]
     tab.bring(long.to_csv(index=False)).click("long", (1, 2), (1, 1), (1, 0))
-    assert tab.source.dataset.counts.to_dict() == wide.set_index("site").to_dict()
+    assert tab.reader.dataset.counts.to_dict() == wide.set_index("site").to_dict()
 
 
 @pytest.mark.parametrize("typed", [{}, {"confidence": 0}])
 def test_a_confidence_of_0_does_not_carry_over(tab, typed):
-    tab.bring(SHARES).do(tab.source.seriate_by, method="frequency", **typed)
-    assert tab.workspace.question.seriation["confidence"] == 0
-    assert tab.bring().workspace.question.seriation["confidence"] == 0.95
+    tab.bring(SHARES).do(tab.reader.seriate_by, method="frequency", **typed)
+    assert tab.workspace.question.dataset.data.seriation["confidence"] == 0
+    assert tab.bring().workspace.question.dataset.data.seriation["confidence"] == 0.95
 
 
 def test_a_method_chosen_while_counts_are_read_is_for_them(tab):
-    tab.source.upload(file("mine.csv", COUNTS))
-    tab.do(tab.source.seriate_by, method="occurrence")
-    assert tab.workspace.question.observed.name == "mine.csv, occurrence"
+    tab.reader.upload(file("mine.csv", COUNTS))
+    tab.do(tab.reader.seriate_by, method="occurrence")
+    assert tab.workspace.question.dataset.graph.name == "mine.csv, occurrence"
 
 
 def test_the_earliest_turns_the_order_and_belongs_to_one_table(tab):
     assert not tab.bring().pictures.ordered.order.oriented
-    tab.do(tab.pictures.start_from, "E").do(tab.source.seriate_by, method="frequency")
+    tab.do(tab.pictures.want, earliest="E").do(tab.reader.seriate_by, method="frequency")
     assert tab.pictures.ordered.order.order == tuple("EDCBA")
     assert list(tab.pictures.figure("ford").y.ticks.values()) == list("EDCBA")
     assert not tab.bring(OTHER, "other.csv").pictures.ordered.order.oriented
@@ -187,21 +202,21 @@ def test_the_earliest_turns_the_order_and_belongs_to_one_table(tab):
 @pytest.mark.slow
 def test_a_reload_shows_the_same(tab, open_tab):
     tab.bring(PUBLISHED).click("types", (0, 4), (0, 6))
-    tab.do(tab.source.seriate_by, method="frequency")
-    tab.do(tab.source.place, file("places.csv", PLACES)).do(tab.pictures.start_from, "D")
-    tab.do(tab.pictures.show, "map").do(tab.pictures.mark, "C", "B").quick(7)
+    tab.do(tab.reader.seriate_by, method="frequency")
+    tab.do(tab.reader.place, file("places.csv", PLACES)).do(tab.pictures.want, earliest="D")
+    tab.do(tab.pictures.want, show="map").do(tab.pictures.mark, "C", "B").quick(7)
     tab.do(tab.planner.use, tab.planner.design.with_prior("migration", Range("0.01", "0.3", True)))
     again = open_tab(tab.workspace.link.query)
-    assert again.source.recipe == tab.source.recipe and again.source.is_observed
+    assert again.reader.file == tab.reader.file and again.reader.is_observed
     assert again.planner.design == tab.planner.design
     assert (again.pictures.tab, again.pictures.path) == ("map", ("C", "B"))
     assert again.pictures.ordered.order.order[0] == "D" and not again.notices
 
 
 def test_back_returns_to_the_table_before(tab):
-    before = tab.bring().do(tab.pictures.start_from, "E").workspace.link.query
+    before = tab.bring().do(tab.pictures.want, earliest="E").workspace.link.query
     tab.bring(OTHER.replace("E,", "F,"), "other.csv").do(tab.workspace.link.open, before)
-    assert tab.source.recipe.upload.name == "mine.csv" and tab.source.is_observed
+    assert tab.reader.file.upload.name == "mine.csv" and tab.reader.is_observed
     assert tab.pictures.ordered.order.order[0] == "E" and not tab.notices
     assert tab.workspace.link.query == before
 
@@ -209,17 +224,17 @@ def test_back_returns_to_the_table_before(tab):
 def test_a_link_says_what_it_cannot_show_and_keeps_the_rest(open_tab):
     tab = open_tab("data.counts=mine.csv~00&data.method=frequency&study.runs=9&study.kind=odd")
     assert "mine.csv" in tab.notices and "study.kind" in tab.notices
-    assert tab.source.recipe.method == "continuity" and tab.planner.design.runs == "9"
+    assert tab.reader.file.method == "continuity" and tab.planner.design.runs == "9"
     tab = open_tab("data.select={&data.method=Frequency&seriation.earliest=Nowhere")
     assert "data.select" in tab.notices and "Nowhere" in tab.notices
-    assert tab.source.dataset.options["method"] == "frequency"
+    assert tab.reader.dataset.data.seriation["method"] == "frequency"
 
 
 @pytest.mark.slow
 def test_simulate_carries_on_after_a_finish_and_a_second_click(tab, made):
     tab.bring().quick(4).simulation.start(analyse=False)
-    assert "Finished, with 4 runs" in tab.simulate().simulation.ending and tab.matched
-    assert "Ask for more" in tab.simulate().simulation.ending
+    assert "Finished, with 4 runs" in tab.simulate().simulation.status and tab.matched
+    assert "Ask for more" in tab.simulate().simulation.status
     tab.quick(9).simulate()
     assert sorted(made) == [(model, run) for model in ("calm", "restless") for run in range(9)]
     assert len(tab.quick(2).simulate().pool) == 18
@@ -228,20 +243,22 @@ def test_simulate_carries_on_after_a_finish_and_a_second_click(tab, made):
 @pytest.mark.slow
 def test_simulate_carries_on_after_cancel_and_its_files_remake_the_runs(tab, made):
     so_far = tab.bring().quick(100_000).cancel_once_runs_arrive().pool.runs["calm"]
-    assert f"Stopped, with {so_far:,} run" in tab.simulation.ending
+    assert f"Stopped, with {so_far:,} run" in tab.simulation.status
     tab.quick(so_far + 200).simulate()
     assert made.count(("calm", 0)) == 1 and tab.pool.runs["calm"] >= so_far + 200
-    study = read_study(Upload("study.toml", tab.simulation.study_file()))
-    saved = read_table(Upload("table.parquet", tab.simulation.table_file()))
+    study = read_study(Upload("study.toml", tab.simulation.study_file()(silent)))
+    saved = read_table(Upload("table.parquet", tab.made(exports.table_file)))
     assert rows_of(saved)["weight"][:6].equals(rows_of(simulate(study, 3))["weight"])
 
 
 @pytest.mark.slow
 def test_old_runs_answer_for_no_other_counts_or_method_and_are_not_lost(tab, made):
-    tab.bring().quick(4).simulate().do(tab.source.seriate_by, method="frequency")
-    assert not tab.matched and not tab.simulation.ending
-    assert tab.do(tab.source.seriate_by, method="continuity").matched
-    assert not tab.bring(OTHER).matched and tab.planner.objections(tab.workspace.question)
+    tab.bring().quick(4).simulate().do(tab.reader.seriate_by, method="frequency")
+    assert not tab.matched and not tab.simulation.status
+    assert tab.do(tab.reader.seriate_by, method="continuity").matched
+    assert not tab.bring(OTHER).matched and tab.workspace.question.pool.objections(
+        tab.reader.dataset
+    )
     assert tab.simulate().matched and len(made) == 16
     assert tab.bring().simulate().matched and len(made) == 16
 
@@ -249,17 +266,17 @@ def test_old_runs_answer_for_no_other_counts_or_method_and_are_not_lost(tab, mad
 @pytest.mark.slow
 def test_a_map_leaves_the_runs_going_and_other_counts_stop_them(tab):
     tab.bring().quick(100_000).simulation.start(analyse=False)
-    tab.source.place(file("places.csv", PLACES))
-    tab.workspace.jobs.settle(lambda: tab.workspace.question.coordinates is not None)
-    assert tab.simulation.stage
-    assert "Stopped, because" in tab.bring(OTHER).simulation.ending and not tab.matched
+    tab.reader.place(file("places.csv", PLACES))
+    tab.workspace.jobs.settle(lambda: tab.workspace.question.dataset.data.coordinates is not None)
+    assert tab.simulation.activity
+    assert "Stopped, because" in tab.bring(OTHER).simulation.status and not tab.matched
 
 
 @pytest.mark.slow
 def test_a_table_uploaded_for_the_same_counts_shows_its_runs_and_grows(tab, made):
-    counts = tab.bring().source.dataset.counts
+    counts = tab.bring().reader.dataset.counts
     table = simulate(read_study(file("s.toml", QUICK)), 3, like=counts, seed=5)
-    assert tab.do(tab.workspace.use_table, table).matched
+    assert tab.do(tab.workspace.use, Pool(table)).matched
     assert (tab.planner.design.kind, tab.planner.design.seed) == ("loaded", "5")
     tab.do(tab.planner.change, runs="5").simulate()
     assert len(tab.pool) == len(made) == 10
@@ -269,30 +286,29 @@ def test_a_table_uploaded_for_the_same_counts_shows_its_runs_and_grows(tab, made
 def test_the_form_has_distance_and_log_priors(tab):
     tab.bring().do(tab.planner.change, kind="hand", models=frozenset({"even", "distance"}))
     assert "needs coordinates" in tab.simulate().notices
-    dataset = tab.do(tab.source.place, file("places.csv", PLACES)).source.dataset
+    dataset = tab.do(tab.reader.place, file("places.csv", PLACES)).reader.dataset
     design = tab.planner.design.with_prior("migration", Range("0.001", "0.3", log=True))
     written = """
         migration = { log = [0.001, 0.3] }
         models.even = { network = "even" }
         models.distance = { network = "distance", decay = { log = [3, 30] } }
     """
-    expected = read_study(file("s.toml", written)).like(dataset.counts, dataset.coordinates)
-    assert design.plan(dataset, tab.pool).study == expected
+    expected = read_study(file("s.toml", written)).like(dataset.counts, dataset.data.coordinates)
+    assert design.plan(dataset.data, tab.pool).study == expected
 
 
 @pytest.mark.slow
 def test_analyse_ends_in_a_verdict_estimates_and_a_report(tab):
-    tab.do(tab.source.observe).quick(80).simulate(analyse=True)
+    tab.do(tab.reader.observe).quick(80).simulate(analyse=True)
     assert tab.workspace.choice.verdict and tab.matched and not tab.notices
-    assert "innovation" in tab.finding.estimates.parameters and tab.finding.stage is None
-    assert tab.workspace.choice.verdict.encode() in tab.finding.report().lower()
-    tab.do(tab.workspace.change, chosen=("calm",))
-    assert callable(tab.finding.report())
+    assert "innovation" in tab.estimates.parameters and tab.simulation.activity is None
+    assert "report" in tab.workspace.worked.found
+    assert tab.workspace.choice.verdict.encode() in tab.made(exports.report_file).lower()
 
 
 @pytest.mark.slow
 def test_analyse_warns_before_the_wait_and_the_warning_ends_with_the_counts(tab):
-    tab.do(tab.source.observe).quick(100_000).simulation.start(analyse=True)
+    tab.do(tab.reader.observe).quick(100_000).simulation.start(analyse=True)
     tab.workspace.jobs.settle(lambda: tab.simulation.warnings or "calm" in tab.pool.models)
     assert tab.simulation.warnings and "calm" not in tab.pool.models
     assert not tab.bring().simulation.warnings
@@ -301,20 +317,23 @@ def test_analyse_warns_before_the_wait_and_the_warning_ends_with_the_counts(tab)
 @pytest.mark.slow
 def test_a_graph_alone_is_set_against_families(tab):
     hubs = Upload("hubs.gml", graph_bytes(nx.barabasi_albert_graph(60, 2, seed=1), ".gml"))
-    tab.bring().do(tab.source.upload_graph, hubs)
-    assert tab.source.graph_only and not tab.matched and tab.pictures.dataset is None
+    tab.bring().do(loading.upload_observed, tab.workspace, hubs)
+    assert tab.reader.graph_only and not tab.matched and tab.pictures.dataset is None
     families = frozenset({"uniform", "preferential"})
     tab.do(tab.planner.change, runs="80", kind="hand", models=families).simulate(analyse=True)
     assert set(tab.pool.nodes) == {60} and tab.workspace.choice.winner == "preferential"
-    assert tab.finding.estimates and isinstance(tab.finding.report(), bytes)
-    assert tab.do(tab.source.go_back).source.recipe.upload.name == "mine.csv" and not tab.matched
+    assert tab.estimates and "report" in tab.workspace.worked.found
+    assert (
+        tab.do(tab.reader.show, tab.reader.earlier).reader.file.upload.name == "mine.csv"
+        and not tab.matched
+    )
 
 
 @pytest.mark.slow
 def test_the_second_example_shows_its_counts_and_needs_no_more_runs(open_tab, made):
     tab = open_tab("view=data&start=region")
-    assert tab.source.is_observed and tab.matched and "map" in tab.pictures.drawings
+    assert tab.reader.is_observed and tab.matched and "map" in tab.pictures.drawings
     assert "data." not in tab.workspace.link.query
-    assert not tab.do(tab.source.seriate_by, method="frequency").matched
-    assert tab.do(tab.source.seriate_by, method="continuity").simulate().matched and not made
-    assert "decay" in tab.finding.estimates.parameters
+    assert not tab.do(tab.reader.seriate_by, method="frequency").matched
+    assert tab.do(tab.reader.seriate_by, method="continuity").simulate().matched and not made
+    assert "decay" in tab.estimates.parameters

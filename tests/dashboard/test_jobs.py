@@ -92,7 +92,7 @@ def test_a_late_result_ends_only_the_notices_from_before_its_click(jobs, notices
 
 def delivered_to(workspace):
     files = []
-    workspace.downloads.param.watch(lambda e: files.append(e.obj.delivered), "arrived")
+    workspace.downloads.param.watch(lambda e: e.new and files.append(e.new), "delivered")
     return files
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from eigentree import Acceptance, Loss, ReferenceTable, choose_model
 from eigentree.choice import estimate
-from eigentree_dashboard.state.question import Question
 from eigentree_dashboard.views.acceptance import AcceptanceView
+from questions import alone, question_of
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +20,7 @@ def question():
         {m: [nx.gnp_random_graph(16, p, seed=random) for p in d] for m, d in densities.items()},
         {model: {"density": values} for model, values in densities.items()},
     )
-    return Question(nx.gnp_random_graph(16, 0.65, seed=1), table, table.models)
+    return question_of(nx.gnp_random_graph(16, 0.65, seed=1), table)
 
 
 def test_the_verdict_arrives_once_and_then_follows_the_tolerance(open_tab, question):
@@ -29,28 +29,26 @@ def test_the_verdict_arrives_once_and_then_follows_the_tolerance(open_tab, quest
     workspace.jobs.settle()
     assert workspace.link.query == "learned=1&view=Acceptance"
     workspace.change(acceptance=Acceptance(quantile=0.2))
-    assert not any(map(workspace.jobs.running, ["scores", "fit", "forest"]))
+    assert not any(map(workspace.jobs.running, ["fit", "verdict"]))
     settings = Loss(learned=True), Acceptance(quantile=0.2)
     assert workspace.choice.verdict == "decided"
     assert workspace.choice.leaders == ("dense",)
     assert (
         workspace.choice.summary
-        == choose_model(question.observed, question.pool, *settings).summary
+        == choose_model(question.dataset.graph, question.pool.table, *settings).summary
     )
 
     workspace.change(acceptance=Acceptance(quantile=0.2, priors={"dense": 0}))
-    assert workspace.choice.verdict is None
-    workspace.jobs.settle()
     assert workspace.choice.forest == "sparse"
 
 
 def test_estimates_follow_the_observed_graph(open_tab, question):
     workspace = open_tab("learned=1", question)
     view = AcceptanceView(workspace)
-    for graph in (question.observed, nx.gnp_random_graph(16, 0.55, seed=2)):
-        workspace.observe(graph)
+    for graph in (question.dataset.graph, nx.gnp_random_graph(16, 0.55, seed=2)):
+        workspace.change(dataset=alone(graph))
         workspace.jobs.settle()
-        found = estimate(graph, question.pool, of="dense").parameters["density"]
+        found = estimate(graph, question.pool.table, of="dense").parameters["density"]
         assert found.low < nx.density(graph) < found.high
         assert f"{found.low:.3g} to {found.high:.3g}" in view.estimates.body.html
     assert workspace.choice.deciding.summary in view.deciding.body.html

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from eigentree import Acceptance, Loss
 from eigentree_dashboard.state import loading, shelf
-from eigentree_dashboard.state.examples import example, sample_graph
-from eigentree_dashboard.state.settings import KEYS, fingerprint
+from eigentree_dashboard.state.address import KEYS, fingerprint
+from eigentree_dashboard.state.examples import example, sample
+from questions import alone
 
 FEW = settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -23,7 +24,7 @@ FEW = settings(max_examples=20, suppress_health_check=[HealthCheck.function_scop
         (
             "trim=0.75&end=smallest&quantile=0.12&view=Losses&theme=dark",
             "Losses",
-            {"loss": Loss(trim=0.75, end="smallest"), "acceptance": Acceptance(quantile=0.12)},
+            {"spectral": Loss(trim=0.75, end="smallest"), "acceptance": Acceptance(quantile=0.12)},
         ),
         (
             "models=%5B%22split%22%2C+%22coalesce%22%5D&weighted=1&spectrum=normalised"
@@ -31,18 +32,18 @@ FEW = settings(max_examples=20, suppress_health_check=[HealthCheck.function_scop
             "Checks",
             {
                 "chosen": ("split", "coalesce"),
-                "loss": Loss(weighted=True, spectrum="normalised"),
+                "spectral": Loss(weighted=True, spectrum="normalised"),
                 "acceptance": Acceptance(tolerance=0.5, priors={"split": 3}),
             },
         ),
         (
             "observed=Mississippi%2C+frequency&models=%5B%5D&nulls=1&view=Spectra",
             "Spectra",
-            {"observed": sample_graph("Mississippi, frequency"), "chosen": (), "nulls": True},
+            {"dataset": sample("Mississippi, frequency"), "chosen": (), "nulls": True},
         ),
     ],
 )
-def test_links_written_by_the_first_release(open_tab, query, view, fields):
+def test_links_written_by_earlier_releases(open_tab, query, view, fields):
     workspace = open_tab(query, example())
     assert (workspace.view, workspace.dark) == (view, "dark" in query)
     assert vars(workspace.answered) == vars(replace(example(), **fields))
@@ -68,7 +69,7 @@ def test_links_written_by_the_first_release(open_tab, query, view, fields):
 )
 def test_any_settings_come_back(open_tab, loss, acceptance, chosen):
     sender = open_tab(settle=False)
-    sender.change(loss=loss, acceptance=acceptance, chosen=chosen)
+    sender.change(spectral=loss, acceptance=acceptance, chosen=chosen)
     assert vars(open_tab(sender.link.query, settle=False).question) == vars(sender.question)
 
 
@@ -117,7 +118,7 @@ def test_back_moves_the_page_and_writes_no_new_address(open_tab, graph_file):
     for step, name, trim in ((1, "path", 0.5), (0, "path", 0.9), (3, "mine.gml", 0.5)):
         workspace.link.open(addresses[step])
         workspace.jobs.settle()
-        assert (workspace.answered.observed.name, workspace.answered.loss.trim) == (name, trim)
+        assert (workspace.answered.dataset.graph.name, workspace.answered.loss.trim) == (name, trim)
     assert (workspace.view, len(addresses)) == ("Acceptance", 5)
     assert seen == [{}, {}, {"size": "9x9"}]
 
@@ -144,7 +145,7 @@ def test_uploads_outlast_any_number_of_reloads(open_tab, graph_file):
         tab.close()
         tab = open_tab(query, settle=False)
     assert vars(tab.question) == vars(question)
-    assert open_tab(other.link.query).answered.observed is other.question.observed
+    assert open_tab(other.link.query).answered.dataset.graph is other.question.dataset.graph
 
 
 def test_a_link_to_uploads_that_are_gone_says_so_in_every_view(open_tab, graph_file):
@@ -155,12 +156,12 @@ def test_a_link_to_uploads_that_are_gone_says_so_in_every_view(open_tab, graph_f
     workspace.view = "Losses"
     assert "“mine.gml”" in workspace.notices.messages[0]
     assert "not what its sender saw" in workspace.notices.messages[0]
-    assert (workspace.answered.observed.name, workspace.answered.loss.trim) == ("path", 0.5)
+    assert (workspace.answered.dataset.graph.name, workspace.answered.loss.trim) == ("path", 0.5)
 
 
 def test_a_link_from_a_server_with_other_files_says_so(open_tab, small_question):
     def served(graph):
-        question = replace(small_question, observed=graph)
+        question = replace(small_question, dataset=alone(graph))
         return replace(question, start=fingerprint(question))
 
     sender = open_tab(question=served(nx.path_graph(8)))

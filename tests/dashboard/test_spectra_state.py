@@ -7,7 +7,7 @@ import pytest
 
 from eigentree import spectral_loss
 from eigentree_dashboard.state import loading
-from eigentree_dashboard.views.spectra import SpectraView
+from eigentree_dashboard.views.spectra.view import SpectraView
 
 
 def number(view, name):
@@ -35,12 +35,12 @@ def test_a_gallery_click_shows_its_own_loss_and_keeps_the_uploads(open_tab):
         view.pair.upload(side, nx.Graph(nx.cycle_graph(8), name=f"{side}.gml"))
     workspace.view = "Acceptance"
     workspace.open_in_spectra(25)
-    assert number(view, "loss") == pytest.approx(workspace.scores.losses[25], rel=1e-5)
+    assert number(view, "loss") == pytest.approx(workspace.choice.compared.values[25], rel=1e-5)
     titles = view.pair.options("second").values()
     assert {"Uploaded: first.gml", "Uploaded: second.gml", "Opened: run 6 of random"} <= set(titles)
     loading.toggle_model(workspace, "paths")
     workspace.jobs.settle()
-    assert view.pair.source("second") == 15
+    assert view.pair.graph_or_row("second") == 15
 
 
 @pytest.mark.parametrize("sent", [25, nx.Graph(nx.star_graph(7), name="tree")])

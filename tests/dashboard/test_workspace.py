@@ -13,6 +13,8 @@ from eigentree_dashboard.components.notches import NotchSlider
 from eigentree_dashboard.components.sliders import Sliders
 from eigentree_dashboard.state import loading
 from eigentree_dashboard.state.examples import example
+from eigentree_dashboard.state.question import Pool
+from questions import alone
 
 
 def zipped(name, files):
@@ -31,9 +33,9 @@ def test_the_answer_ends_at_the_last_of_many_quick_changes(open_tab, small_quest
     workspace.set_loss(spectrum="adjacency", weighted=False, trim=0.5)
     workspace.change(acceptance=Acceptance(quantile=0.3))
     workspace.jobs.settle()
-    table = small_question.pool.select(["stars", "random"])
+    table = small_question.pool.table.select(["stars", "random"])
     settings = Loss(spectrum="adjacency", trim=0.5), Acceptance(quantile=0.3)
-    expected = choose_model(small_question.observed, table, *settings)
+    expected = choose_model(small_question.dataset.graph, table, *settings)
     assert workspace.choice.models == expected.models
     assert workspace.choice.summary == expected.summary
     assert (workspace.notices.messages, workspace.loading) == ([], None)
@@ -51,7 +53,7 @@ def test_the_sliders_need_no_job(open_tab):
     ("change", "cause"),
     [
         ({"chosen": ()}, "at least one model"),
-        ({"loss": Loss(weighted=True)}, "no numeric weight"),
+        ({"spectral": Loss(weighted=True)}, "no numeric weight"),
         ({"acceptance": Acceptance(priors={"paths": 0, "stars": 0, "random": 0})}, "above 0"),
     ],
 )
@@ -73,10 +75,10 @@ def test_a_note_on_a_file_outlasts_a_slider_but_not_the_file(open_tab, graph_fil
     workspace.jobs.settle()
     workspace.set_loss(trim=0.8)
     assert "loop" in workspace.notices.messages[0]
-    assert workspace.answered.warnings == workspace.notices.messages
+    assert workspace.answered.reading_notes == workspace.notices.messages
     loading.upload_observed(workspace, graph_file("clean.gml", nx.path_graph(8)))
     workspace.jobs.settle()
-    assert workspace.notices.messages == workspace.answered.warnings == []
+    assert workspace.notices.messages == workspace.answered.reading_notes == []
 
 
 def test_a_bad_upload_changes_nothing_and_its_error_stays_in_its_view(open_tab):
@@ -100,11 +102,11 @@ def test_each_zip_and_each_folder_is_a_model(open_tab, graph_file):
     workspace.jobs.settle()
     loading.upload_models(workspace, [zipped("all.zip", graphs("c/1.gml", "d/1.gml", "d/2.gml"))])
     workspace.jobs.settle()
-    runs = workspace.scores.table.runs
+    runs = workspace.choice.table.runs
     assert {name: runs[name] for name in "abcd"} == {"a": 1, "b": 2, "c": 1, "d": 2}
     loading.upload_models(workspace, graphs("1.gml", "2.gml", "3.gml"), "a")
     workspace.jobs.settle()
-    assert workspace.scores.table.runs["a"] == 3
+    assert workspace.choice.table.runs["a"] == 3
     assert workspace.notices.messages == ["Replaced the earlier a."]
 
 
@@ -114,14 +116,14 @@ def test_more_runs_keep_the_address_and_the_models_that_are_off(open_tab):
         return ReferenceTable.from_graphs(graphs)
 
     workspace = open_tab()
-    workspace.use_table(table(1))
+    workspace.use(Pool(table(1)))
     loading.toggle_model(workspace, "b")
     query = workspace.link.query
     for runs in (2, 3, 4):
-        workspace.grow_table(table(runs))
+        workspace.change(pool=workspace.shelve(Pool(table(runs), ref=workspace.question.pool.ref)))
     workspace.jobs.settle()
     assert workspace.link.query == query
-    assert workspace.scores.table.runs == open_tab(query).scores.table.runs == {"a": 4}
+    assert workspace.choice.table.runs == open_tab(query).choice.table.runs == {"a": 4}
 
 
 @pytest.mark.slow
@@ -131,14 +133,13 @@ def test_an_example_leaves_the_users_work_one_click_away(open_tab, graph_file):
     loading.upload_observed(workspace, graph_file("mine.gml", nx.path_graph(20)))
     workspace.jobs.settle()
     assert "were made for the graph “Mississippi" in workspace.choice.warnings[-1]
-    assert workspace.choice.warnings[-1] in workspace.answered.warnings
-    mine = workspace.question.observed
+    mine = workspace.question.dataset.graph
     loading.open_example(workspace, "mississippi")
     reloaded = open_tab(workspace.link.query, example())
     assert loading.example_on_show(reloaded) == "mississippi"
-    assert loading.observations(reloaded)["mine.gml"]["observed"] is mine
+    assert loading.observations(reloaded)["mine.gml"].graph is mine
     loading.open_example(reloaded, loading.OWN)
-    assert reloaded.question.observed is mine
+    assert reloaded.question.dataset.graph is mine
 
 
 def test_a_loss_other_than_the_default_shows_while_the_options_are_closed(open_tab):
@@ -160,9 +161,9 @@ def test_a_slider_with_notches_holds_and_shows_values():
 
 def test_a_graph_that_is_no_tree_gets_null_models_like_itself(open_tab):
     workspace = open_tab(settle=False)
-    workspace.change(observed=nx.cycle_graph(8), nulls=True)
+    workspace.change(dataset=alone(nx.cycle_graph(8)), nulls=True)
     workspace.jobs.settle(until=lambda: workspace.answered is workspace.question)
-    table = workspace.scores.table
+    table = workspace.choice.table
     assert table.models[-2:] == ("same-edges", "same-degrees")
     assert {degree for _, degree in table.graph(-1).degree} == {2}
     assert workspace.question.null_title == "Random graphs"

@@ -7,8 +7,16 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
-from eigentree.choice import compare, resolve
-from eigentree.models import Plan, Study, make_plan, read_study, seriated_by, standard_study
+from eigentree.choice import compare, graph_of, resolve
+from eigentree.models import (
+    Plan,
+    Study,
+    family_study,
+    make_plan,
+    read_study,
+    seriated_by,
+    standard_study,
+)
 from eigentree.models.records import common_seriation
 from eigentree.models.study import describe, require_study
 from eigentree.reference import read_table, save_table, saved_runs
@@ -28,8 +36,13 @@ Steps = Callable[[str], AbstractContextManager[Progress]]
 def plan_for(
     data: Data, study: Study | None, runs: int, seed: int, true_positions: bool = False
 ) -> tuple[Data, Plan]:
-    """The data with their graph, and the runs to make for them: by default, the standard study."""
-    assert data.counts is not None
+    """The data with their graph, and the runs to make for them: by default, the standard study.
+
+    For a graph alone, the default is the study of all the families.
+    """
+    if data.counts is None:
+        graph = graph_of(data)
+        return data, make_plan(study or family_study(graph), runs, seed=seed, like=graph)
     given = data.counts, data.coordinates, data.dates, data.one_site
     if study is None:
         matched = standard_study(*given, true_positions=true_positions)

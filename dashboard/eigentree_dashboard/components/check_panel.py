@@ -1,24 +1,39 @@
-"""One check's place on the page: its question, what it found, and its plots."""
+"""Checks on the page: each one's question, what it found and its plots, worked out in turn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-import panel as pn
 import panel_material_ui as pmui
 from markupsafe import Markup
 
+from eigentree import figures
 from eigentree.checks import Check
-from eigentree.choice import Fit, ModelChoice
-from eigentree.figures import check_parts, every_summary, figures_of, part
-from eigentree.support import InputError
+from eigentree.figures import Plot, check_parts, part
+from eigentree.support import InputError, Progress
 from eigentree_dashboard.components.drawing import PlotPane
-from eigentree_dashboard.components.widgets import Html, progress_bar
+from eigentree_dashboard.components.widgets import (
+    Html,
+    Piece,
+    column,
+    heading,
+    line,
+    progress_bar,
+    row,
+)
+from eigentree_dashboard.state.jobs import SETTLE_SECONDS
 from eigentree_dashboard.state.workspace import Workspace
 
-_TITLE = Markup('<h3>{}</h3><p class="note">{} {}</p>')
 _FRAME = Markup('<div id="check-{}" class="{}">{}</div>')
 
 
-class CheckPanel:
+class Outcome(NamedTuple):
+    found: Any
+    """Or the InputError that says why nothing was."""
+    plots: Mapping[str, Plot] = {}
+    folded: Mapping[str, Plot] = {}
+
+
+class CheckPanel(Piece):
     def __init__(
         self,
         workspace: Workspace,
@@ -26,70 +41,126 @@ class CheckPanel:
         on_click: Callable[[str], None] | None = None,
         hint: str = "",
     ) -> None:
-        self.check, self._workspace, self._hint = check, workspace, hint
-        self.key: object = None
-        """What `section` was worked out for."""
-        self.section: object = None
+        """What takes clicks marks the present settings, and so is redrawn at every change."""
+        self.check, self.workspace, self._live = check, workspace, bool(hint)
+        self.outcome = Outcome(None)
+        self._found_for: object = None
+        self._drawn: object = None
         self.status = Html(width=190, height=20, align="end")
-        self._title = Html(margin=(18, 10, 2, 10))
-        self._body = Html(on_click=on_click)
+        self.body, self._said = Html(on_click=on_click), Markup()
         self._table = Html(styles=_share(380), align="center", visible=False)
-        self._finding = Markup()
         self._panes: dict[str, PlotPane] = {}
-        self._row = pn.FlexBox(self._table, sizing_mode="stretch_width", align_items="center")
+        self._row, self._folded = line(self._table), column(margin=0)
         self._unfold = pmui.Switch(label="Show every summary", size="small")
         self._unfold.param.watch(lambda _: self._show_plots(), "value")
-        self._folded = pn.Column(sizing_mode="stretch_width", margin=0)
-        self._results = pn.Column(self._row, self._folded, sizing_mode="stretch_width", margin=0)
-        self.layout = pn.Column(
-            pn.Row(self._title, self.status, sizing_mode="stretch_width"),
-            self._body,
-            self._results,
-            sizing_mode="stretch_width",
-        )
+        self._results = column(self._row, self._folded, margin=0)
+        title = heading(check.question, f"{check.about} {hint}", margin=(18, 10, 2, 10))
+        self.layout = column(row(title, self.status), self.body, self._results)
 
-    def key_for(self, analysis: ModelChoice) -> object:
-        return analysis.data, analysis.table, self.check.depends_on(analysis)
+    @property
+    def name(self) -> str:
+        """That under which the workspace remembers its last outcome."""
+        return self.check.name
 
-    def keep(self, section: object, analysis: ModelChoice) -> None:
-        self.section, self.key, self._analysis = section, self.key_for(analysis), analysis
-        self._show_plots()
+    def key(self) -> object:
+        choice = self.workspace.choice
+        return choice.data, choice.table, self.workspace.colours, self.check.depends_on(choice)
 
-    def draw(self, analysis: ModelChoice) -> None:
-        """An outdated result stays, faded, so that the page does not jump."""
-        check, section = self.check, self.section
-        self.layout.visible = check.applies(analysis)
-        if not self.layout.visible:
-            return
-        self._title.display(_TITLE.format(check.question, check.about, self._hint))
-        fresh = self.key == self.key_for(analysis)
-        if fresh:
-            self._finding, table = part("skipped", section), Markup()
-            if not isinstance(section, InputError):
-                colours = self._workspace.colours
-                self._finding, table = check_parts(check.name, section, colours, analysis)
-            self._table.display(table)
-            self._table.visible = bool(table.strip())
-        self._body.display(_FRAME.format(check.name, "fresh" if fresh else "stale", self._finding))
-        self._results.styles = {"opacity": "1" if fresh else "0.45"}
-        self.status.display("" if fresh else progress_bar("Waiting"))
+    def prepare(self) -> Callable[[Progress], Outcome]:
+        """The work, holding the present answer."""
+        choice, colours = self.workspace.choice, self.workspace.colours
+
+        def work(progress: Progress) -> Outcome:
+            found = self.check.run(choice, progress)
+            folded = figures.every_summary(found[0], colours) if self.name == "fit" else {}
+            return Outcome(found, figures.figures_of(self.name, found, choice, colours), folded)
+
+        return work
+
+    def describe(self, found: Any) -> tuple[Markup, Markup]:
+        return check_parts(self.name, found, self.workspace.colours, self.workspace.choice)
+
+    def follow(self) -> bool:
+        """Draw what is known, and say if more is due. An outdated result stays, faded."""
+        self.layout.visible = applies = self.check.applies(self.workspace.choice)
+        if not applies:
+            return False
+        key, (known_for, known) = self.key(), self.workspace.worked.found.get(self.name, (0, 0))
+        if self._found_for != key == known_for:
+            self._found_for, self.outcome = key, known
+            self._show_plots()
+        fresh, found = self._found_for == key, self.outcome.found
+        if self._live or self._drawn != (key, fresh):
+            self._drawn = key, fresh
+            if fresh:
+                skipped = isinstance(found, InputError)
+                self._said, table = (
+                    (part("skipped", found), "") if skipped else self.describe(found)
+                )
+                self._table.display(table)
+                self._table.visible = bool(table.strip())
+            state = "fresh" if fresh else "stale"
+            self.body.display(_FRAME.format(self.check.name, state, self._said))
+            self._results.styles = {"opacity": "1" if fresh else "0.45"}
+            self.status.display("" if fresh else progress_bar("Waiting"))
+        return not fresh
 
     def _show_plots(self) -> None:
-        found, colours, figures, folded = self.section, self._workspace.colours, {}, {}
-        if not isinstance(found, InputError):
-            figures = figures_of(self.check.name, found, self._analysis, colours)
-        if isinstance(found, tuple) and isinstance(found[0], Fit):
-            folded = every_summary(found[0], colours)
-        shown = {**figures, **(folded if self._unfold.value else {})}
+        _, plots, folded = self.outcome
+        shown = {**plots, **(folded if self._unfold.value else {})}
         for name in shown.keys() - self._panes.keys():
-            self._panes[name] = PlotPane(self._workspace)
+            self._panes[name] = PlotPane(self.workspace)
         for name, pane in self._panes.items():
             pane.show(shown.get(name))
-        for name, plot in figures.items():
+        for name, plot in plots.items():
             self._panes[name].layout.styles = _share(plot.size[0])
-        self._row.objects = [*(self._panes[name].layout for name in figures), self._table]
+        self._row.objects = [*(self._panes[name].layout for name in plots), self._table]
         unfolded = (self._panes[name].layout for name in folded if name in shown)
         self._folded.objects = [self._unfold, *unfolded] if folded else []
+
+
+class CheckRunner:
+    """Works out the first of its panels that is due, once there is a verdict and while `wanted`."""
+
+    def __init__(
+        self, workspace: Workspace, panels: Sequence[CheckPanel], wanted: Callable[[], bool]
+    ) -> None:
+        self._workspace, self._panels, self._wanted = workspace, panels, wanted
+        self._job, self._running = f"checks {id(self)}", object()
+        workspace.param.watch(self.catch_up, ["choice", "view"])
+        self.catch_up()
+
+    def catch_up(self, *_: object, delay: float = SETTLE_SECONDS) -> None:
+        jobs = self._workspace.jobs
+        due = [panel for panel in self._panels if panel.follow()] if self._wanted() else []
+        if not (due and self._workspace.choice.checked):
+            jobs.cancel(self._job)
+        elif self._running != (due[0], due[0].key()) or not jobs.running(self._job):
+            self._run(due[0], delay)
+
+    def _run(self, panel: CheckPanel, delay: float) -> None:
+        find, name, key = panel.prepare(), panel.name, panel.key()
+        self._running = panel, key
+
+        def work(progress: Progress) -> Outcome:
+            try:
+                return find(progress)
+            except InputError as error:
+                return Outcome(error)
+
+        def done(outcome: Outcome) -> None:
+            self._workspace.worked.found[name] = key, outcome
+            self.catch_up(delay=0)
+
+        self._workspace.jobs.start(
+            self._job,
+            work,
+            done,
+            progress=lambda *count: panel.status.display(progress_bar("Running", *count)),
+            failed=lambda: done(Outcome(InputError("It ended with an error."))),
+            delay=delay,
+            quiet=True,
+        )
 
 
 def _share(width: float) -> dict[str, str]:

@@ -3,24 +3,21 @@
 from collections.abc import Callable
 from typing import Any
 
-import panel as pn
 import panel_material_ui as pmui
 
-from eigentree.support import Progress
+from eigentree_dashboard.state.exports import Work
 from eigentree_dashboard.state.workspace import Workspace
-
-Prepare = Callable[[], bytes | Callable[[Progress], bytes]]
 
 
 class DownloadButton(pmui.Button):
-    """`prepare` is called at the click. It returns the file, or slow work that makes it."""
+    """`prepare` is called at the click. It returns the work that makes the file."""
 
     def __init__(
         self,
         workspace: Workspace,
         label: str,
-        filename: str | Callable[[], str],
-        prepare: Prepare,
+        filename: str,
+        prepare: Callable[[], Work],
         **params: Any,
     ) -> None:
         look = {"variant": "outlined", "size": "small", "icon": "download"}
@@ -34,10 +31,6 @@ class DownloadButton(pmui.Button):
         job, address = self._last
         if job in workspace.downloads.making and address == workspace.link.query:
             return  # The same file is on its way.
-        with workspace.attempt("download"), pn.io.hold():
-            made = self._prepare()
-            name = self._filename if isinstance(self._filename, str) else self._filename()
-            if isinstance(made, bytes):
-                workspace.downloads.deliver(name, made)
-            else:
-                self._last = (workspace.downloads.start(name, made), workspace.link.query)
+        with workspace.attempt("download"):
+            job = workspace.downloads.start(self._filename, self._prepare())
+            self._last = job, workspace.link.query

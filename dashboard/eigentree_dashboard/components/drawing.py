@@ -7,33 +7,30 @@ from markupsafe import Markup
 
 from eigentree.figures import NEUTRAL, Plot, bokeh_figure, graph_svg, part
 from eigentree.support import Graph
-from eigentree_dashboard.components.widgets import Html
+from eigentree_dashboard.components.theme import INKS
+from eigentree_dashboard.components.widgets import Html, Piece, column
 from eigentree_dashboard.state.workspace import Workspace
 
-_INK = {False: "#1b2229", True: "#e8ecef"}
 
-
-class PlotPane(pn.viewable.Viewer):
+class PlotPane(Piece):
     """Shows a `Plot` with hover and zoom, once the page has answered what is waiting."""
 
     def __init__(self, workspace: Workspace, **layout: Any) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
         self._workspace = workspace
         self.plot: Plot | None = None
-        self._place = pn.Column(sizing_mode="stretch_width", margin=0)
+        self._place = column(margin=0)
         self._under = Html(margin=(2, 0))
-        layout = {"sizing_mode": "stretch_width", "margin": (4, 10), "visible": False} | layout
-        self.layout = pn.Column(self._place, self._under, **layout)
+        self.layout = column(self._place, self._under, margin=(4, 10), visible=False, **layout)
         workspace.param.watch(self._render, "dark")
 
-    def show(self, plot: Plot | None) -> None:  # type: ignore[override]
+    def show(self, plot: Plot | None) -> None:
         if plot is not self.plot:
             self.plot = plot
             self.layout.visible = plot is not None
             self._render()
 
     def _render(self, *_: object) -> None:
-        plot, ink, job = self.plot, _INK[self._workspace.dark], f"plot {id(self)}"
+        plot, ink, job = self.plot, INKS[self._workspace.dark], f"plot {id(self)}"
         if plot is None:
             self._workspace.jobs.cancel(job)
             self._place.objects = []
@@ -47,9 +44,6 @@ class PlotPane(pn.viewable.Viewer):
         # The room is kept meanwhile, so that the page does not jump.
         self._place.min_height = 0 if plot.to_scale else round(plot.size[1])
         self._workspace.jobs.start(job, lambda _: None, place)
-
-    def __panel__(self) -> pn.viewable.Viewable:
-        return self.layout
 
 
 def graph_card(

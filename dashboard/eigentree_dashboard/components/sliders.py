@@ -1,15 +1,23 @@
 """The top of the sidebar: the choice of loss, the trim and the tolerance."""
 
-from dataclasses import replace
 from typing import Any
 
-import panel as pn
 import panel_material_ui as pmui
 
 from eigentree.choice import DEFAULT_QUANTILE, distance_of
 from eigentree.summaries import DEFAULT_LOSS, SPECTRUM_NAMES, Loss
 from eigentree_dashboard.components.notches import NotchSlider, PromptSlider
-from eigentree_dashboard.components.widgets import Html, frame_part, note, typed_number
+from eigentree_dashboard.components.widgets import (
+    Controls,
+    Html,
+    Piece,
+    column,
+    frame_part,
+    note,
+    row,
+    typed_number,
+)
+from eigentree_dashboard.state.question import Question
 from eigentree_dashboard.state.workspace import Workspace
 
 _STEPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8)
@@ -18,7 +26,7 @@ WIDE: dict[str, Any] = {"sizing_mode": "stretch_width", "margin": (4, 14)}
 
 _LOSSES = {
     "spectral": ("Spectral loss", "Compare the eigenvalues of the graphs"),
-    "learned": ("Learned loss", "Compare summaries of the graph, counts and map, for a verdict"),
+    "learned": ("Learned loss", "Compare summaries of the graph, counts and map"),
 }
 _ENDS = (
     "Madsen described a loss on the largest eigenvalues, but his published code compares the "
@@ -26,13 +34,13 @@ _ENDS = (
 )
 
 
-class Sliders(pn.viewable.Viewer):
+class Sliders(Piece):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
-        self._workspace = workspace
-        self._following = False
+        self._workspace, self._controls = workspace, Controls()
         bare = {"label": "", "show_value": False, "sizing_mode": "stretch_width", "margin": (0, 14)}
-        self._kind = Html(on_click=self._set_kind, margin=(12, 14, 0, 14))
+        self._kind = Html(
+            on_click=lambda kind: workspace.set_loss(kind == "learned"), margin=(12, 14, 0, 14)
+        )
         self._trim = PromptSlider(
             start=0.05, end=1, step=0.01, value=0.9, css_classes=["trim"], **bare
         )
@@ -56,16 +64,20 @@ class Sliders(pn.viewable.Viewer):
             (self._quantile, self._set_tolerance),
             (self._fixed, self._set_fixed),
         ):
-            widget.param.watch(lambda e, act=action: self._following or act(e.new), "value")
+            self._controls.on(widget, action)
         workspace.param.watch(self._follow, ["question", "view"])
         workspace.param.watch(self._label, ["choice", "view"])
-
-    def _set_kind(self, clicked: str) -> None:
-        self._workspace.set_loss(learned=clicked == "learned")
+        options = (self._fixed, self._spectrum, self._weighted, self._end)
+        more = column(*options, note(_ENDS, margin=(4, 14)), margin=(8, 0, 0, 0), visible=False)
+        toggle = pmui.Button(
+            label="Loss options", icon="tune", variant="text", size="small", margin=(0, 4, 0, 10)
+        )
+        toggle.on_click(lambda _: setattr(more, "visible", not more.visible))
+        controls = (self._kind, self._trim_label, self._trim, self._quantile_label, self._quantile)
+        self.layout = column(*controls, row(toggle, self.unusual), more)
 
     def _set_tolerance(self, quantile: float | None = None, tolerance: float | None = None) -> None:
-        before = self._workspace.question.acceptance
-        self._workspace.change(acceptance=replace(before, quantile=quantile, tolerance=tolerance))
+        self._workspace.set_acceptance(quantile=quantile, tolerance=tolerance)
 
     def _set_fixed(self, text: str) -> None:
         with self._workspace.attempt("tolerance"):
@@ -73,58 +85,37 @@ class Sliders(pn.viewable.Viewer):
             self._set_tolerance(self._quantile.value if tolerance is None else None, tolerance)
         self._follow()
 
-    def _on_show(self, loss: Loss) -> Loss:
+    def _on_show(self, question: Question) -> Loss:
         """Two graphs alone have no learned loss, so Spectra keeps to the spectral one."""
-        return replace(loss, learned=False) if self._workspace.view == "Spectra" else loss
+        return question.spectral if self._workspace.view == "Spectra" else question.loss
 
     def _follow(self, *_: object) -> None:
         """Move the controls to the question, which a link, a click or a refusal may have set."""
         question = self._workspace.question
-        loss, acceptance = self._on_show(question.loss), question.acceptance
+        loss, acceptance = self._on_show(question), question.acceptance
         kind = "learned" if question.loss.learned else "spectral"
         self._kind.display(frame_part("segments", "Loss", _LOSSES, kind))
-        self._following = True
-        try:
-            trim = max(loss.trim, self._trim.start)
-            self._trim.param.update(value=trim, disabled=not distance_of(loss).trimmed)
-            self._end.param.update(value=loss.end, disabled=not distance_of(loss).trimmed)
-            self._spectrum.param.update(value=loss.spectrum, disabled=loss.learned)
-            self._weighted.param.update(value=loss.weighted, disabled=loss.learned)
+        spectral, untrimmed = question.spectral, not distance_of(loss).trimmed
+        with self._controls.showing():
+            self._trim.param.update(value=max(spectral.trim, self._trim.start), disabled=untrimmed)
+            self._end.param.update(value=spectral.end, disabled=untrimmed)
+            self._spectrum.param.update(value=spectral.spectrum, disabled=loss.learned)
+            self._weighted.param.update(value=spectral.weighted, disabled=loss.learned)
             self._fixed.value = "" if acceptance.tolerance is None else repr(acceptance.tolerance)
             if acceptance.tolerance is None:
                 self._quantile.move_to(acceptance.quantile or DEFAULT_QUANTILE)
-        finally:
-            self._following = False
 
     def _label(self, *_: object) -> None:
-        choice, loss = self._workspace.choice, self._on_show(self._workspace.choice.distance.loss)
+        choice, loss = self._workspace.choice, self._on_show(self._workspace.answered)
+        trim = f"{self._workspace.answered.spectral.trim:g}"
         about = "of the spectrum's sum" if distance_of(loss).trimmed else "does not apply"
-        self._trim_label.display(frame_part("setting", "Trim", f"{loss.trim:g}", about))
+        self._trim_label.display(frame_part("setting", "Trim", trim, about))
         quantile = choice.acceptance.quantile or DEFAULT_QUANTILE
         about = f"nearest {_percent(quantile)}" if choice.acceptance.tolerance is None else "fixed"
         tolerance = f"{choice.tolerance:.4g}"
         self._quantile_label.display(frame_part("setting", "Tolerance", tolerance, about))
         groups = f"uses {', '.join(choice.groups)}"
         self.unusual.display(frame_part("unusual", groups if loss.learned else _unusual(loss)))
-
-    def __panel__(self) -> pn.viewable.Viewable:
-        more = pn.Column(
-            self._fixed,
-            self._spectrum,
-            self._weighted,
-            self._end,
-            note(_ENDS, margin=(4, 14)),
-            sizing_mode="stretch_width",
-            margin=(8, 0, 0, 0),
-            visible=False,
-        )
-        toggle = pmui.Button(
-            label="Loss options", icon="tune", variant="text", size="small", margin=(0, 4, 0, 10)
-        )
-        toggle.on_click(lambda _: setattr(more, "visible", not more.visible))
-        controls = (self._kind, self._trim_label, self._trim, self._quantile_label, self._quantile)
-        options = pn.Row(toggle, self.unusual, sizing_mode="stretch_width")
-        return pn.Column(*controls, options, more, sizing_mode="stretch_width")
 
 
 def _percent(share: float) -> str:
@@ -133,8 +124,7 @@ def _percent(share: float) -> str:
 
 def _unusual(loss: Loss) -> str:
     """What the closed options would hide."""
-    words = [distance_of(loss).name] * (distance_of(loss).name != distance_of(DEFAULT_LOSS).name)
-    words += [f"{loss.end} eigenvalues"] * (
-        distance_of(loss).trimmed and loss.end != DEFAULT_LOSS.end
-    )
+    distance = distance_of(loss)
+    words = [distance.name] * (distance.name != distance_of(DEFAULT_LOSS).name)
+    words += [f"{loss.end} eigenvalues"] * (distance.trimmed and loss.end != DEFAULT_LOSS.end)
     return ", ".join(words)

@@ -3,12 +3,12 @@
 from typing import Any, cast
 
 import numpy as np
-from bokeh.models import ColumnDataSource, Text
+from bokeh.models import ColumnDataSource
 from bokeh.plotting import figure
 
-from eigentree_dashboard.state.workspace import Workspace
-
 ACCENT = "#1f7a70"
+INKS = {False: "#1b2229", True: "#e8ecef"}
+"""The colour of text, by whether the theme is dark."""
 SURFACE = {"light": "#ffffff", "dark": "#14181d"}
 
 _COMPONENTS = {
@@ -50,13 +50,3 @@ def set_data(source: ColumnDataSource, **columns: list[Any]) -> None:
         source.data = dict(columns)
     elif changed:
         cast(dict[str, Any], source.data).update(changed)
-
-
-def follow_ink(workspace: Workspace, glyph: Text) -> None:
-    """Keep a text glyph in the page's text colour, which the theme does only for axes."""
-
-    def recolour(*_: object) -> None:
-        glyph.text_color = "#e8ecef" if workspace.dark else "#1b2229"
-
-    workspace.param.watch(recolour, "dark")
-    recolour()

@@ -37,6 +37,13 @@ class Uploader(JSComponent):
         self._awaited: list[tuple[str, int]] = []
         self._arrived = bytearray()
 
+    @staticmethod
+    def of_one(
+        workspace: Workspace, kind: str, label: str, take: Callable[[Upload], None], **params: Any
+    ) -> "Uploader":
+        params |= {"css_classes": [f"upload-{kind}"], "align": "center"}
+        return Uploader(workspace, label, lambda uploads: take(uploads[0]), **params)
+
     def ask(self) -> None:
         """Open the browser's dialog, which it allows only just after a click or a key."""
         self._send_msg("ask")

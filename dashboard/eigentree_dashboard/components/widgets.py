@@ -1,8 +1,11 @@
 """Small parts that all views use. None of them treats a user's text as markup."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
+import panel as pn
+import panel_material_ui as pmui
 import param
 from markupsafe import Markup, escape
 from panel.custom import JSComponent
@@ -12,6 +15,58 @@ from eigentree.support import InputError, asset
 
 _PARTS = templates.from_string(asset("frame.html").read_text("utf-8")).module
 STYLES = [asset(name).read_text("utf-8") for name in ("style.css", "parts.css")]
+
+
+class Piece:
+    """A part of the page, which a layout takes as it would its `layout`."""
+
+    layout: Any
+
+    def __panel__(self) -> Any:
+        return self.layout
+
+
+class Controls:
+    """Tells the user's changes to widgets from those that only show the state."""
+
+    def __init__(self) -> None:
+        self._showing = False
+
+    def on(self, widget: Any, act: Callable[[Any], None], name: str = "value") -> None:
+        widget.param.watch(lambda event: None if self._showing else act(event.new), name)
+
+    @contextmanager
+    def showing(self) -> Iterator[None]:
+        before, self._showing = self._showing, True
+        try:
+            with pn.io.hold():
+                yield
+        finally:
+            self._showing = before
+
+
+class Menu(Piece):
+    """New options get a new widget, because the browser may still echo one of the last."""
+
+    def __init__(
+        self, label: str, pick: Callable[[Any], None], width: int = 0, **look: Any
+    ) -> None:
+        size = {"width": width} if width else {"sizing_mode": "stretch_width"}
+        named = {"label": label, "css_classes": [f"pick-{label.lower()}"]}
+        self._look = {"size": "small", **named, **size, **look}
+        self._pick, self._controls = pick, Controls()
+        self.layout = pn.Row(margin=0, align="center", **({} if width else size))
+
+    def show(self, options: Mapping[str, Any], value: Any) -> None:
+        """Without `options`, it is not there."""
+        with self._controls.showing():
+            if not options:
+                self.layout.clear()
+            elif self.layout and self.layout[0].options == options:
+                self.layout[0].value = value
+            else:
+                self.layout[:] = [pmui.Select(options=dict(options), value=value, **self._look)]
+                self._controls.on(self.layout[0], self._pick)
 
 
 class Html(JSComponent):
@@ -43,6 +98,19 @@ class Html(JSComponent):
             self._on_click(str(data))
 
 
+def column(*parts: Any, **params: Any) -> pn.Column:
+    return pn.Column(*parts, **{"sizing_mode": "stretch_width"} | params)
+
+
+def row(*parts: Any, **params: Any) -> pn.Row:
+    return pn.Row(*parts, **{"sizing_mode": "stretch_width"} | params)
+
+
+def line(*parts: Any, **params: Any) -> pn.FlexBox:
+    """A row that wraps on a narrow page."""
+    return pn.FlexBox(*parts, sizing_mode="stretch_width", align_items="center", **params)
+
+
 def frame_part(name: str, *arguments: object) -> Markup:
     """What the macro `name` of `assets/frame.html` makes of `arguments`."""
     return Markup(getattr(_PARTS, name)(*arguments))
@@ -59,12 +127,10 @@ def heading(title: str, about: str = "", **params: Any) -> Html:
     return Html(template.format(title, about), **params)
 
 
-def progress_bar(
-    label: str, done: int = 0, total: int = 0, *, cancel: bool | str = False
-) -> Markup:
-    """With `cancel`, a button beside it clicks the `Html` that shows it, with that text if any."""
+def progress_bar(label: str, done: int = 0, total: int = 0, cancel: str = "") -> Markup:
+    """With `cancel`, a button beside it clicks the `Html` that shows it, with that text."""
     button = Markup('<button class="link" data-click="{}">Cancel</button>')
-    after = button.format("cancel" if cancel is True else cancel) if cancel else ""
+    after = button.format(cancel) if cancel else ""
     template = Markup('<div class="busy">{}<progress value="{}" max="{}"></progress>{}</div>')
     return template.format(label, done, max(total, 1), after)
 

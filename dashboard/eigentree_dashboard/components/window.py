@@ -22,7 +22,7 @@ class Window(JSComponent):
         self._jumps = 0
         """Of Back and Forward. The browser ignores an address that has crossed a later one."""
         workspace.link.param.watch(self._write_address, "changed")
-        workspace.downloads.param.watch(self._save, "arrived")
+        workspace.downloads.param.watch(self._save, "delivered")
 
     def _write_address(self, _: object) -> None:
         """Only once all is still, or every position of a dragged slider would enter the history."""

@@ -1,5 +1,6 @@
 """Keeps an answer in step with a question that may change faster than it can be answered."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -7,37 +8,44 @@ import panel as pn
 import param
 
 from eigentree.choice import ModelChoice
-from eigentree.choice.losses import Losses
 from eigentree.figures import model_colours
-from eigentree.reference import ReferenceTable
 from eigentree.support import InputError, Progress
-from eigentree_dashboard.state.jobs import Jobs
+from eigentree_dashboard.state.jobs import SETTLE_SECONDS, Activity, Jobs
 from eigentree_dashboard.state.notices import Notices
-from eigentree_dashboard.state.question import Question
+from eigentree_dashboard.state.question import Question, Worked
 
-_JOB = "scores"
-_SETTLE_SECONDS = 0.4
+_FIT, _VERDICT = "fit", "verdict"
+_REST = 6
+"""While runs arrive, each fit is followed by so many times its length without one."""
 
 
 class Answers(param.Parameterized):
     question = param.Parameter[Question](doc="What the controls say.")
-    choice = param.Parameter[ModelChoice](doc="The answer. It lags while losses are computed.")
-    loading = param.Parameter[tuple[int, int] | None](doc="Progress toward the next answer.")
+    choice = param.Parameter[ModelChoice](doc="The answer. It lags while a distance is fitted.")
+    loading = param.Parameter[Activity | None](doc="Progress toward the next answer.")
+    growing = param.Boolean(doc="Whether runs are arriving. The verdict waits for the last.")
 
-    def __init__(self, question: Question, table: ReferenceTable | None = None) -> None:
-        """`table` is that of `question`, if it is already made."""
+    def __init__(self, question: Question) -> None:
         super().__init__(question=question)  # type: ignore[no-untyped-call]
         self.notices = Notices()  # type: ignore[no-untyped-call]
         self.jobs = Jobs(self.notices)
-        self.answered = question
-        """The question that `choice` answers."""
         self.colours: dict[str, str] = {}
         self._otherwise: Callable[[], None] | None = None
-        self._answer(question, question.score(table))
+        self._advised: Worked | None = None
+        self._rested_at = 0.0
+        self.answered, self.worked = question, question.work_out()
+        """The question that `choice` answers, and the slow part of that."""
+        self._answer(question, self.worked)
+        self.param.watch(self._complete, "growing")
 
     @property
-    def scores(self) -> Losses:
-        return self.choice.compared
+    def is_rested(self) -> bool:
+        return not self.loading and time.monotonic() > self._rested_at
+
+    @property
+    def is_final(self) -> bool:
+        """Whether `choice` answers the question, with its verdict and any advice."""
+        return bool(self.choice.checked) and not (self.loading or self.jobs.running(_VERDICT))
 
     def pose(self, question: Question, otherwise: Callable[[], None] | None = None) -> None:
         """If `question` has no answer, call `otherwise`, or say why and go back to the last one."""
@@ -48,42 +56,35 @@ class Answers(param.Parameterized):
 
     def go_back(self) -> None:
         """Give up any change that has no answer yet."""
-        self.jobs.cancel(_JOB)
-        self.param.update(question=self.answered, loading=None)
+        self.question = self.answered
+        self._catch_up()
 
     def _catch_up(self) -> None:
-        question, answered = self.question, self.answered
-        if question.scores_key == answered.scores_key:
-            self.jobs.cancel(_JOB)
-            self.loading = None
-            self._take(question, self._fitted)
-        elif not self.jobs.running(_JOB):
-            # One that is running calls back, so a stream of new tables cannot starve the answer.
-            self._score(question, same_table=question.table_key == answered.table_key)
+        question, began = self.question, time.monotonic()
 
-    def _score(self, question: Question, *, same_table: bool) -> None:
-        table = self.scores.table if same_table else None
-
-        def score(progress: Progress) -> ModelChoice | InputError:
+        def fit(progress: Progress) -> Worked | InputError:
             try:
-                scores = question.score(table, progress)
+                return question.work_out(progress)
             except InputError as error:
                 return error
-            return scores
 
-        def scored(outcome: ModelChoice | InputError) -> None:
-            self.loading = None
+        def fitted(outcome: Worked | InputError) -> None:
+            self._rested_at = began + (1 + _REST) * (time.monotonic() - began)
             self._take(question, outcome)
             if self.question not in (question, self.answered):
                 self._catch_up()
 
-        def progress(done: int, total: int) -> None:
-            self.loading = (done, total)
+        if worked := self.worked if self.worked.key == question.fit_key else question.recall():
+            self.jobs.cancel(_FIT)
+            self._take(question, worked)
+        elif not self.jobs.running(_FIT):
+            # One that is running calls back, so a stream of new tables cannot starve the answer.
+            self.jobs.cancel(_VERDICT)
+            shown = Activity.shown_in(self, "loading", "Computing losses")
+            self.jobs.start(_FIT, fit, fitted, progress=shown, failed=self.go_back)
 
-        progress(0, 0)
-        self.jobs.start(_JOB, score, scored, progress=progress, failed=self.go_back)
-
-    def _take(self, question: Question, outcome: ModelChoice | InputError) -> None:
+    def _take(self, question: Question, outcome: Worked | InputError) -> None:
+        self.loading = None
         try:
             if isinstance(outcome, InputError):
                 raise outcome
@@ -98,15 +99,31 @@ class Answers(param.Parameterized):
                 self.go_back()
                 self.notices.show("error", [str(error)], "answer")
 
-    def _answer(self, question: Question, fitted: ModelChoice) -> None:
-        def judged(choice: ModelChoice) -> None:
-            self._answer(self.answered, choice)
+    def _answer(self, question: Question, worked: Worked) -> None:
+        choice = worked.choice = question.answer(worked)
+        if worked is not self.worked:
+            self.jobs.cancel(_VERDICT)
+        self.answered, self.worked = question, worked
+        models = [*question.pool.table.models, *choice.table.models]
+        self.colours = model_colours(models, self.colours)
+        if cautions := question.cautions:
+            choice = replace(choice, cautions=(*choice.cautions, *cautions))
+        self._complete()
+        self.choice = choice
 
-        choice = fitted.under(question.loss, question.acceptance_for(fitted))
-        if question.scores_key != self.answered.scores_key:
-            self.jobs.cancel("verdict")
-        self.answered, self._fitted = question, choice
-        self.colours = model_colours([*question.pool.models, *choice.table.models], self.colours)
-        self.choice = replace(choice, cautions=(*choice.cautions, *question.cautions))
-        if not (choice.checked or self.jobs.running("verdict")):
-            self.jobs.start("verdict", choice.judged, judged, delay=_SETTLE_SECONDS, quiet=True)
+    def _complete(self, *_: object) -> None:
+        """Find the verdict, and then any advice. A move of a slider lets either run on."""
+        worked, choice = self.worked, self.worked.choice
+
+        def found(fuller: ModelChoice) -> None:
+            worked.choice, self._advised = fuller, worked if choice.checked else None
+            self._answer(self.answered, worked)
+
+        if self.growing or self.loading or self.jobs.running(_VERDICT):
+            return
+        if not choice.checked:
+            self.jobs.start(_VERDICT, choice.judged, found, delay=SETTLE_SECONDS, quiet=True)
+        elif self._advised is not worked and any(
+            answer.verdict == "undecided" for answer in choice.headlines
+        ):
+            self.jobs.start(_VERDICT, choice.advised, found, quiet=True)

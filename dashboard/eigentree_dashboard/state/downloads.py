@@ -6,35 +6,29 @@ from itertools import count
 import param
 
 from eigentree.support import Progress
-from eigentree_dashboard.state.jobs import Jobs
+from eigentree_dashboard.state.jobs import Activity, Jobs
 
 
 class Downloads(param.Parameterized):
-    making = param.Parameter[dict[str, tuple[str, int, int]]](
-        doc="For each job, its file's name and its progress."
-    )
+    making = param.Parameter[dict[str, Activity]](doc="By job.")
     delivered = param.Parameter[tuple[str, bytes] | None](doc="The latest file.")
-    arrived = param.Event(doc="Unlike `delivered`, it also tells of a file equal to the last.")
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(making={})  # type: ignore[no-untyped-call]
         self._jobs = jobs
         self._numbers = count()
 
-    def deliver(self, filename: str, content: bytes) -> None:
-        self.delivered = (filename, content)
-        self.param.trigger("arrived")
-
     def start(self, filename: str, work: Callable[[Progress], bytes]) -> str:
         """Deliver what `work` makes. Returns the job's name, a key of `making` until it ends."""
         job = f"download {next(self._numbers)}"
 
         def show(done: int, total: int) -> None:
-            self.making = {**self.making, job: (filename, done, total)}
+            self.making = {**self.making, job: Activity(f"Making {filename}", done, total)}
 
         def made(content: bytes) -> None:
             self.cancel(job)
-            self.deliver(filename, content)
+            self.delivered = None  # The same file may come twice.
+            self.delivered = filename, content
 
         show(0, 0)
         self._jobs.start(

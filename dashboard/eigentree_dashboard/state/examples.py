@@ -1,15 +1,12 @@
-"""The shipped questions. Tabs share them, which is safe because nothing in them ever changes."""
+"""The shipped questions. Tabs share them, with all that has been worked out about them."""
 
 from dataclasses import dataclass
 from functools import cache
 
-from eigentree.files import read_graph, read_sites
-from eigentree.models import seriation_of
 from eigentree.reference import read_table
-from eigentree.seriation import seriate
-from eigentree.summaries import Loss
-from eigentree.support import Graph, sample_file
-from eigentree_dashboard.state.question import Question
+from eigentree.support import Upload, sample_file
+from eigentree_dashboard.state.dataset import CountsFile, Dataset
+from eigentree_dashboard.state.question import Pool, Question
 
 SAMPLES = {
     "Mississippi, continuity": "mississippi-continuity.gml",
@@ -22,46 +19,41 @@ CREDITS = {
     "Mississippi, frequency": "Figure 12 of Lipo, Madsen and Dunnell (2015), PLoS ONE.",
     "Simulated region": "The true model is “distance”.",
 }
+TO_TRY = "simulated-counts.csv"
 
 
 @dataclass(frozen=True)
 class Example:
-    """The files are named for `sample_file`."""
-
-    title: str
     about: str
-    graph_name: str
-    table_file: str
-    study_file: str
-    counts_file: str | None = None
-    coordinates_file: str | None = None
+    name: str
+    """That of its graph."""
+    files: tuple[str, ...] = ()
+    """Its counts and any coordinates, unless it is one of the `SAMPLES`."""
 
 
 EXAMPLES = {
     "mississippi": Example(
-        "Mississippi",
-        "A published seriation of 20 assemblages, against five models",
-        "Mississippi, continuity",
-        "mississippi-table.parquet",
-        "mississippi-study.toml",
+        "A published seriation of 20 assemblages, against five models", "Mississippi, continuity"
     ),
     "region": Example(
-        "Region",
         "Simulated sites on a map, where the truth is known and the learned loss decides",
         "Simulated region",
-        "region-table.parquet",
-        "region-study.toml",
-        "region-counts.csv",
-        "region-coordinates.csv",
+        ("region-counts.csv", "region-coordinates.csv"),
     ),
 }
+SHIPPED = {TO_TRY}.union(*(one.files for one in EXAMPLES.values()))
 
 
 @cache
-def sample_graph(name: str) -> Graph:
-    graph = read_graph(sample_file(SAMPLES[name]))
-    graph.name = name
-    return graph
+def shipped(name: str) -> Upload:
+    return Upload(name, sample_file(name).read_bytes())
+
+
+@cache
+def sample(name: str) -> Dataset:
+    dataset = Dataset.of_graph(sample_file(SAMPLES[name]))
+    dataset.graph.name = name
+    return dataset
 
 
 def example(name: str = "mississippi") -> Question:
@@ -70,31 +62,17 @@ def example(name: str = "mississippi") -> Question:
 
 @cache
 def _example(name: str) -> Question:
-    files = EXAMPLES[name]
-    table = read_table(sample_file(files.table_file))
-    if not files.counts_file:
-        graph = sample_graph(files.graph_name)
-        return Question(graph, table, table.models, start=name, shipped=(table, graph))
-    places = sample_file(files.coordinates_file) if files.coordinates_file else None
-    counts, coordinates = read_sites(sample_file(files.counts_file), places)
-    seriation = seriation_of(table)
-    graph = seriate(counts, **seriation)
-    graph.name = files.graph_name
-    return Question(
-        graph,
-        table,
-        table.models,
-        loss=Loss(learned=True),
-        counts=counts,
-        seriation=seriation,
-        coordinates=coordinates,
-        start=name,
-        shipped=(table, graph),
-    )
+    one = EXAMPLES[name]
+    if one.files:
+        counts, *places = map(shipped, one.files)
+        dataset = CountsFile(counts, next(iter(places), None)).read()
+        dataset.graph.name = one.name
+    else:
+        dataset = sample(one.name)
+    table = read_table(sample_file(f"{name}-table.parquet"))
+    return Question(dataset, Pool(table, example_for=dataset), table.models, start=name)
 
 
-def example_of(question: Question) -> Example | None:
-    """The example whose observation the question is about."""
-    if question.start in EXAMPLES and question.observed is example(question.start).observed:
-        return EXAMPLES[question.start]
-    return None
+def is_example(question: Question) -> bool:
+    """Whether it is about the observation of the example that it started from."""
+    return question.start in EXAMPLES and question.dataset is example(question.start).dataset

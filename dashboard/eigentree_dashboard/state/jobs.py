@@ -6,33 +6,34 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import panel as pn
 from tornado.ioloop import IOLoop
 
-from eigentree.support import InputError, Progress, collect_warnings, silent, warn
+from eigentree.support import InputError, Progress, collect_warnings, silent
 from eigentree_dashboard.state.notices import Notices, as_of, now
 
 _Result = TypeVar("_Result")
 _SECONDS_BETWEEN_REPORTS = 0.25
+SETTLE_SECONDS = 0.4
+"""A `delay` that keeps a dragged slider from starting work at every position."""
 
 
 class Cancelled(Exception):
     """Raised from a job's `progress` to unwind it."""
 
 
-def with_warnings(read: Callable[[], _Result]) -> Callable[[Progress], tuple[_Result, list[str]]]:
-    """Work whose warnings are kept with its result, as well as shown."""
+class Activity(NamedTuple):
+    label: str
+    done: int = 0
+    total: int = 0
 
-    def work(_: Progress) -> tuple[_Result, list[str]]:
-        with collect_warnings() as warnings:
-            result = read()
-        for warning in warnings:
-            warn(warning)
-        return result, warnings
-
-    return work
+    @classmethod
+    def shown_in(cls, owner: object, name: str, label: str) -> Progress:
+        """Begin one in that attribute of `owner`, and return what moves it on."""
+        setattr(owner, name, cls(label))
+        return lambda done, total: setattr(owner, name, cls(label, done, total))
 
 
 class Jobs:
@@ -67,8 +68,7 @@ class Jobs:
         """Run `work(progress)`, in place of any job of the same name, and pass on its result.
 
         Errors are shown to the user, and so are warnings unless `quiet`, until the job is started
-        again. A cancelled job calls nothing back. A `delay` keeps a dragged slider from starting
-        work at every position.
+        again. A cancelled job calls nothing back.
         """
         self.cancel(name)
         self._notices.clear(name)

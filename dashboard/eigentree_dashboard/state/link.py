@@ -1,12 +1,12 @@
 """The page's address, as sections of settings. Anyone can type one, so each value is checked."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from urllib.parse import parse_qsl, urlencode
 
 import param
 
-from eigentree.support import InputError
+from eigentree.support import InputError, unknown
 from eigentree_dashboard.state.notices import Notices, as_of, now
 from eigentree_dashboard.state.shelf import Missing
 
@@ -39,8 +39,11 @@ class Link(param.Parameterized):
         ]
         return urlencode(pairs, safe=",:")
 
+    def section(self, name: str) -> Settings:
+        return dict(self._sections.get(name, {}))
+
     def write(self, section: str, settings: Settings) -> None:
-        if settings != self._sections.get(section, {}):
+        if settings != self.section(section):
             self._sections[section] = dict(settings)
             if not self._opening:
                 self.param.trigger("changed")
@@ -56,7 +59,7 @@ class Link(param.Parameterized):
         before, self._sections = self._sections, _parse(query)
         moment = now()
         for section in list(self._followers):
-            if self._sections.get(section, {}) != before.get(section, {}):
+            if self.section(section) != before.get(section, {}):
                 self._apply(section, moment)
 
     @contextmanager
@@ -78,9 +81,18 @@ class Link(param.Parameterized):
         outer, self._opening = self._opening, True
         try:
             with as_of(moment):
-                self._followers[section](dict(self._sections.get(section, {})))
+                self._followers[section](self.section(section))
         finally:
             self._opening = outer
+
+
+def one_of(what: str, text: str, known: Iterable[str]) -> str:
+    """The name as `known` spells it. Case is ignored unless it tells two names apart."""
+    names = list(known)
+    found = [text] if text in names else [n for n in names if n.casefold() == text.casefold()]
+    if len(found) != 1:
+        raise unknown(what, text[:40], names)
+    return found[0]
 
 
 def _parse(query: str) -> dict[str, dict[str, str]]:

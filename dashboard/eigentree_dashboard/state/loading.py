@@ -1,15 +1,13 @@
 """What the sidebar does to the question: uploads, switching models, and the examples."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import PurePath
-from typing import Any
 
-from eigentree.files import read_graph
 from eigentree.reference import ReferenceTable, read_uploads
-from eigentree.support import Graph, Upload
-from eigentree_dashboard.state.examples import EXAMPLES, SAMPLES, example, sample_graph
-from eigentree_dashboard.state.jobs import with_warnings
-from eigentree_dashboard.state.question import OBSERVATION, Question, observation
+from eigentree.support import Progress, Upload, collect_warnings, warn
+from eigentree_dashboard.state.dataset import Dataset
+from eigentree_dashboard.state.examples import EXAMPLES, SAMPLES, example, sample
+from eigentree_dashboard.state.question import Pool, Question
 from eigentree_dashboard.state.workspace import Workspace
 
 OWN = "own"
@@ -18,52 +16,49 @@ _LEFT = "left question"
 
 
 def upload_observed(workspace: Workspace, upload: Upload) -> None:
-    def observe(read: tuple[Graph, list[str]]) -> None:
-        workspace.observe(read[0], repairs=read[1])
-
-    workspace.jobs.start("observed", with_warnings(lambda: read_graph(upload)), observe)
+    workspace.jobs.start(
+        "observed", lambda _: Dataset.of_graph(upload), lambda read: workspace.change(dataset=read)
+    )
 
 
 def upload_models(workspace: Workspace, uploads: Sequence[Upload], name: str = "") -> None:
     """`name` is for graph files, or a single zip. Other zips, folders and tables name their own."""
     model = name or PurePath(uploads[0].name).stem
-    work = with_warnings(lambda: read_uploads(model, uploads))
-    workspace.jobs.start(f"model {model}", work, lambda read: _add(workspace, *read))
+
+    def read(_: Progress) -> Pool:
+        with collect_warnings(warn) as repairs:
+            table = read_uploads(model, uploads)
+        return Pool(table, dict.fromkeys(table.models, repairs))
+
+    workspace.jobs.start(f"model {model}", read, lambda added: _add(workspace, added))
 
 
-def _add(workspace: Workspace, added: ReferenceTable, warnings: list[str]) -> None:
-    question = workspace.question
-    repairs = {**question.model_repairs, **dict.fromkeys(added.models, warnings)}
-    if question.shipped and question.pool is question.shipped[0]:
-        # An example's simulations match its own counts, and would mislead beside other data.
-        workspace.use_table(added, model_repairs=repairs)
-        return
-    kept = [name for name in question.pool.models if name not in added.models]
+def _add(workspace: Workspace, added: Pool) -> None:
+    question, pool, new = workspace.question, workspace.question.pool, added.table.models
+    # An example's simulations match its own counts, and would mislead beside other data.
+    before = () if pool.example_for else pool.table.models
     with workspace.attempt("models"):
-        pool = ReferenceTable.concat([question.pool.select(kept), added]) if kept else added
-        chosen = tuple(m for m in pool.models if m in (*question.chosen, *added.models))
-        workspace.use_table(pool, chosen=chosen, model_repairs=repairs)
-        if replaced := [name for name in added.models if name in question.pool.models]:
-            workspace.notify("info", [f"Replaced the earlier {', '.join(replaced)}."], "models")
+        if kept := [name for name in before if name not in new]:
+            table = ReferenceTable.concat([pool.table.select(kept), added.table])
+            added = Pool(table, {**pool.repairs, **added.repairs})
+        chosen = tuple(m for m in added.table.models if m in (*question.chosen, *new))
+        workspace.use(added, chosen=chosen)
+        if replaced := ", ".join(name for name in new if name in before):
+            workspace.notices.show("info", [f"Replaced the earlier {replaced}."], "models")
 
 
 def toggle_model(workspace: Workspace, name: str) -> None:
     question = workspace.question
-    chosen = (m for m in question.pool.models if (m in question.chosen) != (m == name))
+    chosen = (m for m in question.pool.table.models if (m in question.chosen) != (m == name))
     workspace.change(chosen=tuple(chosen))
 
 
-def observations(workspace: Workspace) -> dict[str, Mapping[str, Any]]:
+def observations(workspace: Workspace) -> dict[str, Dataset]:
     """All that this tab could observe, by title. Of uploads with one name, the last one used."""
-    start = workspace.start_of(workspace.question)
-    found: dict[str, Mapping[str, Any]] = {n: observation(sample_graph(n)) for n in SAMPLES}
-    kept = [item.value for item in workspace.shelf.of("observed").values()]
-    for fields in (start.fields(OBSERVATION), *kept, workspace.question.fields(OBSERVATION)):
-        graph = fields["observed"]
-        title = graph.name or "Observed graph"
-        if title in SAMPLES and graph is not sample_graph(title):
-            title += " (uploaded)"
-        found[title] = fields
+    found = {name: sample(name) for name in SAMPLES}
+    for dataset in workspace.datasets:
+        title = dataset.graph.name or "Observed graph"
+        found[title + " (uploaded)" * (title in SAMPLES and dataset is not sample(title))] = dataset
     return found
 
 
@@ -73,17 +68,15 @@ def example_on_show(workspace: Workspace) -> str:
     if question.start not in EXAMPLES:
         return OWN
     start = example(question.start)
-    shipped = (start.observed, *map(sample_graph, SAMPLES))
-    return question.start if question.pool is start.pool and question.observed in shipped else OWN
+    shipped = (start.dataset, *map(sample, SAMPLES))
+    return question.start if question.pool is start.pool and question.dataset in shipped else OWN
 
 
 def own_question(workspace: Workspace) -> Question | None:
-    question: Question = workspace.question
-    if example_on_show(workspace) == OWN:
-        return question
-    left: list[Question] = [item.value for item in workspace.shelf.of(_LEFT).values()]
-    given: list[Question] = [] if workspace.opening.start in EXAMPLES else [workspace.opening]
-    return (given + left)[-1] if given or left else None
+    known = [workspace.address.opening] * (workspace.address.opening.start not in EXAMPLES)
+    known += workspace.shelf.values(_LEFT)
+    known += [workspace.question] * (example_on_show(workspace) == OWN)
+    return known[-1] if known else None
 
 
 def open_example(workspace: Workspace, name: str) -> None:

@@ -2,124 +2,151 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
 
-import pandas as pd
-
-from eigentree.choice import DEFAULT_ACCEPTANCE, Acceptance, ModelChoice, compare
-from eigentree.models import null_models, null_names
+from eigentree.choice import DEFAULT_ACCEPTANCE, Acceptance, ModelChoice, compare, distance_of
+from eigentree.choice.cautions import models_with_counts
+from eigentree.models import mismatches, null_models, null_names
 from eigentree.reference import ReferenceTable
-from eigentree.summaries import DEFAULT_LOSS, Data, Loss
-from eigentree.support import Graph, InputError, Progress, silent
+from eigentree.summaries import DEFAULT_LOSS, Loss
+from eigentree.support import InputError, Progress, silent
+from eigentree_dashboard.state.dataset import Dataset
 
-OBSERVATION = ("observed", "counts", "coordinates", "seriation", "repairs")
-"""The fields that say what was observed, and always change together."""
-MODELS = ("pool", "model_repairs")
+_null_names = lru_cache(maxsize=2)(null_names)  # It walks the graph, and every move asks for it.
 
-_null_names = lru_cache(maxsize=1)(null_names)  # It walks the graph, and every move asks for it.
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """All the runs that are loaded."""
+
+    table: ReferenceTable
+    repairs: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By model, the warnings from reading its files."""
+    planned: int = 0
+    """If they were simulated here, how many of each model were asked for."""
+    example_for: Dataset | None = None
+    ref: str = ""
+    """What a link calls them. It stays the same while they grow."""
+
+    @cached_property
+    def counted(self) -> Mapping[str, bool]:
+        return models_with_counts(self.table)
+
+    @property
+    def runs(self) -> int:
+        """Of each model, at the least."""
+        return min(self.table.from_prior().runs.values())
+
+    def objections(self, dataset: Dataset) -> list[str]:
+        """Why these runs cannot answer for `dataset`."""
+        if self.example_for not in (None, dataset):
+            return ["The loaded runs are an example's."]
+        data, nodes = dataset.data, len(dataset.graph)
+        found = mismatches(self.table, data.graph, data.counts, data.coordinates)
+        return found or [f"No loaded run has {nodes:,} nodes."] * (nodes not in self.table.nodes)
+
+
+@dataclass(eq=False)
+class Worked:
+    """The slow part of an answer. No trim, tolerance or prior changes it."""
+
+    key: tuple[object, object]
+    choice: ModelChoice
+    found: dict[str, tuple[object, Any]] = field(default_factory=dict)
+    """By name, the last outcome of each check and the settings that it was for."""
 
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    observed: Graph
-    pool: ReferenceTable
-    """All the models that are loaded, of which `chosen` are compared."""
+    dataset: Dataset
+    pool: Pool
     chosen: tuple[str, ...]
+    """The models of the pool that are compared."""
     nulls: bool = False
     """Whether to add random graphs of the observed graph's size."""
-    loss: Loss = DEFAULT_LOSS
+    learned: bool | None = None
+    """None unless the user has chosen against the default."""
+    spectral: Loss = DEFAULT_LOSS
     acceptance: Acceptance = DEFAULT_ACCEPTANCE
-    counts: pd.DataFrame | None = None
-    """The counts that the observed graph was seriated from, with the options of `seriate`."""
-    seriation: Mapping[str, Any] = field(default_factory=dict)
-    coordinates: pd.DataFrame | None = None
-    repairs: Sequence[str] = ()
-    """The warnings from reading the observed graph, which a report repeats."""
-    model_repairs: Mapping[str, Sequence[str]] = field(default_factory=dict)
     start: str = ""
     """Names the example, or the files on the command line, that this question was changed from."""
-    shipped: tuple[ReferenceTable, Graph] | None = None
-    """An example's table and the graph that it was simulated for."""
+
+    @property
+    def loss(self) -> Loss:
+        """By default as `default_loss` has it, though the table may not be made yet."""
+        counted = not self.nulls and all(self.pool.counted.get(m, True) for m in self.chosen)
+        usual = counted and self.dataset.data.counts is not None
+        learned = usual if self.learned is None else self.learned
+        return Loss(learned=True) if learned else self.spectral
 
     @property
     def models(self) -> tuple[str, ...]:
         """Every model that can be switched on."""
-        return (*self.pool.models, *_null_names(self.observed))
+        return (*self.pool.table.models, *_null_names(self.dataset.graph))
 
     @property
     def null_title(self) -> str:
-        trees = _null_names(self.observed) == null_names(len(self.observed))
+        trees = _null_names(self.dataset.graph) == null_names(len(self.dataset.graph))
         return "Random trees" if trees else "Random graphs"
 
     @property
     def reading_notes(self) -> list[str]:
-        by_model = (self.model_repairs.get(name, ()) for name in self.chosen)
-        return list(dict.fromkeys(chain(self.repairs, *by_model)))
+        by_model = (self.pool.repairs.get(name, ()) for name in self.chosen)
+        return list(dict.fromkeys(chain(self.dataset.repairs, self.dataset.doubts, *by_model)))
 
     @property
     def cautions(self) -> list[str]:
-        """A graph's file does not say how it was made, so the library cannot know this."""
-        table, graph = self.shipped or (None, self.observed)
-        if not self.chosen or self.pool is not table or self.observed is graph:
-            return []
-        return [
-            f"These simulations were made for the graph “{graph.name}”. For another graph, "
-            f"simulate models to match it, upload models, or use {self.null_title.lower()}."
-        ]
-
-    @property
-    def warnings(self) -> list[str]:
-        return [*self.reading_notes, *self.cautions]
-
-    @property
-    def table_key(self) -> object:
-        """Equal for questions with the same reference table."""
-        return self.pool, self.chosen, self.nulls and self.observed
+        """What the library cannot tell from the table."""
+        pool, found = self.pool, []
+        if self.chosen and pool.example_for and pool.example_for is not self.dataset:
+            found.append(
+                f"These simulations were made for the graph “{pool.example_for.graph.name}”. For "
+                f"other data, simulate models to match, upload models, or use "
+                f"{self.null_title.lower()}."
+            )
+        return found
 
     @property
     def data_key(self) -> object:
         """Equal for questions about the same observation and loaded models."""
-        return self.pool, self.observed, id(self.counts), id(self.coordinates)
+        return self.dataset, self.pool
 
     @property
-    def scores_key(self) -> object:
-        """Equal for questions between which a change is instant."""
-        loss = self.loss
-        return self.table_key, self.data_key, loss.spectrum, loss.weighted, loss.learned
-
-    def fields(self, names: Sequence[str]) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in names}
+    def fit_key(self) -> tuple[object, object]:
+        """Of the table and of the distance. A change that keeps both is instant."""
+        return (self.dataset, self.pool.table, self.chosen, self.nulls), distance_of(self.loss).key
 
     def table(self, progress: Progress = silent) -> ReferenceTable:
-        tables = [self.pool.select(self.chosen)] if self.chosen else []
+        tables = [self.pool.table.select(self.chosen)] if self.chosen else []
         if self.nulls:
-            nulls = null_models(self.observed, progress=progress)
-            if taken := set(nulls.models) & set(self.chosen):
-                raise InputError(f"The name {taken.pop()!r} is already that of a loaded model.")
-            tables.append(nulls)
+            tables.append(null_models(self.dataset.graph, progress=progress))
         if not tables:
             raise InputError("Keep at least one model to compare with.")
         return ReferenceTable.concat(tables)
 
-    def score(
-        self, table: ReferenceTable | None = None, progress: Progress = silent
-    ) -> ModelChoice:
-        """The slow step. `table` is this question's, if it is already made."""
+    def recall(self) -> Worked | None:
+        return next((one for one in self.dataset.worked if one.key == self.fit_key), None)
+
+    def work_out(self, progress: Progress = silent) -> Worked:
+        """The slow step. A dataset keeps its first outcome, an example's own, and its last two."""
+        if worked := self.recall():
+            return worked
         if self.nulls and self.loss.weighted:
             raise InputError(
                 f"{self.null_title} have no edge weights, so they cannot go with a weighted loss."
             )
-        data = Data(self.observed, self.counts, self.coordinates, self.seriation)
-        return compare(data, table or self.table(progress), self.loss, progress=progress)
+        kept = self.dataset.worked
+        made = (one.choice.table for one in kept if one.key[0] == self.fit_key[0])
+        table = next(made, None) or self.table(progress)
+        choice = compare(self.dataset.data, table, self.loss, progress=progress)
+        _ = choice.answers  # The first ranking is slow, and must not hold up the page.
+        kept[1:] = [*kept[1:][-1:], worked := Worked(self.fit_key, choice)]
+        return worked
 
-    def acceptance_for(self, scores: ModelChoice) -> Acceptance:
+    def answer(self, worked: Worked) -> ModelChoice:
         """The priors of models that are switched off are remembered, but do not apply."""
-        priors = {m: w for m, w in self.acceptance.priors.items() if m in scores.table.models}
-        return replace(self.acceptance, priors=priors)
-
-
-def observation(graph: Graph, **known: Any) -> dict[str, Any]:
-    """Every field of `OBSERVATION`, so that nothing is left over from the graph before."""
-    return {**dict.fromkeys(OBSERVATION), "observed": graph, "seriation": {}, "repairs": ()} | known
+        compared = worked.choice.table.models
+        priors = {name: w for name, w in self.acceptance.priors.items() if name in compared}
+        return worked.choice.under(self.loss, replace(self.acceptance, priors=priors))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakSet
 
 from eigentree.support import InputError
@@ -13,25 +13,20 @@ CLOSED_TABS = 4
 """How many closed tabs' shelves are kept. To the server, a reload closes a tab."""
 
 
-class Kept(NamedTuple):
-    name: str
-    value: Any
-
-
 class Shelf:
     """What is kept never changes, so tabs can share it. A reference cannot be guessed."""
 
     def __init__(self) -> None:
-        self._kinds: dict[str, dict[str, Kept]] = {}
+        self._kinds: dict[str, dict[str, Any]] = {}
         _open.add(self)
 
     def keep(self, kind: str, name: str, value: object, *, replacing: str | None = None) -> str:
         """The reference to `value`, which stays the same if it is `replacing` an earlier one."""
         items = self._kinds.setdefault(kind, {})
-        known = (ref for ref, kept in items.items() if kept.value is value)
-        ref = replacing or next(known, f"{name[:60]}~{secrets.token_hex(6)}")
+        known = (ref for ref, kept in items.items() if kept is value)
+        ref = replacing or next(known, new_ref(name))
         items.pop(ref, None)
-        items[ref] = Kept(name, value)
+        items[ref] = value
         for oldest in list(items)[:-MOST_OF_A_KIND]:
             del items[oldest]
         return ref
@@ -41,11 +36,14 @@ class Shelf:
             self.adopt(ref)
         if ref not in self.of(kind):
             raise Missing(ref)
-        return self._kinds[kind][ref].value
+        return self._kinds[kind][ref]
 
-    def of(self, kind: str) -> dict[str, Kept]:
+    def of(self, kind: str) -> dict[str, Any]:
         """Oldest first."""
         return dict(self._kinds.get(kind, {}))
+
+    def values(self, kind: str) -> list[Any]:
+        return list(self.of(kind).values())
 
     def adopt(self, ref: str) -> None:
         """Take over all that lies beside `ref` on other tabs' shelves."""
@@ -67,12 +65,19 @@ class Shelf:
             del _closed[:-CLOSED_TABS]
 
 
+def new_ref(name: str) -> str:
+    return f"{name[:60]}~{secrets.token_hex(6)}"
+
+
+def name_in(ref: str) -> str:
+    return (ref.rpartition("~")[0] or ref)[:60]
+
+
 class Missing(InputError):
     def __init__(self, ref: str) -> None:
-        name = (ref.rpartition("~")[0] or ref)[:60]
         super().__init__(
-            f"This link was made with “{name}”, which a link cannot carry and this server does not "
-            "have, so the page is not what its sender saw. Load it again."
+            f"This link was made with “{name_in(ref)}”, which a link cannot carry and this server "
+            "does not have, so the page is not what its sender saw. Load it again."
         )
 
 

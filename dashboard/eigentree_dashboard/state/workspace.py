@@ -1,24 +1,22 @@
 """One browser tab's state. Views read it and ask it for changes; it builds no widget."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-import pandas as pd
 import param
 
-from eigentree.reference import ReferenceTable
-from eigentree.support import Graph
-from eigentree_dashboard.state.address import open_question
+from eigentree_dashboard.state.address import AS_AT_START, KEYS, Address, Refused, name_of
 from eigentree_dashboard.state.answers import Answers
+from eigentree_dashboard.state.dataset import Dataset
 from eigentree_dashboard.state.downloads import Downloads
-from eigentree_dashboard.state.link import Link, Settings
-from eigentree_dashboard.state.question import Question, observation
-from eigentree_dashboard.state.settings import QuestionSettings, one_of
-from eigentree_dashboard.state.shelf import Shelf
+from eigentree_dashboard.state.link import Link, Settings, one_of
+from eigentree_dashboard.state.question import Pool, Question
+from eigentree_dashboard.state.shelf import Shelf, new_ref
 
 FIRST_VIEW = "Acceptance"
+_SIFT = "link settings"
 
 
 class Workspace(Answers):
@@ -26,101 +24,96 @@ class Workspace(Answers):
     request = param.Parameter[tuple[str, object] | None](doc="A view, and what it was asked for.")
     dark = param.Boolean()
 
-    def __init__(
-        self,
-        question: Question,
-        table: ReferenceTable | None = None,
-        *,
-        query: str = "",
-        views: Sequence[str] = (),
-    ) -> None:
+    def __init__(self, question: Question, *, query: str = "", views: Sequence[str] = ()) -> None:
         """Start from `question`, and open the link `query`, which may name one of `views`."""
-        super().__init__(question, table)
+        super().__init__(question)
         self.shelf = Shelf()
         self.downloads = Downloads(self.jobs)
-        self.link = Link(self.notices, query)
-        self._views = views
-        self._settings = QuestionSettings(question, self.shelf)
+        self.link, self.address = Link(self.notices, query), Address(question, self.shelf)
+        self.attempt, self._views = self.notices.attempt, views
         self.link.follow("", self._open)
         self.param.watch(self._write, ["question", "view", "dark"])
         self.param.watch(lambda _: self.notices.moved_on("view"), "view")
 
     @property
-    def opening(self) -> Question:
-        """The question that the server was started with."""
-        return self._settings.opening
-
-    def start_of(self, question: Question) -> Question:
-        """The example, or the opening question, that `question` was changed from."""
-        return self._settings.start(question.start)
+    def datasets(self) -> list[Dataset]:
+        """All that this tab has observed, with the present one last."""
+        start = self.address.start(self.question.start)
+        return [start.dataset, *self.shelf.values("observed"), self.question.dataset]
 
     def change(self, **changes: Any) -> None:
         """Set fields of the question. If it has no answer, say why and go back to the last one."""
-        self.pose(replace(self.question, **changes))
+        question = replace(self.question, **changes)
+        if question.loss.learned != self.question.loss.learned:
+            # A fixed tolerance for one of them means nothing on the other's scale.
+            question = replace(question, acceptance=replace(question.acceptance, tolerance=None))
+        self.pose(question)
 
-    def set_loss(self, **changes: Any) -> None:
+    def set_loss(self, learned: bool | None = None, **spectral: Any) -> None:
+        """To choose the default is to follow it again, whatever the next data are."""
         with self.attempt("loss"):
-            loss, acceptance = replace(self.question.loss, **changes), self.question.acceptance
-            if loss.learned != self.question.loss.learned:
-                # A fixed tolerance for one of them means nothing on the other's scale.
-                acceptance = replace(acceptance, tolerance=None)
-            self.change(loss=loss, acceptance=acceptance)
+            changes: dict[str, Any] = {"spectral": replace(self.question.spectral, **spectral)}
+            if learned is not None:
+                usual = replace(self.question, learned=None).loss.learned
+                changes["learned"] = None if learned == usual else learned
+            self.change(**changes)
 
-    def observe(
-        self,
-        graph: Graph,
-        *,
-        counts: pd.DataFrame | None = None,
-        coordinates: pd.DataFrame | None = None,
-        seriation: Mapping[str, Any] | None = None,
-        repairs: Sequence[str] = (),
-        **more: Any,
-    ) -> None:
-        """Make `graph` the observed one. `seriation` holds the options that made it of `counts`."""
-        data = {"counts": counts, "coordinates": coordinates}
-        self.change(
-            **observation(graph, **data, seriation=seriation or {}, repairs=repairs), **more
-        )
+    def set_acceptance(self, **changes: Any) -> None:
+        self.change(acceptance=replace(self.question.acceptance, **changes))
 
-    def use_table(self, table: ReferenceTable, **more: Any) -> None:
-        """Compare with the models of `table`, in place of all that were loaded."""
-        self.change(**{"pool": table, "chosen": table.models, "model_repairs": {}} | more)
+    def shelve(self, pool: Pool) -> Pool:
+        """It takes the place of any fewer runs of the same `ref`, in the address too."""
+        name = name_of(pool.table)
+        pool = replace(pool, ref=pool.ref or new_ref(name))
+        self.shelf.keep("table", name, pool, replacing=pool.ref)
+        return pool
 
-    def grow_table(self, table: ReferenceTable) -> None:
-        """More runs of the loaded models, which take the place of the fewer in the address too."""
-        grown = replace(self.question, pool=table)
-        self._settings.table_ref(grown, replacing=self._settings.table_ref(self.question))
-        self.pose(grown)
+    def use(self, pool: Pool, **more: Any) -> None:
+        """Compare with the models of `pool`, in place of all that were loaded."""
+        self.change(**{"pool": self.shelve(pool), "chosen": pool.table.models} | more)
 
     def ask(self, view: str, request: object) -> None:
         """Show `view`, and hand it `request`."""
         self.request = None  # The same request may come twice.
         self.param.update(request=(view, request), view=view)
 
-    def open_in_spectra(self, graph: "Graph | int") -> None:
+    def open_in_spectra(self, graph: object) -> None:
         """Set a graph, or a row of the reference table, beside another."""
         self.ask("Spectra", graph)
-
-    def notify(self, level: str, messages: Sequence[str], topic: str = "") -> None:
-        self.notices.show(level, messages, topic)
-
-    def attempt(self, topic: str = "") -> AbstractContextManager[None]:
-        return self.notices.attempt(topic)
 
     def close(self) -> None:
         self.jobs.close()
         self.shelf.close()
 
     def _open(self, given: Settings) -> None:
+        """Every setting that can be kept is."""
+        self.jobs.cancel(_SIFT)
         self.shelf.adopt(given.get("kept", ""))
-        view = FIRST_VIEW
+        view, question, valid = FIRST_VIEW, self.address.opening, []
         with self.link.reading("view", text := given.get("view", view)):
             view = one_of("view", text, self._views or [text.capitalize()])
-        open_question(self, self.link, self._settings, given)
+        given = {**AS_AT_START, **given}
+        for key in filter(given.__contains__, KEYS):
+            with self.link.reading(key, given[key]):
+                question = self.address.read(question, key, given[key])
+                valid.append((key, given[key]))
+
+        def sifted(outcome: tuple[Question, Refused]) -> None:
+            if self.question is question:
+                self.pose(outcome[0])
+                for refused in outcome[1]:
+                    self.link.ignore(*refused)
+
+        def sift() -> None:
+            work = partial(self.address.sift, valid)
+            self.jobs.start(_SIFT, work, sifted, failed=self.go_back, quiet=True)
+
+        if question is not self.question:
+            self.pose(question, otherwise=sift)
         self.param.update(view=view, dark=given.get("theme") == "dark")
 
     def _write(self, *_: object) -> None:
-        settings = self._settings.write(self.question) | {"view": self.view}
+        settings = self.address.write(self.question) | {"view": self.view}
         if self.dark:
             settings["theme"] = "dark"
         if not {"observed", "table"} & set(settings) and (refs := self.shelf.refs):

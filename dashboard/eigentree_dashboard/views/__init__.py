@@ -8,7 +8,7 @@ from typing import Any
 @dataclass(frozen=True)
 class View:
     maker: str
-    """`module:Class` in this package. It is imported when the view is first opened."""
+    """`module:callable` in this package. It is imported when the view is first opened."""
     headline: bool = False
     """Whether the result stands above it in a sentence."""
     sidebar: bool = True
@@ -19,8 +19,8 @@ class View:
 
 
 VIEWS = {
-    "Data": View("data:DataView"),
-    "Spectra": View("spectra:SpectraView"),
+    "Data": View("data:data_view"),
+    "Spectra": View("spectra.view:SpectraView"),
     "Losses": View("losses:LossesView", headline=True),
     "Acceptance": View("acceptance:AcceptanceView", headline=True),
     "Checks": View("checks:ChecksView", headline=True),

@@ -7,20 +7,19 @@ from bokeh.core.properties import value
 from bokeh.models import ColumnDataSource, CustomJSTickFormatter, Range1d
 
 from eigentree.figures import NEUTRAL, labels, loss_ridges
-from eigentree_dashboard.components.theme import chart, follow_ink, set_data
-from eigentree_dashboard.components.widgets import heading
+from eigentree_dashboard.components.theme import INKS, chart, set_data
+from eigentree_dashboard.components.widgets import column, heading
 from eigentree_dashboard.views.choice_view import ChoiceView
 
-_HEIGHT = 510
 _SHAPE, _LABEL = ("x", "y", "colour"), ("left", "base", "label")
 _ABOUT = (
-    "Each model's losses to the observed graph, as shares of its own runs. The dashed line is the "
+    "Each model's losses to the observation, as shares of its own runs. The dashed line is the "
     "tolerance, and the solid part left of it is accepted. Losses of 0 count in the first bar."
 )
 
 
 class LossesView(ChoiceView):
-    title = "Losses"
+    title, least_height = "Losses", 510
 
     def build(self) -> pn.viewable.Viewable:
         self._ridges = ColumnDataSource({name: [] for name in _SHAPE})
@@ -28,7 +27,7 @@ class LossesView(ChoiceView):
         self._mark = ColumnDataSource({"x": []})
         self._x, self._y = Range1d(start=0.1, end=10), Range1d()
         plot = chart(
-            "Loss (logarithmic)", "", _HEIGHT, x_axis_type="log", x_range=self._x, y_range=self._y
+            "Loss (logarithmic)", "", 0, x_axis_type="log", x_range=self._x, y_range=self._y
         )
         plot.yaxis.visible = plot.ygrid.visible = False
         plot.xaxis.formatter = CustomJSTickFormatter(code="return `${+tick.toPrecision(3)}`")
@@ -42,9 +41,14 @@ class LossesView(ChoiceView):
             "left", "base", "label", x_offset=6, text_baseline="top", text_font_size="13px",
             text_font=value("Roboto, sans-serif"), **moving,
         )  # fmt: skip
-        follow_ink(self.workspace, names.glyph)
+
+        def recolour(*_: object) -> None:
+            names.glyph.text_color = INKS[self.workspace.dark]
+
+        self.workspace.param.watch(recolour, "dark")
+        recolour()
         self._plot = plot
-        return pn.Column(heading("Loss distributions", _ABOUT), plot, sizing_mode="stretch_width")
+        return column(heading("Loss distributions", _ABOUT), plot)
 
     def draw(self) -> None:
         choice = self.workspace.choice
@@ -69,4 +73,4 @@ class LossesView(ChoiceView):
         set_data(self._mark, x=[ridges.cut])
         self._x.update(start=left, end=high)
         self._y.update(start=-len(models) - 0.03, end=0)
-        self._plot.height = max(_HEIGHT, 58 * len(models))
+        self._plot.height = max(self.least_height, 58 * len(models))

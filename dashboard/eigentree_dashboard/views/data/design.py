@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from eigentree.choice import graph_of
 from eigentree.models import (
     FAMILIES,
     Plan,
@@ -14,15 +15,13 @@ from eigentree.models import (
     family_study,
     make_plan,
     read_study,
-    seriated_by,
     spelled_float,
-    standard_study,
     study_of,
 )
 from eigentree.reference import ReferenceTable
+from eigentree.summaries import Data
 from eigentree.support import InputError, Upload, unknown
-from eigentree_dashboard.views.data.dataset import Dataset
-from eigentree_dashboard.views.data.source import Subject
+from eigentree.workflow import plan_for
 
 
 class Offer(NamedTuple):
@@ -77,51 +76,33 @@ class Design:
     runs: str = "1000"
     seed: str = "0"
 
-    def offered(self, subject: Subject | None) -> dict[str, str]:
+    def offered(self, graph_only: bool) -> dict[str, str]:
         """The models that can be picked by hand, each with a few words."""
-        if subject is None or isinstance(subject, Dataset):
-            return {name: offer.about for name, offer in MODELS.items()}
-        return {name: family.title for name, family in FAMILIES.items()}
+        if graph_only:
+            return {name: family.title for name, family in FAMILIES.items()}
+        return {name: offer.about for name, offer in MODELS.items()}
 
-    def priors_in_use(self, subject: Subject | None) -> list[str]:
-        if self.kind != "hand" or not isinstance(subject, Dataset):
-            return []
+    def priors_in_use(self) -> list[str]:
         unused = {offer.own_prior for name, offer in MODELS.items() if name not in self.models}
         return [key for key in PRIORS if key not in unused]
 
-    def plan(self, subject: Subject, loaded: ReferenceTable) -> Plan:
-        """Matched to `subject`, or an error that names the field at fault."""
+    def plan(self, data: Data, loaded: ReferenceTable) -> Plan:
+        """Matched to `data`, or an error that names the field at fault."""
         runs, seed = number(self.runs, "Runs per model"), number(self.seed, "Seed")
-        study = self.study(subject, loaded)
-        if not isinstance(subject, Dataset):
-            return make_plan(study, runs, seed=seed, like=subject)
-        study = seriated_by(study, subject.options)
-        if self.kind == "loaded":
-            return make_plan(study, runs, seed=seed)
-        return make_plan(
-            study, runs, seed=seed, like=subject.counts, coordinates=subject.coordinates
-        )
-
-    def study(self, subject: Subject, loaded: ReferenceTable) -> Study:
-        if self.kind == "file" and self.file:
-            return read_study(self.file)
         if self.kind == "loaded" and (study := study_of(loaded)):
-            return study
-        if self.kind == "hand":
-            return self._by_hand(subject)
-        if isinstance(subject, Dataset):
-            return standard_study(subject.counts, subject.coordinates)
-        return family_study(subject)
+            return make_plan(study, runs, seed=seed)
+        study = read_study(self.file) if self.kind == "file" and self.file else None
+        return plan_for(data, self._by_hand(data) if self.kind == "hand" else study, runs, seed)[1]
 
-    def _by_hand(self, subject: Subject) -> Study:
-        picked = [name for name in self.offered(subject) if name in self.models]
+    def _by_hand(self, data: Data) -> Study:
+        picked = [name for name in self.offered(data.counts is None) if name in self.models]
         if not picked:
             raise InputError("Pick at least one model to simulate.")
-        if not isinstance(subject, Dataset):
-            return family_study(subject, picked)
-        if subject.coordinates is None and "distance" in picked:
+        if data.counts is None:
+            return family_study(graph_of(data), picked)
+        if data.coordinates is None and "distance" in picked:
             raise InputError("The model distance needs coordinates. Add them, or leave it out.")
-        priors = {key: self._prior(key) for key in self.priors_in_use(subject)}
+        priors = {key: self._prior(key) for key in self.priors_in_use()}
         models = {name: dict(MODELS[name].keys) for name in picked}
         for name in picked:
             if key := MODELS[name].own_prior:

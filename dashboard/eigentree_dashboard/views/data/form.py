@@ -1,8 +1,7 @@
 """The choice of models and priors: the standard study, a few picked by hand, or a study file."""
 
-from __future__ import annotations
-
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,16 +10,14 @@ import panel_material_ui as pmui
 
 from eigentree.support import InputError, collect_warnings
 from eigentree_dashboard.components.uploader import Uploader
+from eigentree_dashboard.components.widgets import Controls, Piece, column, line, row
 from eigentree_dashboard.views.data.design import PRIORS, Design
 from eigentree_dashboard.views.data.parts import (
     PARTS,
     SMALL,
-    Controls,
     Fold,
-    column,
     fill,
     html,
-    line,
     number_field,
     set_text,
 )
@@ -34,12 +31,10 @@ _KINDS = {
 }
 
 
-class StudyForm(pn.viewable.Viewer):
+class StudyForm(Piece):
     def __init__(self, state: DataState) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
-        self._workspace, self._source, self._planner = state.workspace, state.source, state.planner
-        planner, controls = state.planner, Controls()
-        self._controls = controls
+        self._workspace, self._reader, self._planner = state.workspace, state.reader, state.planner
+        planner, self._controls = state.planner, Controls()
         self._kinds = html(on_click=self._pick_kind, align="center", styles={"flex": "1 1 480px"})
         self._models = html(on_click=self._toggle, css_classes=["study-models"])
         self._numbers = {
@@ -47,28 +42,21 @@ class StudyForm(pn.viewable.Viewer):
             "seed": number_field("Seed", width=100),
         }
         for key, field in self._numbers.items():
-            controls.on(field, partial(self._set_number, key), "value_input")
+            self._controls.on(field, partial(self._set_number, key), "value_input")
         self._priors = {key: self._prior_fields(key) for key in PRIORS}
         self._rows = {
-            key: pn.Row(
+            key: row(
                 html(PARTS.prior(key, about), margin=(2, 0, 0, 14), align="center"),
                 *self._priors[key].values(),
-                sizing_mode="stretch_width",
                 css_classes=[f"prior-{key}"],
             )
             for key, (about, _) in PRIORS.items()
         }
         self._ranges = column(styles={"flex": "1 1 470px"}, max_width=560)
-        upload = Uploader(
-            state.workspace,
-            "Upload a study",
-            lambda uploads: planner.upload(uploads[0]),
-            look="text",
-            width=130,
-            css_classes=["upload-study"],
-            align="center",
+        upload = Uploader.of_one(
+            state.workspace, "study", "Upload a study", planner.upload, look="text", width=130
         )
-        self._fold = Fold(
+        self.layout = self._fold = Fold(
             "Models and priors",
             line(self._kinds, upload),
             pn.FlexBox(column(self._models, styles={"flex": "1 1 400px"}), self._ranges),
@@ -76,7 +64,7 @@ class StudyForm(pn.viewable.Viewer):
             on_open=self._draw,
         )
         planner.param.watch(self._draw, "design")
-        state.source.param.watch(self._draw, ["sheet", "graph_only"])
+        state.reader.param.watch(self._draw, "dataset")
         self._draw()
 
     def _prior_fields(self, key: str) -> dict[str, Any]:
@@ -100,10 +88,8 @@ class StudyForm(pn.viewable.Viewer):
             self._planner.change(kind=kind)
 
     def _toggle(self, name: str) -> None:
-        design = self._planner.design
-        self._planner.change(
-            models=design.models ^ ({name} & {*design.offered(self._source.subject)})
-        )
+        if name in (design := self._planner.design).offered(self._reader.graph_only):
+            self._planner.change(models=design.models ^ {name})
 
     def _offered_kinds(self) -> dict[str, str]:
         design = self._planner.design
@@ -111,7 +97,7 @@ class StudyForm(pn.viewable.Viewer):
         return {k: title for k, title in _KINDS.items() if k == design.kind or not absent.get(k)}
 
     def _draw(self, *_: object) -> None:
-        design, subject = self._planner.design, self._source.subject
+        design, graph_only = self._planner.design, self._reader.graph_only
         title = design.file.name if design.file and design.kind == "file" else _KINDS[design.kind]
         with self._controls.showing():
             self._fold.say(f"{title}, {design.runs} runs per model")
@@ -121,7 +107,7 @@ class StudyForm(pn.viewable.Viewer):
                 return
             self._kinds.display(PARTS.tabs(self._offered_kinds(), design.kind))
             self._models.display(self._describe(design))
-            used = design.priors_in_use(subject)
+            used = design.priors_in_use() if design.kind == "hand" and not graph_only else []
             self._ranges.visible = bool(used)
             if used:
                 fill(self._ranges, *self._rows.values())
@@ -132,14 +118,11 @@ class StudyForm(pn.viewable.Viewer):
                 self._priors[key]["log"].value = log
 
     def _describe(self, design: Design) -> Any:
-        subject = self._source.subject
+        dataset, loaded = self._reader.dataset, self._workspace.question.pool.table
         if design.kind == "hand":
-            return PARTS.choices(design.offered(subject), design.models)
+            return PARTS.choices(design.offered(self._reader.graph_only), design.models)
         # What is wrong with a study is said when it is run.
         with suppress(InputError), collect_warnings():
-            if subject is not None:
-                return PARTS.study(str(design.study(subject, self._workspace.question.pool)))
+            if dataset:
+                return PARTS.study(str(replace(design, runs="1").plan(dataset.data, loaded).study))
         return ""
-
-    def __panel__(self) -> pn.viewable.Viewable:
-        return self._fold.layout

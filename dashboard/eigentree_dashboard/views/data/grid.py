@@ -5,25 +5,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import panel as pn
 import panel_material_ui as pmui
 
 from eigentree.files import Selection
 from eigentree.support import InputError
+from eigentree_dashboard.components.widgets import Controls, Piece, column, line
 from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views.data.design import number
 from eigentree_dashboard.views.data.marking import BY_ROW, TOOLS, Marking
-from eigentree_dashboard.views.data.parts import (
-    PARTS,
-    SMALL,
-    Controls,
-    column,
-    html,
-    line,
-    number_field,
-    set_text,
-)
-from eigentree_dashboard.views.data.source import Source
+from eigentree_dashboard.views.data.parts import PARTS, SMALL, html, number_field, set_text
+from eigentree_dashboard.views.data.reader import Reader
 
 _PAGE = {"rows": 120, "columns": 80}
 _UNSAID = "-"
@@ -31,10 +22,9 @@ _REPEATS = {"Refuse": _UNSAID, "Add their rows": "add", "Keep them apart": "keep
 _UNITS = {"By the titles": _UNSAID, "Metres": "metres", "Degrees": "degrees"}
 
 
-class SheetGrid(pn.viewable.Viewer):
-    def __init__(self, workspace: Workspace, source: Source) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
-        self._workspace, self._source = workspace, source
+class SheetGrid(Piece):
+    def __init__(self, workspace: Workspace, reader: Reader) -> None:
+        self._workspace, self._reader = workspace, reader
         self._marking, self._controls = Marking(), Controls()
         self._first = dict.fromkeys(_PAGE, 0)
         self._cells_of: object = None
@@ -52,12 +42,14 @@ class SheetGrid(pn.viewable.Viewer):
             widget.css_classes = [f"select-{key}"]
             self._controls.on(widget, partial(self._set, key))
         self._controls.on(self._least, self._set_least)
+        options = line(*self._options.values(), self._least)
+        self.layout = column(self._tools, self._cells, self._under, options)
 
     def draw(self) -> None:
-        if not (sheet := self._source.sheet):
+        if not (sheet := self._reader.sheet):
             return
-        grid, selection = sheet.grid, sheet.recipe.selection
-        if (cells_of := (sheet.recipe.upload, grid.sheet, selection.transpose)) != self._cells_of:
+        grid, selection = sheet.grid, sheet.file.selection
+        if (cells_of := (sheet.file.upload, grid.sheet, selection.transpose)) != self._cells_of:
             self._cells_of, self._first = cells_of, dict.fromkeys(_PAGE, 0)
             self._marking = Marking(self._marking.tool)
         sizes = {"rows": len(grid.rows), "columns": len(grid.columns)}
@@ -69,19 +61,20 @@ class SheetGrid(pn.viewable.Viewer):
             self._under.display(PARTS.under_grid(shown, sizes, shlex.join(selection.arguments())))
             for key, widget in self._options.items():
                 widget.value = _UNSAID if (value := getattr(selection, key)) is None else value
-            mapped = sheet.dataset is not None and sheet.dataset.coordinates is not None
+            dataset = self._reader.dataset
+            mapped = dataset is not None and dataset.data.coordinates is not None
             self._options["units"].visible = mapped or selection.units is not None
             set_text(self._least, str(selection.min_sherds or ""))
 
     def _set(self, key: str, value: Any) -> None:
-        selection = self._source.recipe.selection
+        selection = self._reader.file.selection
         changes: dict[str, Any] = {key: None if value == _UNSAID else value}
         if key == "transpose":
             selection = Selection(sheet=selection.sheet)  # Rows and columns have changed places.
         elif key == "no_header":
             changes["header"] = None
         with self._workspace.attempt("select"):
-            self._source.select(replace(selection, **changes))
+            self._reader.select(replace(selection, **changes))
 
     def _set_least(self, text: str) -> None:
         with self._workspace.attempt("select"):
@@ -96,17 +89,17 @@ class SheetGrid(pn.viewable.Viewer):
             self.draw()
 
     def _clicked(self, cell: str) -> None:
-        if not (sheet := self._source.sheet):
+        if not (sheet := self._reader.sheet):
             return
         row, at = (int(index) if index else None for index in cell.split(","))
         if (row or 0) >= len(sheet.grid.rows) or (at or 0) >= len(sheet.grid.columns):
             return  # It was aimed at the table before.
         with self._workspace.attempt("select"):
             # Quick clicks build on each other, though the last may not have been read yet.
-            grid = replace(sheet.grid, selection=self._source.recipe.selection)
+            grid = replace(sheet.grid, selection=self._reader.file.selection)
             self._marking, selection = self._marking.click(grid, row, at)
             if selection is not None:
-                self._source.select(selection)
+                self._reader.select(selection)
         self.draw()
 
     def _turn(self, clicked: str) -> None:
@@ -115,8 +108,4 @@ class SheetGrid(pn.viewable.Viewer):
             self._first[way] = max(self._first[way] + int(step) * _PAGE[way], 0)
             self.draw()
         else:
-            self._source.select(Selection(sheet=self._source.recipe.selection.sheet))
-
-    def __panel__(self) -> pn.viewable.Viewable:
-        options = line(*self._options.values(), self._least)
-        return column(self._tools, self._cells, self._under, options)
+            self._reader.select(Selection(sheet=self._reader.file.selection.sheet))

@@ -1,82 +1,81 @@
 """The order of the counts on show, the path marked in their graph, and which picture is up."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 import param
 
 from eigentree.figures import NodeLink, Plot, ford_diagram, map_plot, node_link, order_plot
 from eigentree.seriation import Order, longest_path, order, path_between
-from eigentree.support import InputError, Progress, unknown
+from eigentree.support import Graph, InputError, Progress
+from eigentree_dashboard.state.dataset import Dataset
+from eigentree_dashboard.state.link import one_of
 from eigentree_dashboard.state.workspace import Workspace
-from eigentree_dashboard.views.data.dataset import Dataset
-from eigentree_dashboard.views.data.source import Source
+from eigentree_dashboard.views.data.reader import Reader
 
 TABS = ("order", "graph", "map")
 _SECTION = "seriation"
-_ORDER_JOB, _GRAPH_JOB = "order", "draw the graph"
 _GRAPH_SIZE = (440, 380)
 
 
-@dataclass(frozen=True, eq=False)
-class Ordered:
+class Ordered(NamedTuple):
     order: Order
-    ford: Plot
-    ranks: Plot
+    plots: Mapping[str, Plot]
     final: bool
     """False while the intervals are still to come."""
 
 
 class Pictures(param.Parameterized):
-    """It builds no widget. Whatever it holds is about the source's dataset, or is None."""
+    """It builds no widget. Its settings are the link's, where names may come before their table."""
 
-    tab = param.String(default=TABS[0])
     ordered = param.Parameter[Ordered | str | None](doc="The order, or why there is none.")
     drawings = param.Parameter[Mapping[str, NodeLink]](default={}, doc='Of "graph" and "map".')
-    path = param.Parameter[tuple[Any, ...]](default=())
 
-    def __init__(self, workspace: Workspace, source: Source) -> None:
+    def __init__(self, workspace: Workspace, reader: Reader) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self._workspace, self._source = workspace, source
+        self._workspace, self._reader = workspace, reader
         self.dataset: Dataset | None = None
-        self._wanted: dict[str, str] = {}
-        """The link's settings. Names in it may come before the table that has them."""
         self._upload: object = None
         self._ordering: object = None
+        self._path = lru_cache(maxsize=1)(_path)
         workspace.link.follow(_SECTION, self._open)
-        source.param.watch(self._follow_source, ["sheet", "graph_only"])
+        reader.param.watch(self._follow_reader, "dataset")
 
     @property
     def tabs(self) -> tuple[str, ...]:
-        return TABS if self.dataset and self.dataset.coordinates is not None else TABS[:-1]
+        return TABS if self.dataset and self.dataset.data.coordinates is not None else TABS[:-1]
 
     @property
-    def earliest(self) -> Any:
-        return self._node("earliest")
+    def tab(self) -> str:
+        wanted = self._workspace.link.section(_SECTION).get("show", "")
+        return wanted if wanted in self.tabs else "graph" if wanted == "map" else TABS[0]
+
+    @property
+    def path(self) -> tuple[Any, ...]:
+        ready = self.dataset if self.drawings else None
+        return self._path(ready.graph, self.node("from"), self.node("to")) if ready else ()
 
     @property
     def ends(self) -> tuple[Any, Any]:
         """Of the marked path, as they were asked for, even if no path links them."""
-        start, end = self._node("from"), self._node("to")
+        start, end = self.node("from"), self.node("to")
         return (self.path[0], self.path[-1]) if start is None or end is None else (start, end)
 
-    def show(self, tab: str) -> None:
-        self._want(show=tab if tab != TABS[0] else None)
-        self._settle_tab()
+    def node(self, key: str) -> Any:
+        """The "earliest" assemblage, or that which the path runs "from" or "to"."""
+        name = self._workspace.link.section(_SECTION).get(key)
+        return name if self.dataset and name in self.dataset.graph else None
 
-    def start_from(self, earliest: Any) -> None:
-        if earliest != self.earliest:
-            self._want(earliest=earliest)
-            self._order()
+    def want(self, **settings: Any) -> None:
+        wanted = {**self._workspace.link.section(_SECTION), **settings}.items()
+        self._workspace.link.write(_SECTION, {k: v for k, v in wanted if v is not None})
+        self._order()
+        self.param.trigger("drawings")
 
     def mark(self, start: Any = None, end: Any = None) -> None:
         """The path between two assemblages or, with none, the longest."""
-        self._want(**{"from": start, "to": end})
-        self._mark()
+        self.want(**{"from": start, "to": end})
 
     def extend_to(self, position: int) -> None:
         """A click on a node: the path runs between the last two clicked."""
@@ -94,99 +93,65 @@ class Pictures(param.Parameterized):
             return ford_diagram(dataset.counts, self.path)
         if not isinstance(ordered, Ordered):
             raise InputError(ordered or "The order is not ready yet.")
-        return ordered.ford if name == "ford" else ordered.ranks
-
-    def _node(self, key: str) -> Any:
-        nodes = self.dataset.graph if self.dataset else ()
-        return next((node for node in nodes if str(node) == self._wanted.get(key)), None)
-
-    def _want(self, **settings: Any) -> None:
-        wanted = self._wanted | settings
-        self._wanted = {key: str(value) for key, value in wanted.items() if value is not None}
-        self._workspace.link.write(_SECTION, self._wanted)
+        return ordered.plots[name]
 
     def _open(self, settings: Mapping[str, str]) -> None:
-        before, self._wanted, self._upload = self.earliest, dict(settings), None
-        with self._workspace.link.reading(f"{_SECTION}.show", tab := settings.get("show", TABS[0])):
-            if tab not in TABS:
-                raise unknown("picture", tab[:40], TABS)
-        self._settle_tab()
-        self._mark()
-        if self.earliest != before:
-            self._order()
-        if self._source.pending is None:
+        self._upload, tab = None, settings.get("show")
+        with self._workspace.link.reading(f"{_SECTION}.show", tab or ""):
+            self.want(show=tab and one_of("picture", tab, TABS))
+        if self._reader.pending is None:
             self._check_names()
 
-    def _follow_source(self, *_: object) -> None:
-        before, dataset = self.dataset, self._source.dataset
-        if dataset is before:
-            return
-        self.dataset = dataset
-        if dataset:
-            self._check_names()
-        self.param.update(drawings={}, path=())
-        self._settle_tab()
-        self._draw()
-        if not (before and dataset and before.counts.equals(dataset.counts)):
-            self._order()
+    def _follow_reader(self, *_: object) -> None:
+        def draw(_: Progress) -> dict[str, NodeLink]:
+            graphs = {"graph": dataset.graph} if dataset else {}
+            if dataset and (dataset.spatial or "map" in self.tabs):  # Both are slow, and kept.
+                graphs["map"] = dataset.placed
+            return {t: node_link(one, _GRAPH_SIZE, on_map=t == "map") for t, one in graphs.items()}
+
+        self.dataset = dataset = None if self._reader.graph_only else self._reader.dataset
+        self.drawings = {}
+        self._check_names()
+        self._order()
+        self._workspace.jobs.start("draw the graph", draw, partial(setattr, self, "drawings"))
 
     def _check_names(self) -> None:
         """Names picked in one file mean nothing in the next. Those of a link should be there."""
-        upload, last = self._source.recipe.upload, self._upload
-        self._upload = upload
-        for key in ("earliest", "from", "to") if self.dataset else ():
-            if (name := self._wanted.get(key)) is None:
-                continue
-            if last is None and self._node(key) is None:
+        if self.dataset is None:
+            return
+        last, self._upload = self._upload, self._reader.file.upload
+        for key, name in self._workspace.link.section(_SECTION).items():
+            if key != "show" and last is None and self.node(key) is None:
                 problem = InputError("The table has no such assemblage.")
                 self._workspace.link.ignore(f"{_SECTION}.{key}", name, problem)
-            if last not in (None, upload) or self._node(key) is None:
-                self._want(**{key: None})
-
-    def _settle_tab(self) -> None:
-        wanted = self._wanted.get("show", TABS[0])
-        self.tab = wanted if wanted in self.tabs else "graph" if wanted == "map" else TABS[0]
-
-    def _mark(self) -> None:
-        if self.dataset:
-            graph, ends = self.dataset.graph, (self._node("from"), self._node("to"))
-            path = tuple(longest_path(graph) if None in ends else path_between(graph, *ends))
-            if path == self.path:
-                self.param.trigger("path")  # Its ends may differ, if no path links them.
-            self.path = path
-
-    def _draw(self) -> None:
-        def draw(_: Progress) -> dict[str, NodeLink]:
-            graphs = {"graph": dataset.graph, "map": dataset.placed} if dataset else {}
-            wanted = (tab for tab in tabs if tab in graphs)
-            return {t: node_link(graphs[t], _GRAPH_SIZE, on_map=t == "map") for t in wanted}
-
-        def drawn(drawings: dict[str, NodeLink]) -> None:
-            self.drawings = drawings
-            self._mark()
-
-        dataset, tabs = self.dataset, self.tabs
-        self._workspace.jobs.start(_GRAPH_JOB, draw, drawn)
+            if key != "show" and (last not in (None, self._upload) or self.node(key) is None):
+                self.want(**{key: None})
 
     def _order(self) -> None:
         """The order is shown at once, and its intervals when the resampling ends."""
 
+        def found(dataset: Dataset, **how: Any) -> Ordered:
+            one = order(dataset.counts, earliest=earliest, **how)
+            plots = {"ford": ford_diagram(dataset.counts, one), "order": order_plot(one)}
+            return Ordered(one, plots, "progress" in how)
+
         def work(progress: Progress) -> Ordered | str | None:
-            if dataset is None:
-                return None
             try:
-                found = order(dataset.counts, earliest=earliest, resamples=0)
-                ford = ford_diagram(dataset.counts, found.order)
-                jobs.on_page(partial(show, Ordered(found, ford, order_plot(found), final=False)))
-                found = order(dataset.counts, earliest=earliest, progress=progress)
+                jobs.on_page(partial(show, dataset and found(dataset, resamples=0)))
+                return dataset and found(dataset, progress=progress)
             except InputError as error:
                 return str(error)
-            return Ordered(found, ford, order_plot(found), final=True)
 
         def show(ordered: Ordered | str | None) -> None:
-            if self._ordering is work:
+            if self._ordering is key:
                 self.ordered = ordered
 
-        dataset, earliest, jobs = self.dataset, self.earliest, self._workspace.jobs
-        self._ordering, self.ordered = work, None
-        jobs.start(_ORDER_JOB, work, show, quiet=True)
+        dataset, earliest, jobs = self.dataset, self.node("earliest"), self._workspace.jobs
+        file = dataset and dataset.file
+        if (key := (file and (file.upload, file.selection), earliest)) != self._ordering:
+            self._ordering, self.ordered = key, None
+            jobs.start("order", work, show, quiet=True)
+
+
+def _path(graph: Graph, start: Any, end: Any) -> tuple[Any, ...]:
+    return tuple(longest_path(graph) if None in (start, end) else path_between(graph, start, end))

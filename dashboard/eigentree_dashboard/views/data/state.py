@@ -1,11 +1,10 @@
 """All that the Data view knows, without any widget."""
 
 from eigentree_dashboard.state.workspace import Workspace
-from eigentree_dashboard.views.data.finding import Finding
 from eigentree_dashboard.views.data.pictures import Pictures
 from eigentree_dashboard.views.data.planner import Planner
+from eigentree_dashboard.views.data.reader import Reader
 from eigentree_dashboard.views.data.simulation import Simulation
-from eigentree_dashboard.views.data.source import Source
 
 
 class DataState:
@@ -13,13 +12,10 @@ class DataState:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.source = Source(workspace)
-        self.pictures = Pictures(workspace, self.source)
-        self.planner = Planner(workspace, self.source)
-        self.finding = Finding(workspace, self.pictures, self.planner)
-        self.simulation = Simulation(workspace, self.source, self.planner, self.finding)
-        self.source.param.watch(self.finding.catch_up, ["sheet", "graph_only"])
-        self.finding.catch_up()
+        self.reader = Reader(workspace)
+        self.pictures = Pictures(workspace, self.reader)
+        self.planner = Planner(workspace, self.reader)
+        self.simulation = Simulation(workspace, self.reader, self.planner)
 
     @property
     def matched(self) -> bool:

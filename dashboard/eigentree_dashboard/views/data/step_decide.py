@@ -1,11 +1,10 @@
 """The third step: one button, from the data to a verdict and a report."""
 
-import panel as pn
 import panel_material_ui as pmui
 
-from eigentree_dashboard.components.widgets import progress_bar
+from eigentree_dashboard.components.widgets import Piece, column, line, progress_bar
 from eigentree_dashboard.views.data.form import StudyForm
-from eigentree_dashboard.views.data.parts import PARTS, column, html, line
+from eigentree_dashboard.views.data.parts import PARTS, html
 from eigentree_dashboard.views.data.results import Results
 from eigentree_dashboard.views.data.state import DataState
 
@@ -15,9 +14,8 @@ _ABOUT = (
 )
 
 
-class DecideStep(pn.viewable.Viewer):
+class DecideStep(Piece):
     def __init__(self, state: DataState) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
         self._state = state
         simulation = state.simulation
         analyse = self._analyse = pmui.Button(label="Analyse", width=150, align="center")
@@ -31,7 +29,7 @@ class DecideStep(pn.viewable.Viewer):
             css_classes=["simulation-status"], align="center", styles={"flex": "1 1 300px"}
         )
         self._warnings = html(css_classes=["early-warnings"], margin=(0, 10))
-        self._layout = column(
+        self.layout = column(
             html(PARTS.step(3, "Decide", _ABOUT), margin=(18, 10, 0, 10)),
             line(analyse, simulate, self._cancel, self._status),
             self._warnings,
@@ -39,9 +37,9 @@ class DecideStep(pn.viewable.Viewer):
             Results(state),
             css_classes=["decide"],
         )
-        simulation.param.watch(self._draw, ["stage", "ending", "warnings"])
-        state.finding.param.watch(self._draw, "stage")
-        state.source.param.watch(self._draw, ["sheet", "graph_only"])
+        simulation.param.watch(self._draw, ["activity", "remark", "warnings"])
+        state.reader.param.watch(self._draw, "dataset")
+        state.workspace.param.watch(self._draw, "question")
         state.workspace.param.watch(self._answer_request, "request")
         self._draw()
         self._answer_request()
@@ -50,16 +48,13 @@ class DecideStep(pn.viewable.Viewer):
         """The sidebar asks for models to match the observed data."""
         workspace = self._state.workspace
         if workspace.request == ("Data", "simulate"):
-            self._state.source.show_observed()
+            self._state.reader.show(workspace.question.dataset.file)
             workspace.jobs.on_page(self._analyse.focus)  # Which scrolls to it.
 
     def _draw(self, *_: object) -> None:
         state, simulation = self._state, self._state.simulation
-        stage = simulation.stage or state.finding.stage
-        self._layout.visible = state.source.subject is not None or stage is not None
-        self._status.display(progress_bar(*stage) if stage else simulation.ending)
-        self._cancel.visible = stage is not None
+        activity = simulation.activity
+        self.layout.visible = state.reader.dataset is not None or activity is not None
+        self._status.display(progress_bar(*activity) if activity else simulation.status)
+        self._cancel.visible = activity is not None
         self._warnings.display(PARTS.cautions(simulation.warnings))
-
-    def __panel__(self) -> pn.viewable.Viewable:
-        return self._layout

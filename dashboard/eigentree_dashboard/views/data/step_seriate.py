@@ -1,16 +1,17 @@
 """The second step: the order, the graph or the map, each beside its Ford diagram."""
 
-from collections.abc import Callable
 from typing import Any
 
 import panel as pn
 
-from eigentree.figures import Plot, picture_bytes, with_path
+from eigentree.figures import picture_bytes, with_path
 from eigentree.files import csv_text, graph_bytes
 from eigentree.seriation import METHODS
-from eigentree.support import InputError, Progress
+from eigentree.support import InputError
 from eigentree_dashboard.components.drawing import PlotPane, graph_card
-from eigentree_dashboard.views.data.parts import PARTS, column, html
+from eigentree_dashboard.components.widgets import Piece, column, row
+from eigentree_dashboard.state.exports import Work
+from eigentree_dashboard.views.data.parts import PARTS, html
 from eigentree_dashboard.views.data.pictures import Ordered
 from eigentree_dashboard.views.data.seriation_bar import SeriationBar
 from eigentree_dashboard.views.data.state import DataState
@@ -26,11 +27,10 @@ _WIDE = 760
 """A Ford diagram of more pixels has many types, whose headers would touch if it shrank much."""
 
 
-class SeriateStep(pn.viewable.Viewer):
+class SeriateStep(Piece):
     def __init__(self, state: DataState) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
         self._workspace = workspace = state.workspace
-        self._source, self._pictures = state.source, state.pictures
+        self._reader, self._pictures = state.reader, state.pictures
         self._shown: object = None
         self._head = html(margin=(18, 10, 0, 10))
         self._alone = html(css_classes=["graph-alone"], max_width=760)
@@ -45,18 +45,17 @@ class SeriateStep(pn.viewable.Viewer):
         left = column(self._above_ranks, self._ranks, self._graph)
         rows = self._pair(*self._titles), self._pair(left, self._under_ford, styles=_SCROLLING)
         card = column(*rows, styles=_FRAME, margin=(2, 10))
-        self._body = column(self._bar.layout, card, self._notes)
-        self._layout = column(self._head, self._alone, self._body)
-        self._pictures.param.watch(self._draw, ["tab", "ordered", "drawings", "path"])
-        self._source.param.watch(self._draw, ["sheet", "graph_only", "pending"])
-        workspace.param.watch(self._draw_alone, "question")
+        self._body = column(self._bar, card, self._notes)
+        self.layout = column(self._head, self._alone, self._body)
+        self._pictures.param.watch(self._draw, ["ordered", "drawings"])
+        self._reader.param.watch(self._draw, ["sheet", "dataset", "pending"])
         self._draw()
 
     def _pair(self, left: Any, right: Any, **params: Any) -> pn.Row:
         narrow = column(left, styles={"flex": "2 1 0", "min-width": "250px"})
         wide = column(right, styles={"flex": "3 1 0", "min-width": "0", "overflow-x": "auto"})
         self._right_sides.append(wide)
-        return pn.Row(narrow, wide, sizing_mode="stretch_width", **params)
+        return row(narrow, wide, **params)
 
     def _clicked(self, clicked: str) -> None:
         if clicked.isdecimal():
@@ -67,7 +66,7 @@ class SeriateStep(pn.viewable.Viewer):
             with self._workspace.attempt("save"):
                 self._workspace.downloads.start(clicked, self._file(*clicked.split(".")))
 
-    def _file(self, name: str, suffix: str) -> Callable[[Progress], bytes]:
+    def _file(self, name: str, suffix: str) -> Work:
         dataset, ordered = self._pictures.dataset, self._pictures.ordered
         if suffix in ("svg", "pdf"):
             plot = self._pictures.figure(name)
@@ -78,28 +77,24 @@ class SeriateStep(pn.viewable.Viewer):
             return lambda _: graph_bytes(dataset.placed, ".gml")
         raise InputError("There is nothing to save yet.")
 
-    def _draw_alone(self, *_: object) -> None:
-        observed = self._workspace.question.observed if self._source.graph_only else None
-        if observed is not None and observed is not self._shown:
-            self._shown = observed
-            self._alone.display(graph_card(observed, size=(740, 320)))
-
     def _draw(self, *_: object) -> None:
-        alone, pictures = self._source.graph_only, self._pictures
+        alone, pictures = self._reader.graph_only, self._pictures
         dataset, tab, ordered = pictures.dataset, pictures.tab, pictures.ordered
         with pn.io.hold():
-            self._layout.visible = alone or dataset is not None
+            self.layout.visible = alone or dataset is not None
             self._alone.visible, self._body.visible = alone, dataset is not None
             self._head.display(PARTS.step(2, *(_LOOK if alone else _SERIATE)))
-            self._draw_alone()
+            if alone and self._shown is not self._reader.dataset:
+                self._shown = self._reader.dataset
+                self._alone.display(graph_card(self._reader.dataset.graph, size=(740, 320)))
             if dataset is None:
                 return
             self._bar.draw()
             found, problem = (None, ordered) if isinstance(ordered, str) else (ordered, None)
-            rule = METHODS[dataset.options["method"]].description
+            rule = METHODS[dataset.data.seriation["method"]].description
             self._titles[0].display(PARTS.left_title(tab, dataset, found))
             self._titles[1].display(PARTS.ford_title(tab, pictures, found))
-            self._notes.display(PARTS.seriation_notes(tab, dataset, rule, found, problem))
+            self._notes.display(PARTS.seriation_notes(tab, pictures, rule, found, problem))
             showing = (ordered,) if tab == "order" else (pictures.drawings, pictures.path)
             if (shown := (tab, dataset, *showing)) != self._shown:
                 self._shown = shown
@@ -107,14 +102,12 @@ class SeriateStep(pn.viewable.Viewer):
 
     def _draw_pictures(self) -> None:
         pictures = self._pictures
-        ford: Plot | None = None
-        ranks: Plot | None = None
-        graph = ""
-        if pictures.path and (drawing := pictures.drawings.get(pictures.tab)):
+        ford, ranks, graph = None, None, ""
+        if (drawing := pictures.drawings.get(pictures.tab)) and pictures.path:
             graph = with_path(drawing, pictures.path).svg(clickable=True)
             ford = pictures.figure("ford")
         elif pictures.tab == "order" and isinstance(pictures.ordered, Ordered):
-            ford, ranks = pictures.ordered.ford, pictures.ordered.ranks
+            ford, ranks = pictures.figure("ford"), pictures.figure("order")
         self._graph.display(graph)
         # Level with the Ford diagram's rows, which start under its headers.
         self._above_ranks.height = round(ford.size[1] - ranks.size[1]) if ford and ranks else 0
@@ -126,6 +119,3 @@ class SeriateStep(pn.viewable.Viewer):
             side.styles = side.styles | {"flex": f"{share} 1 0"}
         self._ranks.show(ranks)
         self._ford.show(ford)
-
-    def __panel__(self) -> pn.viewable.Viewable:
-        return self._layout

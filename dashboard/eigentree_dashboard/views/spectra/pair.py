@@ -4,9 +4,9 @@ import numpy as np
 import param
 
 from eigentree.support import Graph, InputError
-from eigentree_dashboard.state.examples import SAMPLES, sample_graph
-from eigentree_dashboard.state.link import Settings
-from eigentree_dashboard.state.settings import one_of
+from eigentree_dashboard.state.examples import SAMPLES, sample
+from eigentree_dashboard.state.link import Settings, one_of
+from eigentree_dashboard.state.shelf import name_in
 from eigentree_dashboard.state.workspace import Workspace
 
 _SECTION = "spectra"
@@ -41,10 +41,10 @@ class Pair(param.Parameterized):
         """Each name with its title."""
         shelf, name = self._workspace.shelf, self.shown(side)
         options = _FIXED | {f"nearest:{m}": f"The nearest of {m}" for m in self._models}
-        options |= {sample: sample for sample in SAMPLES}
+        options |= {title: title for title in SAMPLES}
         for kind, verb in ((_UPLOADED, "Uploaded"), (_SENT, "Opened")):
-            for ref, kept in shelf.of(kind).items():
-                title = f"{verb}: {kept.name}"
+            for ref in shelf.of(kind):
+                title = f"{verb}: {name_in(ref)}"
                 if kind == _UPLOADED or ref == name:
                     options[ref] = title + " (again)" * sum(title in t for t in options.values())
         if name not in options:
@@ -57,43 +57,41 @@ class Pair(param.Parameterized):
         name: str = getattr(self, side)
         return "nearest" if self._find(name) is None else name
 
-    def source(self, side: str) -> "Graph | int":
-        """A graph, or a row of the reference table."""
+    def graph_or_row(self, side: str) -> "Graph | int":
         found = self._find(getattr(self, side))
-        return int(self._workspace.scores.nearest(1)[0]) if found is None else found
+        return int(self._workspace.choice.compared.nearest(1)[0]) if found is None else found
 
     @property
     def _models(self) -> tuple[str, ...]:
-        return self._workspace.scores.table.models
+        return self._workspace.choice.compared.table.models
 
     def _rows_of(self, model: str) -> list[int]:
-        index = self._workspace.scores.table.model_index
+        index = self._workspace.choice.compared.table.model_index
         return list(np.flatnonzero(index == self._models.index(model)).tolist())
 
     def _find(self, name: str) -> "Graph | int | None":
-        workspace, scores = self._workspace, self._workspace.scores
+        workspace, compared = self._workspace, self._workspace.choice.compared
         match name.split(":", 1):
             case ["observed"]:
-                return scores.data.graph
+                return compared.data.graph
             case ["leader"] if workspace.choice.leaders:
                 return self._find(f"nearest:{workspace.choice.leaders[0]}")
             case ["nearest", model] if model in self._models:
-                return next(iter(scores.nearest(1, [self._models.index(model)]).tolist()), None)
+                return next(iter(compared.nearest(1, [self._models.index(model)]).tolist()), None)
             case ["run", run] if run.partition(":")[2] in self._models:
                 number, _, model = run.partition(":")
                 rows = self._rows_of(model)[int(number) :]
-                return rows[0] if rows and scores.table.nodes[rows[0]] else None
+                return rows[0] if rows and compared.table.nodes[rows[0]] else None
         if name in SAMPLES:
-            return sample_graph(name)
-        kept = (workspace.shelf.of(_UPLOADED) | workspace.shelf.of(_SENT)).get(name)
-        return kept.value if kept else None
+            return sample(name).graph
+        return (workspace.shelf.of(_UPLOADED) | workspace.shelf.of(_SENT)).get(name)
 
     def _receive(self, *_: object) -> None:
         view, sent = self._workspace.request or ("", None)
         if view != "Spectra":
             return
         if isinstance(sent, int):
-            model = self._workspace.scores.table.model(sent)
+            model = self._workspace.choice.compared.table.model(sent)
             run = f"run:{self._rows_of(model).index(sent)}:{model}"
             self.param.update(first="observed", second=run)  # Its loss was to the observed graph.
         else:
@@ -119,7 +117,7 @@ class Pair(param.Parameterized):
             case ["run", run]:
                 number, _, model = run.partition(":")
                 model = one_of("model", model, models)
-                if not 0 <= int(number) < workspace.question.pool.runs.get(model, np.inf):
+                if not 0 <= int(number) < workspace.question.pool.table.runs.get(model, np.inf):
                     raise InputError("The model has no such run.")
                 return f"run:{int(number)}:{model}"
         if "~" not in name:

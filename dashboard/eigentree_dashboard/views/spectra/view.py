@@ -1,7 +1,5 @@
 """The two spectra, each rank's share of the loss, and the loss against the trim."""
 
-from dataclasses import replace
-
 import numpy as np
 import panel as pn
 from bokeh.models import ColumnDataSource, HoverTool, Range1d
@@ -11,7 +9,7 @@ from eigentree.choice import trim_curve
 from eigentree.figures import NEUTRAL, spectrum_bars
 from eigentree.summaries import Comparison, compare_spectra, kind_of
 from eigentree_dashboard.components.theme import ACCENT, chart, set_data
-from eigentree_dashboard.components.widgets import Html, frame_part
+from eigentree_dashboard.components.widgets import Html, column, frame_part, row
 from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views.choice_view import ChoiceView
 from eigentree_dashboard.views.spectra.pair import Pair
@@ -51,12 +49,7 @@ class SpectraView(ChoiceView):
             pn.pane.Bokeh(plot, sizing_mode="stretch_width", styles={"flex": f"{share} 1 0"})
             for plot, share in ((self._spectra, 5), (shares, 3), (curve, 3))
         ]
-        return pn.Column(
-            self.heading,
-            pn.Row(*self._pickers, sizing_mode="stretch_width"),
-            pn.Row(*plots, sizing_mode="stretch_width"),
-            sizing_mode="stretch_width",
-        )
+        return column(self.heading, row(*self._pickers), row(*plots))
 
     def _bar_chart(self, y_label: str, sources: list[ColumnDataSource], width: float) -> figure:
         plot = chart("Rank", y_label, 250, x_range=self._ranks)
@@ -68,8 +61,7 @@ class SpectraView(ChoiceView):
         return plot
 
     def draw(self) -> None:
-        chosen = self.workspace.choice.distance.loss
-        loss = replace(chosen, learned=False)
+        loss, groups = self.workspace.answered.spectral, self.workspace.choice.groups
         first, second = (picker.spectrum(loss) for picker in self._pickers)
         if first is None or second is None:
             self.heading.display(frame_part("no_loss", [p.problem for p in self._pickers]))
@@ -78,7 +70,7 @@ class SpectraView(ChoiceView):
             self._curve_for = None
             return
         comparison = compare_spectra(first, second, loss)
-        self.heading.display(frame_part("comparison", comparison, kind_of(loss), chosen.learned))
+        self.heading.display(frame_part("comparison", comparison, kind_of(loss), groups))
         self._spectra.yaxis.axis_label = kind_of(loss).axis
         self._draw_bars(comparison)
         set_data(self._here, x=[loss.trim], y=[comparison.loss])

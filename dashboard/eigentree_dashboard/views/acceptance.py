@@ -6,18 +6,15 @@ import panel as pn
 from bokeh.models import ColumnDataSource, NumeralTickFormatter
 from markupsafe import Markup
 
-from eigentree.choice import (
-    accepted_quantile,
-    parameter_posteriors,
-    posterior_curve,
-)
+from eigentree.checks import CHECKS
+from eigentree.choice import accepted_quantile, parameter_posteriors, posterior_curve
 from eigentree.figures import NEUTRAL, graph_svg, part
+from eigentree_dashboard.components.check_panel import CheckPanel, CheckRunner
+from eigentree_dashboard.components.estimates import SECTION, EstimatesPanel
+from eigentree_dashboard.components.priors import Priors
 from eigentree_dashboard.components.theme import chart, set_data
-from eigentree_dashboard.components.widgets import Html, heading
-from eigentree_dashboard.state.workspace import Workspace
-from eigentree_dashboard.views.acceptance.estimates import ModelEstimates
-from eigentree_dashboard.views.acceptance.finding import DecidingSummaries
-from eigentree_dashboard.views.acceptance.priors import Priors
+from eigentree_dashboard.components.widgets import Html, column, heading, row
+from eigentree_dashboard.state.link import Settings, one_of
 from eigentree_dashboard.views.choice_view import ChoiceView
 
 _GALLERY = 6
@@ -26,13 +23,13 @@ _GALLERY = 6
 class AcceptanceView(ChoiceView):
     title = "Acceptance"
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._priors = Priors(workspace)
-        self.deciding = DecidingSummaries(workspace, self.title)
-        self.estimates = ModelEstimates(workspace, self.title)
-        super().__init__(workspace)
-
     def build(self) -> pn.viewable.Viewable:
+        workspace = self.workspace
+        self.deciding = CheckPanel(workspace, next(c for c in CHECKS if c.name == "summaries"))
+        self.estimates = EstimatesPanel(workspace)
+        panels = self.estimates, self.deciding
+        self._runner = CheckRunner(workspace, panels, lambda: workspace.view == self.title)
+        workspace.link.follow(SECTION, self._open_link)
         self._table, self._parameters = Html(), Html()
         self._gallery = Html(on_click=self._open)
         self._curves = ColumnDataSource({"x": [], "y": [], "colour": []})
@@ -56,40 +53,29 @@ class AcceptanceView(ChoiceView):
             "A simulation is accepted if its loss to the observation is within the tolerance. "
             "A model's posterior is its prior times the share of its runs accepted, rescaled."
         )
-        left = pn.Column(
-            heading("Posteriors", about),
-            self._table,
-            styles={"flex": "3 1 600px", "min-width": "0"},
-        )
-        right = pn.Column(
-            heading("Posterior against tolerance", "A sound result holds left of the dashed line."),
-            curve,
-            styles={"flex": "2 1 300px"},
-        )
-        return pn.Column(
-            pn.Row(left, right, sizing_mode="stretch_width", styles={"flex-wrap": "wrap"}),
+        left = column(heading("Posteriors", about), self._table)
+        sound = "A sound result holds left of the dashed line."
+        right = column(heading("Posterior against tolerance", sound), curve)
+        left.styles, right.styles = {"flex": "3 1 600px", "min-width": "0"}, {"flex": "2 1 300px"}
+        return column(
+            row(left, right, styles={"flex-wrap": "wrap"}),
             self.deciding,
             heading("Nearest simulations", "With their losses. Click one to open it in Spectra."),
             self._gallery,
             self.estimates,
             heading("Priors", "Relative weights. They move the posteriors, not the Bayes factors."),
-            self._priors,
+            Priors(workspace),
             heading("Accepted runs", "Their parameters (coloured) against the prior (grey)."),
             self._parameters,
-            sizing_mode="stretch_width",
         )
 
     def draw(self) -> None:
-        choice, scores, colours = (
-            self.workspace.choice,
-            self.workspace.scores,
-            self.workspace.colours,
-        )
+        choice, colours = self.workspace.choice, self.workspace.colours
         self._table.display(part("posteriors", choice, colours))
         self._parameters.display(part("parameters", parameter_posteriors(choice), colours))
         self._draw_gallery()
-        if self._curves_for != (scores, choice.acceptance.priors):
-            self._curves_for = (scores, choice.acceptance.priors)
+        if self._curves_for != (choice.compared, choice.acceptance.priors):
+            self._curves_for = (choice.compared, choice.acceptance.priors)
             quantiles, shares = posterior_curve(choice)
             set_data(
                 self._curves,
@@ -100,23 +86,32 @@ class AcceptanceView(ChoiceView):
         set_data(self._mark, x=[accepted_quantile(choice) or float("nan")])
 
     def _draw_gallery(self) -> None:
-        choice, scores = self.workspace.choice, self.workspace.scores
-        table = scores.table
+        choice = self.workspace.choice
+        compared, table = choice.compared, choice.compared.table
         if self._thumbnails_for is not table:
             self._thumbnails_for = table
             self._thumbnail.cache_clear()
         accepted = sum(model.accepted for model in choice.models.values())
         cards = [
-            (row, table.model(row), scores.values[row], rank < accepted, self._thumbnail(row))
-            for rank, row in enumerate(scores.nearest(_GALLERY).tolist())
+            (run, table.model(run), compared.values[run], rank < accepted, self._thumbnail(run))
+            for rank, run in enumerate(compared.nearest(_GALLERY).tolist())
         ]
         self._gallery.display(part("gallery", cards, self.workspace.colours))
 
-    def _draw_thumbnail(self, row: int) -> Markup:
-        table = self.workspace.scores.table
-        colour = self.workspace.colours[table.model(row)]
-        return graph_svg(table.graph(row), colour, size=(150, 86), names=False)
+    def _draw_thumbnail(self, run: int) -> Markup:
+        table = self.workspace.choice.compared.table
+        colour = self.workspace.colours[table.model(run)]
+        return graph_svg(table.graph(run), colour, size=(150, 86), names=False)
+
+    def _open_link(self, given: Settings) -> None:
+        if name := given.get("of"):
+            with self.workspace.link.reading(f"{SECTION}.of", name):
+                picked = one_of("model", name, self.workspace.question.models)
+                self.workspace.link.write(SECTION, {"of": picked})
+        self._runner.catch_up()
 
     def _open(self, clicked: str) -> None:
-        if clicked.isdecimal() and (row := int(clicked)) < len(self.workspace.scores.table):
-            self.workspace.open_in_spectra(row)
+        if clicked.isdecimal() and (run := int(clicked)) < len(
+            self.workspace.choice.compared.table
+        ):
+            self.workspace.open_in_spectra(run)

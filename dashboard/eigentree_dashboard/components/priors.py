@@ -1,30 +1,26 @@
 """A field for each model's prior."""
 
-from dataclasses import replace
-
-import panel as pn
 import panel_material_ui as pmui
 
 from eigentree.figures import labels
-from eigentree_dashboard.components.widgets import typed_number
+from eigentree_dashboard.components.widgets import Piece, line, typed_number
 from eigentree_dashboard.state.workspace import Workspace
 
 
-class Priors(pn.viewable.Viewer):
+class Priors(Piece):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
         self._workspace = workspace
-        self._layout = pn.FlexBox(sizing_mode="stretch_width")
+        self.layout = line()
         self._fields: dict[str, pmui.TextInput] = {}
         workspace.param.watch(self._follow, ["question", "choice"])
         self._follow()
 
     def _follow(self, *_: object) -> None:
-        models = self._workspace.scores.table.models
+        models = self._workspace.choice.table.models
         if tuple(self._fields) != models:
             titles = zip(models, labels(models), strict=True)
             self._fields = {name: self._field(name, title) for name, title in titles}
-            self._layout.objects = list(self._fields.values())
+            self.layout.objects = list(self._fields.values())
         for name, field in self._fields.items():
             if field.value != self._text(name):
                 field.value = self._text(name)
@@ -42,11 +38,8 @@ class Priors(pn.viewable.Viewer):
             if field.value != self._text(name):
                 with self._workspace.attempt("prior"):
                     priors = {**acceptance.priors, name: typed_number(field.value, "prior")}
-                    self._workspace.change(acceptance=replace(acceptance, priors=priors))
+                    self._workspace.set_acceptance(priors=priors)
                 self._follow()
 
         field.param.watch(changed, "value")
         return field
-
-    def __panel__(self) -> pn.viewable.Viewable:
-        return self._layout
