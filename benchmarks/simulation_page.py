@@ -33,7 +33,7 @@ def main() -> None:
         page.wait_for_timeout(8_000)  # The server loads its kernels in the background.
         idle = click_to_repaint(page)
         page.get_by_role("button", name="Simulate", exact=True).click()
-        page.locator(".simulation-verdict .headline").wait_for()
+        page.get_by_text("Loss distributions").wait_for()
         busy = click_to_repaint(page)
     for what, times in (("idle", idle), ("while simulating", busy)):
         report(f"click to repaint, {what}: median", statistics.median(times), "ms")

@@ -82,7 +82,7 @@ def opened(browser: Browser, url: str, view: str) -> Page:
     visit(page, f"{url}/?view={view}")
     page.wait_for_timeout(1000)
     if view != "Checks":
-        expect(page.locator(".pending, .outdated, .busy")).to_have_count(0, timeout=120_000)
+        expect(page.locator(".pending, .outdated, .busy, .stale")).to_have_count(0, timeout=120_000)
     return page
 
 

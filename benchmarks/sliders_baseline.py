@@ -4,9 +4,10 @@ import sys
 
 import panel as pn
 
-from eigentree import read_graph, read_table
+from eigentree import read_table
 from eigentree_dashboard.page import make_page
-from eigentree_dashboard.state.question import Question
+from eigentree_dashboard.state.dataset import Dataset
+from eigentree_dashboard.state.question import Pool, Question
 from eigentree_dashboard.views.choice_view import ChoiceView
 
 
@@ -15,7 +16,7 @@ def rebuilding(view: ChoiceView) -> pn.viewable.Viewable:
     workspace = view.workspace
 
     def rebuild(_: object) -> pn.viewable.Viewable:
-        current = (workspace.scores, workspace.choice.acceptance)
+        current = (workspace.choice.compared, workspace.choice.acceptance)
         if current not in built:
             built.clear()
             built[current] = view.build()
@@ -31,7 +32,7 @@ def rebuilding(view: ChoiceView) -> pn.viewable.Viewable:
 if __name__ == "__main__":
     observed, path, _, port = sys.argv[1:]
     table = read_table(path)
-    question = Question(read_graph(observed), table, table.models)
+    question = Question(Dataset.of_graph(observed), Pool(table), table.models)
     ChoiceView.__panel__ = rebuilding  # type: ignore[method-assign, assignment]
     ChoiceView._refresh = lambda *_: None  # type: ignore[method-assign]
     pn.serve(

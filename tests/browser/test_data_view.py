@@ -158,8 +158,8 @@ def test_a_workbook_offers_its_sheets(page):
         counts[:3].to_excel(writer, sheet_name="south")
     upload(page, "counts", "book.xlsx", book.getvalue())
     expect(page.locator(".reading")).to_contain_text("4 assemblages")
-    expect(page.locator(".sheet")).to_contain_text("north")
-    pick(page, ".sheet", "south")
+    expect(page.locator(".pick-sheet")).to_contain_text("north")
+    pick(page, ".pick-sheet", "south")
     expect(page.locator(".reading")).to_contain_text("3 assemblages")
 
 
@@ -241,7 +241,7 @@ def test_one_button_takes_a_study_to_a_verdict_and_a_report(page, tmp_path):
     upload(page, "study", "s.toml", QUICK)
     expect(page.locator(".study-models")).to_contain_text("Study of 2 models")
     press(page, "Analyse")
-    expect(page.locator(".analysis")).to_contain_text("innovation")
+    expect(page.locator(".decide .estimates")).to_contain_text("innovation")
     expect(page.locator(".simulation-status")).to_contain_text("Finished, with 100 runs")
     verdict = page.locator(".simulation-verdict #summary").inner_text()
     report = download(page, "Report", tmp_path).read_text("utf-8")
@@ -256,7 +256,7 @@ def test_an_uploaded_graph_goes_to_a_verdict_among_families(page, tmp_path):
     expect(page.locator(".graph-alone")).to_contain_text("34 nodes, 78 edges")
     set_runs(page, 60)
     press(page, "Analyse")
-    expect(page.locator(".analysis")).to_contain_text("preferential")
+    expect(page.locator(".decide .posteriors")).to_contain_text("preferential")
     assert "preferential" in download(page, "Report", tmp_path).read_text("utf-8")
     assert set(read_table(download(page, "Table", tmp_path)).nodes) == {34}
 

@@ -38,7 +38,7 @@ def test_back_and_reload_keep_the_settings_and_the_uploads(open_page, server, tm
     expect(page).to_have_url(re.compile("view=Chain"))
     expect(page.locator("#trim")).not_to_be_in_viewport()
     page.go_back()
-    expect(page.locator(".headline")).to_contain_text("8 nodes against")
+    expect(page.locator(".headlines")).to_contain_text("8 nodes against")
     expect(page.locator("#trim")).to_be_in_viewport()
     page.go_back()
     expect(page.locator(".observed")).to_contain_text("Mississippi")
@@ -46,7 +46,7 @@ def test_back_and_reload_keep_the_settings_and_the_uploads(open_page, server, tm
     page.go_forward()
     expect(page.locator(".observed")).to_contain_text("mine.gml")
     visit(page, page.url.replace("/app", "/"))
-    expect(page.locator(".headline")).to_contain_text("8 nodes against")
+    expect(page.locator(".headlines")).to_contain_text("8 nodes against")
 
     visit(page, re.sub("~[0-9a-f]+", "~0", page.url))
     expect(page.get_by_role("alert")).to_contain_text("made with “mine.gml”")

@@ -90,13 +90,13 @@ def test_uploads_and_a_bad_one_that_changes_nothing(open_page, tmp_path):
         archive.write(tmp_path / "star.gml", "star.gml")
     page = open_page()
     upload(page, "upload-observed", tmp_path / "mine.gml")
-    expect(page.locator(".headline")).to_contain_text("8 nodes against")
-    expect(page.locator(".headline")).to_contain_text("made for the graph “Mississippi")
+    expect(page.locator(".headlines")).to_contain_text("8 nodes against")
+    expect(page.locator(".headlines")).to_contain_text("made for the graph “Mississippi")
     upload(page, "upload-model", tmp_path / "stars.zip")
-    expect(page.locator("#summary")).to_contain_text("The only model, “stars”")
+    expect(page.locator("#summary")).to_contain_text("“stars” is the only model")
     page.get_by_label("Name of a new model").fill(MARKUP)
     upload(page, "upload-model", tmp_path / "mine.gml", tmp_path / "star.gml")
-    expect(page.locator("#summary")).to_contain_text(f"most probable model is “{MARKUP}”")
+    expect(page.locator("#summary")).to_contain_text(f"“{MARKUP}”")
     table = page.locator(".posteriors").inner_text()
 
     for button in ("upload-observed", "upload-model"):
@@ -126,7 +126,7 @@ def test_the_real_graphs_give_the_numbers_that_choose_prints(open_page, archive,
     with serving(*DASHBOARD, *words, "--no-show") as server:
         page = open_page(url=server.url)
         expect(page.locator("#summary")).to_have_text(printed["summary"])
-        expect(page.locator(".headline")).to_contain_text("size: 20 nodes against 30")
+        expect(page.locator(".headlines")).to_contain_text("size: 20 nodes against 30")
         for model in printed["models"].values():
             counts = f"{model['accepted']} of {model['simulated']}"
             row = page.locator(".posteriors tr", has_text=counts)
@@ -168,7 +168,7 @@ def test_an_upload_bigger_than_one_websocket_message(open_page, tmp_path):
     assert (tmp_path / "padded.gml").stat().st_size > 30_000_000
     page = open_page()
     upload(page, "upload-observed", tmp_path / "padded.gml")
-    expect(page.locator(".headline")).to_contain_text("7 nodes against")
+    expect(page.locator(".headlines")).to_contain_text("7 nodes against")
 
 
 def test_the_second_example_is_decided_and_estimated(open_page):

@@ -1,6 +1,7 @@
 """The Data view's state, without a browser."""
 
 import io
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -9,6 +10,7 @@ import pandas as pd
 import pytest
 
 from eigentree import ReferenceTable, read_study, read_table, simulate
+from eigentree.choice import default_loss
 from eigentree.files import Selection, graph_bytes, reading_of
 from eigentree.models import Plan
 from eigentree.reference.table import rows_of
@@ -20,8 +22,11 @@ from eigentree_dashboard.state.question import Pool
 from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views.data import pictures
 from eigentree_dashboard.views.data.design import Design, Range
+from eigentree_dashboard.views.data.form import StudyForm
 from eigentree_dashboard.views.data.marking import Marking
 from eigentree_dashboard.views.data.state import DataState
+from eigentree_dashboard.views.data.step_read import ReadStep
+from eigentree_dashboard.views.data.step_seriate import SeriateStep
 
 COUNTS = "site,plain,incised,painted\nA,90,10,0\nB,60,35,5\nC,30,40,30\nD,10,20,70\nE,2,8,90\n"
 OTHER = COUNTS.replace("35", "45")
@@ -310,7 +315,7 @@ def test_analyse_ends_in_a_verdict_estimates_and_a_report(tab):
 def test_analyse_warns_before_the_wait_and_the_warning_ends_with_the_counts(tab):
     tab.do(tab.reader.observe).quick(100_000).simulation.start(analyse=True)
     tab.workspace.jobs.settle(lambda: tab.simulation.warnings or "calm" in tab.pool.models)
-    assert tab.simulation.warnings and "calm" not in tab.pool.models
+    assert tab.simulation.warnings and tab.simulation.activity
     assert not tab.bring().simulation.warnings
 
 
@@ -327,6 +332,91 @@ def test_a_graph_alone_is_set_against_families(tab):
         tab.do(tab.reader.show, tab.reader.earlier).reader.file.upload.name == "mine.csv"
         and not tab.matched
     )
+
+
+@pytest.mark.slow
+def test_the_loss_follows_the_default_until_the_user_chooses_against_it(tab, graph_file):
+    def loss():
+        return tab.workspace.choice.distance.loss
+
+    def usual():
+        return default_loss(tab.workspace.choice.data, tab.workspace.choice.table)
+
+    assert tab.bring() and loss() == usual() and not loss().learned
+    assert tab.quick(4).simulate() and loss() == usual() and loss().learned
+    tab.do(loading.upload_observed, tab.workspace, graph_file("g.gml", nx.path_graph(5)))
+    assert loss() == usual() and not loss().learned
+    tab.bring().do(tab.workspace.set_loss, False)
+    assert tab.bring(OTHER).simulate().matched and not loss().learned
+
+
+@pytest.mark.slow
+def test_a_reload_during_analyse_keeps_the_question_and_says_how_far_it_got(tab, open_tab, made):
+    tab.bring().quick(100_000).simulation.start(analyse=True)
+    tab.workspace.jobs.settle(lambda: "calm" in tab.workspace.choice.models)
+    tab.workspace.close()
+    again = open_tab(tab.workspace.link.query)
+    runs = again.pool.runs["calm"]
+    assert f"Stopped, with {runs:,} runs of each model, of 100,000" in again.simulation.status
+    assert f"Only {runs:,} of 100,000 runs" in " ".join(again.workspace.choice.warnings)
+    assert again.workspace.choice.groups and again.workspace.choice.verdict
+    assert again.quick(runs + 5).simulate().pool.runs["calm"] == runs + 5
+    assert made.count(("calm", 0)) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("graph", [False, True])
+def test_a_table_dropped_on_the_view_gives_the_result_that_it_gave(open_tab, graph_file, graph):
+    def with_data():
+        tab, file = open_tab(), graph_file("hubs.gml", nx.barabasi_albert_graph(20, 2, seed=1))
+        return tab.do(loading.upload_observed, tab.workspace, file) if graph else tab.bring()
+
+    first, families = with_data(), frozenset({"uniform", "preferential"})
+    first.quick(20).do(first.planner.change, kind="hand" if graph else "file", models=families)
+    first.simulation.start(analyse=True)
+    first.workspace.jobs.settle(lambda: not first.workspace.growing and first.workspace.is_final)
+    second = with_data()
+    second.do(second.reader.upload, Upload("table (1)", first.made(exports.table_file)))
+    assert second.matched and second.workspace.choice.groups
+    assert second.workspace.choice.to_dict() == first.workspace.choice.to_dict()
+
+
+def test_the_form_follows_a_second_network(tab, graph_file):
+    form = StudyForm(tab)
+    form.layout.set_open(True)
+    for nodes in (17, 23):
+        tab.do(loading.upload_observed, tab.workspace, graph_file("g.gml", nx.wheel_graph(nodes)))
+        assert f"nodes = {nodes}" in form.models.html
+
+
+def test_dates_and_one_site_are_clicks_and_time_can_be_turned(tab):
+    step, dated = ReadStep(tab), "level,year,a,b\nA,1300,90,10\nB,1200,50,50\nC,1100,10,90\n"
+    tab.bring(dated).click("dates", (None, 1))
+    assert tab.reader.is_observed and tab.pictures.ordered.order.order == tuple("CBA")
+    assert "from 1100 (earliest)" in step.said.html and 'data-click="back"' in step.said.html
+    assert tab.do(step.clicked, "back").workspace.choice.data.times.tolist() == [0, 0.5, 1]
+    tab.bring().do(step.clicked, "one-site").do(step.clicked, "back")
+    assert tab.pictures.ordered.order.order == tuple("EDCBA")
+    plan = tab.planner.design.plan(tab.reader.dataset.data, tab.pool)
+    assert plan.models == ("unbiased", "conformist", "anti-conformist", "fashion")
+    assert tab.do(step.clicked, "one-site").reader.file.selection == Selection()
+
+
+@pytest.mark.slow
+def test_nothing_that_is_shared_or_drawn_holds_a_true_position(tab):
+    far = "site,x,y\n" + "".join(
+        f"{s},{763100 + 917 * n**2},{3851200 + 613 * n}\n" for n, s in enumerate("ABCDE")
+    )
+    step = SeriateStep(tab)
+    tab.bring().do(tab.reader.place, file("places.csv", far)).do(tab.pictures.want, show="map")
+    tab.do(tab.planner.change, kind="hand", models=frozenset({"even", "distance"}), runs="3")
+    assert not tab.simulate().notices
+    table = read_table(Upload("t.parquet", tab.made(exports.table_file)))
+    files = [step.file(name)[1](silent) for name in ("map.gml", "map.svg")]
+    drawn, study = tab.pictures.drawings["map"].svg(), tab.simulation.study_file()(silent)
+    for shared in (*files, drawn, study, table.metadata, tab.workspace.link.query):
+        assert not re.search(r"\b(76[34]\d{3}|385\d{4})\b", str(shared))
+    assert nx.parse_gml(files[0].decode()).nodes["B"]["x"] == 917
 
 
 @pytest.mark.slow

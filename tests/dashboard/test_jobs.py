@@ -99,9 +99,10 @@ def delivered_to(workspace):
 def test_every_click_gives_a_file_even_if_it_equals_the_last(open_tab):
     workspace = open_tab()
     files = delivered_to(workspace)
-    button = DownloadButton(workspace, "Graph", "a.gml", lambda: b"same")
-    button.clicks += 1
-    button.clicks += 1
+    button = DownloadButton(workspace, "Graph", "a.gml", lambda: lambda _: b"same")
+    for _ in range(2):
+        button.clicks += 1
+        workspace.jobs.settle()
     assert files == [("a.gml", b"same")] * 2
 
 
@@ -113,7 +114,7 @@ def test_a_download_neither_cancels_another_nor_is_made_twice_at_once(open_tab):
     for button in (slow, slow, quick):
         button.clicks += 1
     workspace.jobs.settle(until=lambda: files)
-    assert [name for name, *_ in workspace.downloads.making.values()] == ["slow"]
+    assert [name for name, *_ in workspace.downloads.making.values()] == ["Making slow"]
     release.set()
     workspace.jobs.settle()
     assert files == [("quick", b"2"), ("slow", b"1")]

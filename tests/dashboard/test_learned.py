@@ -4,8 +4,10 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from eigentree import Acceptance, Loss, ReferenceTable, choose_model
+from eigentree import Acceptance, Loss, ReferenceTable, Study, choose_model, read_table, simulate
 from eigentree.choice import estimate
+from eigentree.support import Upload, silent
+from eigentree_dashboard.state.exports import table_file
 from eigentree_dashboard.views.acceptance import AcceptanceView
 from questions import alone, question_of
 
@@ -59,3 +61,26 @@ def test_estimates_follow_the_observed_graph(open_tab, question):
     reloaded.jobs.settle()
     assert 'title="sparse"' in view.estimates.body.html
     assert 'title="dense"' not in view.estimates.body.html
+
+
+def test_refining_tightens_round_by_round_and_leaves_the_choice_alone(open_tab):
+    def flips(rng, density):
+        return nx.gnp_random_graph(16, density, seed=rng)
+
+    models = {"any": {"simulator": flips, "density": (0.05, 0.95)}}
+    table = simulate(Study(models), 100, workers=1)
+    workspace = open_tab("learned=1", question_of(nx.gnp_random_graph(16, 0.3, seed=1), table))
+    view, seen = AcceptanceView(workspace), []
+    workspace.jobs.settle()
+    checked = workspace.choice.checked
+    assert "can make every observed feature" in view.predictions.body.html
+    workspace.param.watch(lambda _: seen.append(view.estimates.outcome.found), "choice")
+    view.estimates.button.clicks += 1
+    view.estimates.button.clicks += 1
+    workspace.jobs.settle()
+    sizes = list(dict.fromkeys(len(found.table) for found in seen))
+    assert len(sizes) > 2 and sizes == sorted(sizes) and 100 < sizes[-1] <= 300
+    assert seen[-1].effective_size > seen[0].effective_size
+    assert workspace.choice.checked is checked and workspace.refining is None
+    assert len(read_table(Upload("t.parquet", table_file(workspace)(silent)))) == sizes[-1]
+    assert len(open_tab(workspace.link.query, workspace.address.opening).question.pool.table) > 100

@@ -51,6 +51,25 @@ def test_links_written_by_earlier_releases(open_tab, query, view, fields):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("query", "learned"),
+    [
+        ("start=region&view=checks&learned=1&quantile=0.1", True),
+        ("start=region&trim=0.5&view=Spectra", True),
+        ("start=region&nulls=1&view=Acceptance", True),
+        ("start=region&observed=Mississippi,+frequency", True),
+        ("start=region&learned=0&view=Losses", False),
+        ("start=mississippi&learned=1&view=Acceptance&estimates.of=split", True),
+    ],
+)
+def test_links_of_the_second_release_keep_their_loss(open_tab, query, learned):
+    workspace = open_tab(query, example(), settle=False)
+    assert workspace.question.loss.learned is learned
+    again = open_tab(workspace.link.query, example(), settle=False)
+    assert vars(again.question) == vars(workspace.question) and not workspace.notices.messages
+
+
+@pytest.mark.slow
 @FEW
 @given(
     loss=st.builds(

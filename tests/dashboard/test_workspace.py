@@ -159,6 +159,21 @@ def test_a_slider_with_notches_holds_and_shows_values():
         assert slider.value == notch
 
 
+def test_null_models_keep_apart_from_a_loaded_model_of_the_same_name(open_tab):
+    workspace = open_tab(settle=False)
+    workspace.use(
+        Pool(ReferenceTable.from_graphs({"uniform": [nx.cycle_graph(8)] * 3})), nulls=True
+    )
+    workspace.jobs.settle(until=lambda: workspace.answered is workspace.question)
+    runs = workspace.choice.table.runs
+    assert (runs["uniform"], runs["null-uniform"], workspace.notices.messages) == (3, 1000, [])
+
+
+def test_another_tab_opens_on_the_finished_choice(open_tab):
+    first, second = open_tab(), open_tab(settle=False)
+    assert second.choice.verdict and second.choice.checked is first.choice.checked
+
+
 def test_a_graph_that_is_no_tree_gets_null_models_like_itself(open_tab):
     workspace = open_tab(settle=False)
     workspace.change(dataset=alone(nx.cycle_graph(8)), nulls=True)

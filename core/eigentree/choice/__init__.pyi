@@ -1,6 +1,7 @@
 from .acceptance import DEFAULT_ACCEPTANCE as DEFAULT_ACCEPTANCE
 from .acceptance import DEFAULT_QUANTILE as DEFAULT_QUANTILE
 from .acceptance import Acceptance as Acceptance
+from .cautions import models_with_counts as models_with_counts
 from .choosing import ModelChoice as ModelChoice
 from .choosing import choose_model as choose_model
 from .choosing import compare as compare
@@ -26,3 +27,4 @@ from .estimates.predictions import study_if_known as study_if_known
 from .estimates.result import Estimate as Estimate
 from .estimates.result import Estimates as Estimates
 from .fit.result import Fit as Fit
+from .losses import Losses as Losses

@@ -72,5 +72,6 @@ class DataOptions(CountsOptions):
         data = self.data(self.counts, self.observed)
         given = models.read() if models.given or not null else None
         data = resolve(data, given)
-        tables = [given, null_models(graph_of(data)) if null else None]
+        beside = given.models if given else ()
+        tables = [given, null_models(graph_of(data), beside=beside) if null else None]
         return data, pool([one for one in tables if one is not None])

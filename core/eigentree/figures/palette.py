@@ -17,6 +17,9 @@ COLOURS = (
     "#AA4499",
     "#44AA99",
     "#CC6677",
+    # With a violet and a brown, each model of the standard study has its own.
+    "#7B68D9",
+    "#9C6B3C",
 )
 NEUTRAL = "#7d8794"
 """For the observed graph and for guides. It reads on both light and dark."""

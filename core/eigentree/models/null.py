@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Collection
 
 import networkx as nx
 
@@ -21,7 +22,12 @@ _FOR_OTHER_GRAPHS = {"same-edges": same_edges, "same-degrees": same_degrees}
 
 
 def null_models(
-    nodes: int | Graph, *, runs: int = 1000, seed: Seed = 0, progress: Progress = silent
+    nodes: int | Graph,
+    *,
+    runs: int = 1000,
+    seed: Seed = 0,
+    beside: Collection[str] = (),
+    progress: Progress = silent,
 ) -> ReferenceTable:
     """Unweighted null models, for an observed graph or for a tree of so many `nodes`.
 
@@ -31,6 +37,9 @@ def null_models(
 
     A graph that is no tree gets two more: `same-edges` is uniform over the graphs with its nodes
     and number of edges, and `same-degrees` rewires it so that every node keeps its degree.
+
+    `beside` names the models that these will be compared with. A name that one of them has is
+    given the prefix `null-`, so that two different models are never pooled.
 
     >>> null_models(nx.karate_club_graph(), runs=5).models
     ('uniform', 'depth-6', 'depth-3', 'same-edges', 'same-degrees')
@@ -47,7 +56,7 @@ def null_models(
         edges = runs * len(_FOR_OTHER_GRAPHS) * len(observed.source)
         limits.require_at_most(edges, limits.TABLE_EDGES, "edges in null models")
     tables, complete = [], nx.complete_graph(size)
-    for index, name in enumerate(names):
+    for index, (name, title) in enumerate(zip(names, null_names(nodes, beside), strict=True)):
         own = stage(progress, index, len(names))
         if name in bounds:
             trees = sample_trees(
@@ -60,21 +69,29 @@ def null_models(
                 seed=random,
                 progress=own,
             )
-            tables.append(trees.to_table(name))
+            tables.append(trees.to_table(title))
         else:
             graphs = []
             for run in range(runs):
                 own(run, runs)
                 graphs.append(_FOR_OTHER_GRAPHS[name](observed, random))
-            tables.append(ReferenceTable(make_rows(name, graphs)))
+            tables.append(ReferenceTable(make_rows(title, graphs)))
     return ReferenceTable.concat(tables)
 
 
-def null_names(observed: int | Graph) -> tuple[str, ...]:
-    """The models that `null_models` would make."""
-    if not isinstance(observed, nx.Graph):
-        return tuple(_bounds(observed))
-    return (*_bounds(len(observed)), *(() if is_tree(observed) else _FOR_OTHER_GRAPHS))
+def null_names(observed: int | Graph, beside: Collection[str] = ()) -> tuple[str, ...]:
+    """The models that `null_models` would make.
+
+    >>> null_names(5, beside=["uniform", "preferential"])
+    ('null-uniform', 'depth-2')
+    """
+    if isinstance(observed, nx.Graph):
+        names = [*_bounds(len(observed)), *(() if is_tree(observed) else _FOR_OTHER_GRAPHS)]
+    else:
+        names = list(_bounds(observed))
+    while taken := {*names} & {*beside}:
+        names = ["null-" * (name in taken) + name for name in names]
+    return tuple(names)
 
 
 def is_tree(graph: Graph) -> bool:

@@ -16,4 +16,5 @@ from .runner.protocol import naming_run as naming_run
 from .runner.saving import save_table as save_table
 from .runner.saving import saved_runs as saved_runs
 from .table import ReferenceTable as ReferenceTable
+from .table import rows_of as rows_of
 from .table import table_parts as table_parts

@@ -6,9 +6,11 @@ from .errors import unknown as unknown
 from .errors import warn as warn
 from .progress import Progress as Progress
 from .progress import silent as silent
+from .progress import stage as stage
 from .resources import asset as asset
 from .resources import sample_file as sample_file
 from .types import Floats as Floats
 from .types import Graph as Graph
 from .types import Ints as Ints
+from .uploads import PathOrUpload as PathOrUpload
 from .uploads import Upload as Upload

@@ -20,6 +20,7 @@ from eigentree.choice import (
     predict,
 )
 from eigentree.seriation import order, spatial_test
+from eigentree.summaries import Data
 from eigentree.support.errors import InputError, collect_warnings, warn
 from eigentree.support.progress import Progress, stage
 from eigentree.support.results import Tabular
@@ -82,7 +83,7 @@ def examine(choice: ModelChoice, progress: Progress, earliest: str | None = None
     steps: dict[str, Callable[[ModelChoice, Progress], Any]] = {}
     if counts is not None:
         steps["order"] = lambda _, shown: order(
-            counts, earliest=earliest, dates=order_dates(choice), seed=seed, progress=shown
+            counts, earliest=earliest, dates=order_dates(data), seed=seed, progress=shown
         )
     if places is not None:
         steps["spatial"] = lambda *_: spatial_test(graph_of(data), places, seed=seed)
@@ -105,9 +106,8 @@ def examine(choice: ModelChoice, progress: Progress, earliest: str | None = None
     return Result(choice, found, missing, earliest, tuple(warnings))
 
 
-def order_dates(choice: ModelChoice) -> pd.DataFrame | pd.Series[Any] | None:
+def order_dates(data: Data) -> pd.DataFrame | pd.Series[Any] | None:
     """The rows of one site are dated by their order, if by nothing else."""
-    data = choice.data
     if data.dates is None and data.one_site and data.counts is not None:
         return pd.Series(range(1, len(data.counts) + 1), data.counts.index)
     return data.dates

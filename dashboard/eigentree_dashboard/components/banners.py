@@ -48,10 +48,10 @@ def tray(workspace: Workspace) -> Html:
     )
 
     def draw(*_: object) -> None:
-        bars = [progress_bar(*making, job) for job, making in downloads.making.items()]
+        bars = [progress_bar(*making, cancel=job) for job, making in downloads.making.items()]
         # A quick answer has no progress to report, and would only make the tray flicker.
-        if workspace.loading and workspace.loading.total:
-            bars.append(progress_bar(*workspace.loading, _ANSWER))
+        if workspace.loading and workspace.loading.total and not workspace.growing:
+            bars.append(progress_bar(*workspace.loading, cancel=_ANSWER))
         pane.display(Markup('<div class="tray">{}</div>').format(Markup().join(bars)) * bool(bars))
 
     downloads.param.watch(draw, "making")

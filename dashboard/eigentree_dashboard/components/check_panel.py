@@ -15,6 +15,7 @@ from eigentree_dashboard.components.widgets import (
     Html,
     Piece,
     column,
+    frame_part,
     heading,
     line,
     progress_bar,
@@ -46,8 +47,9 @@ class CheckPanel(Piece):
         self.outcome = Outcome(None)
         self._found_for: object = None
         self._drawn: object = None
+        self._asked_for: object = None
         self.status = Html(width=190, height=20, align="end")
-        self.body, self._said = Html(on_click=on_click), Markup()
+        self.body, self._said = Html(on_click=on_click or self._accept), Markup()
         self._table = Html(styles=_share(380), align="center", visible=False)
         self._panes: dict[str, PlotPane] = {}
         self._row, self._folded = line(self._table), column(margin=0)
@@ -61,6 +63,10 @@ class CheckPanel(Piece):
     def name(self) -> str:
         """That under which the workspace remembers its last outcome."""
         return self.check.name
+
+    @property
+    def is_fresh(self) -> bool:
+        return self._found_for == self.key()
 
     def key(self) -> object:
         choice = self.workspace.choice
@@ -80,18 +86,27 @@ class CheckPanel(Piece):
     def describe(self, found: Any) -> tuple[Markup, Markup]:
         return check_parts(self.name, found, self.workspace.colours, self.workspace.choice)
 
+    def invitation(self) -> tuple[str, str] | None:
+        """Why the work waits for a click, and the words to click."""
+        return None
+
+    def _accept(self, _: str) -> None:
+        self._asked_for = self.key()
+        self.workspace.param.trigger("choice")
+
     def follow(self) -> bool:
         """Draw what is known, and say if more is due. An outdated result stays, faded."""
         self.layout.visible = applies = self.check.applies(self.workspace.choice)
         if not applies:
             return False
         key, (known_for, known) = self.key(), self.workspace.worked.found.get(self.name, (0, 0))
-        if self._found_for != key == known_for:
-            self._found_for, self.outcome = key, known
+        if key == known_for and (key != self._found_for or known is not self.outcome):
+            self._found_for, self.outcome, self._drawn = key, known, None
             self._show_plots()
         fresh, found = self._found_for == key, self.outcome.found
-        if self._live or self._drawn != (key, fresh):
-            self._drawn = key, fresh
+        waits = None if fresh or self._asked_for == key else self.invitation()
+        if self._live or self._drawn != (key, fresh, waits):
+            self._drawn = key, fresh, waits
             if fresh:
                 skipped = isinstance(found, InputError)
                 self._said, table = (
@@ -100,10 +115,11 @@ class CheckPanel(Piece):
                 self._table.display(table)
                 self._table.visible = bool(table.strip())
             state = "fresh" if fresh else "stale"
-            self.body.display(_FRAME.format(self.check.name, state, self._said))
+            said = _FRAME.format(self.check.name, state, self._said)
+            self.body.display(frame_part("invitation", *waits) if waits else said)
             self._results.styles = {"opacity": "1" if fresh else "0.45"}
-            self.status.display("" if fresh else progress_bar("Waiting"))
-        return not fresh
+            self.status.display("" if fresh or waits else progress_bar("Waiting"))
+        return not (fresh or waits)
 
     def _show_plots(self) -> None:
         _, plots, folded = self.outcome

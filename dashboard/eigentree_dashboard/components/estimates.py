@@ -1,17 +1,20 @@
-"""The estimates of one model's parameters: the most probable model's, unless another is picked."""
+"""One model's estimates and predictions: the most probable model's, unless another is picked."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
 
+import panel_material_ui as pmui
 from markupsafe import Markup
 
 from eigentree import figures
 from eigentree.checks import Check
-from eigentree.choice import Estimates, estimable, estimate
+from eigentree.choice import Estimates, Predictions, estimable, estimate, predict, study_if_known
 from eigentree.figures import labels, part
 from eigentree.support import InputError, Progress
 from eigentree_dashboard.components.check_panel import CheckPanel, Outcome
-from eigentree_dashboard.components.widgets import Html, frame_part
+from eigentree_dashboard.components.downloads import DownloadButton
+from eigentree_dashboard.components.widgets import Html, frame_part, line, progress_bar
+from eigentree_dashboard.state import refining
 from eigentree_dashboard.state.workspace import Workspace
 
 SECTION = "estimates"
@@ -19,17 +22,28 @@ _ABOUT = (
     "Each parameter's median and 95% interval, if this model is the true one. They come from "
     "the summaries, whatever the loss and tolerance. Coverage and R² are on held-out runs."
 )
+_PREDICTIONS = (
+    "Can the fitted model make these data?",
+    "The observed summaries among those of runs at draws from the posterior.",
+)
 _MOST_UNASKED = 50_000
 """The summaries of a bigger table may take minutes, so they wait for a click."""
 
 
 class EstimatesPanel(CheckPanel):
     def __init__(self, workspace: Workspace) -> None:
-        check = Check(SECTION, "Estimates", _ABOUT, lambda *_: None, lambda _: self.model)
-        super().__init__(workspace, check, lambda _: self.pick(self.model))
+        super().__init__(workspace, Check(SECTION, "Estimates", _ABOUT, lambda *_: None))
         self._estimable = lru_cache(maxsize=1)(estimable)
+        self._runnable = lru_cache(maxsize=1)(study_if_known)
         self._menu = Html(on_click=self.pick, css_classes=["estimated"])
+        self.button = pmui.Button(size="small", icon="center_focus_strong")
+        self.button.on_click(self._refine_or_stop)
+        self._progress = Html(width=330, align="center", css_classes=["refining"])
+        draws = DownloadButton(workspace, "Draws as CSV", "draws.csv", self._draws)
+        self._actions = line(self.button, draws, self._progress, visible=False)
         self.layout.insert(1, self._menu)
+        self.layout.insert(3, self._actions)
+        workspace.param.watch(self._draw_actions, "refining")
 
     @property
     def model(self) -> str:
@@ -42,33 +56,111 @@ class EstimatesPanel(CheckPanel):
     def name(self) -> str:
         return f"estimates of {self.model}"
 
+    def key(self) -> object:
+        question = self.workspace.answered
+        return question.dataset, question.pool.table, self.workspace.colours, self.model
+
     def pick(self, model: str) -> None:
         self.workspace.link.write(SECTION, {"of": model})
         self.workspace.param.trigger("choice")
 
+    def invitation(self) -> tuple[str, str] | None:
+        choice = self.workspace.choice
+        slow = len(choice.table) > _MOST_UNASKED and not choice.groups
+        why = f"With {len(choice.table):,} runs this can take minutes."
+        return (why, "Work it out") if slow else None
+
     def follow(self) -> bool:
-        choice, due = self.workspace.choice, super().follow()
-        models = self._estimable(choice.table)
+        due, models = super().follow(), self._estimable(self.workspace.choice.table)
         options = {name: (text, name) for name, text in zip(models, labels(models), strict=True)}
         menu = frame_part("segments", "Model to estimate", options, self.model, True)
         self._menu.display(menu if models[1:] else "")
-        asked = choice.groups or self.workspace.link.section(SECTION)
-        if due and len(choice.table) > _MOST_UNASKED and not asked:
-            self.body.display(frame_part("on_request", len(choice.table)))
-            self.status.display("")
-            return False
+        self._draw_actions()
         return due
 
     def prepare(self) -> Callable[[Progress], Outcome]:
-        choice, colours, model = self.workspace.choice, self.workspace.colours, self.model
+        question, colours, model = self.workspace.answered, self.workspace.colours, self.model
 
         def work(progress: Progress) -> Outcome:
             if not model:
                 raise InputError("No model has both a parameter that varies and runs enough.")
-            found = estimate(choice.data, choice.table, of=model, progress=progress)
-            return Outcome(found, {SECTION: figures.estimates_plot({model: found}, colours)})
+            given = question.dataset.data, question.pool.table
+            return _outcome([estimate(*given, of=model, progress=progress)], colours)
 
         return work
 
     def describe(self, found: Estimates) -> tuple[Markup, Markup]:
         return part("estimates", {found.model: found}, self.workspace.colours), Markup()
+
+    def _draw_actions(self, *_: object) -> None:
+        workspace, found = self.workspace, self.outcome.found
+        activity, ready = workspace.refining, self.is_fresh and isinstance(found, Estimates)
+        more = f"Refine with {refining.runs_to_refine(workspace):,} more runs"
+        self._actions.visible = ready or activity is not None
+        self.button.param.update(
+            label="Stop refining" if activity else more,
+            visible=bool(activity or (ready and self._runnable(found.table, found.model))),
+        )
+        self._progress.display(progress_bar(*activity) if activity else "")
+
+    def _draws(self) -> Callable[[Progress], bytes]:
+        found: Estimates = self.outcome.found
+        return lambda _: found.to_csv().encode()
+
+    def _refine_or_stop(self, _: object) -> None:
+        workspace, name, model = self.workspace, self.name, self.model
+        dataset, colours = workspace.answered.dataset, workspace.colours
+
+        def remember(table: object, outcome: Outcome) -> None:
+            workspace.worked.found[name] = (dataset, table, colours, model), outcome
+
+        if workspace.refining is None:
+            self.pick(model)
+            refining.refine(
+                workspace,
+                model,
+                lambda all_: partial(remember, all_[-1].table, _outcome(all_, colours)),
+            )
+        elif workspace.refining.total:  # Or a double click would stop what it has just begun.
+            refining.stop(workspace)
+
+
+class PredictionsPanel(CheckPanel):
+    """Its turn must come after that of the `estimates`."""
+
+    def __init__(self, estimates: EstimatesPanel) -> None:
+        def applies(_: object) -> bool:
+            return isinstance(estimates.outcome.found, Estimates)
+
+        check = Check("predictions", *_PREDICTIONS, lambda *_: None, applies=applies)
+        super().__init__(estimates.workspace, check)
+        self._estimates = estimates
+
+    def key(self) -> object:
+        return self._estimates.key()
+
+    def invitation(self) -> tuple[str, str] | None:
+        unasked = self.workspace.choice.groups and not self.workspace.refining
+        return None if unasked else ("It takes new runs.", "Simulate from the posterior")
+
+    def follow(self) -> bool:
+        return super().follow() and self._estimates.is_fresh
+
+    def prepare(self) -> Callable[[Progress], Outcome]:
+        choice, colours = self.workspace.choice, self.workspace.colours
+        estimates = self._estimates.outcome.found
+
+        def work(progress: Progress) -> Outcome:
+            found = predict(choice.data, estimates, progress=progress)
+            return Outcome(found, figures.figures_of(self.name, found, choice, colours))
+
+        return work
+
+    def describe(self, found: Predictions) -> tuple[Markup, Markup]:
+        return part("finding", found.summary, bool(found.missed)), Markup()
+
+
+def _outcome(rounds: list[Estimates], colours: Mapping[str, str]) -> Outcome:
+    *earlier, found = rounds
+    plots = {SECTION: figures.estimates_plot({found.model: found}, colours, earlier)}
+    return Outcome(found, plots | {"pairs": figures.pair_plot(found, colours)})

@@ -127,7 +127,7 @@ def heading(title: str, about: str = "", **params: Any) -> Html:
     return Html(template.format(title, about), **params)
 
 
-def progress_bar(label: str, done: int = 0, total: int = 0, cancel: str = "") -> Markup:
+def progress_bar(label: str, done: int = 0, total: int = 0, *, cancel: str = "") -> Markup:
     """With `cancel`, a button beside it clicks the `Html` that shows it, with that text."""
     button = Markup('<button class="link" data-click="{}">Cancel</button>')
     after = button.format(cancel) if cancel else ""

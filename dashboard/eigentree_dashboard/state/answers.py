@@ -10,9 +10,10 @@ import param
 from eigentree.choice import ModelChoice
 from eigentree.figures import model_colours
 from eigentree.support import InputError, Progress
+from eigentree_dashboard.state.dataset import Worked
 from eigentree_dashboard.state.jobs import SETTLE_SECONDS, Activity, Jobs
 from eigentree_dashboard.state.notices import Notices
-from eigentree_dashboard.state.question import Question, Worked
+from eigentree_dashboard.state.question import Question
 
 _FIT, _VERDICT = "fit", "verdict"
 _REST = 6
@@ -60,7 +61,8 @@ class Answers(param.Parameterized):
         self._catch_up()
 
     def _catch_up(self) -> None:
-        question, began = self.question, time.monotonic()
+        question: Question = self.question
+        began = time.monotonic()
 
         def fit(progress: Progress) -> Worked | InputError:
             try:

@@ -4,19 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
-from eigentree.choice import graph_of, resolve
-from eigentree.files import Selection, are_counts, read_graph, read_sites, reading_of
+from eigentree.choice import ModelChoice, graph_of, resolve
+from eigentree.files import Selection, are_counts, read_dates, read_graph, read_sites, reading_of
 from eigentree.seriation import METHODS, SpatialTest, on_map, spatial_test
 from eigentree.summaries import Data
-from eigentree.support import Graph, Upload, collect_warnings, prefix_errors, warn
-from eigentree.support.uploads import PathOrUpload
-
-if TYPE_CHECKING:
-    from eigentree_dashboard.state.question import Worked
+from eigentree.support import Graph, PathOrUpload, Upload, collect_warnings, prefix_errors, warn
 
 
 @dataclass(frozen=True)
@@ -33,9 +29,12 @@ class CountsFile:
     def read(self) -> Dataset:
         with collect_warnings() as repairs:
             counts, coordinates = read_sites(self.upload, self.places, self.selection)
+            dates = read_dates(self.upload, self.selection)
         with collect_warnings() as doubts, prefix_errors(self.upload.name):
             way = self._seriation(are_counts(counts.to_numpy()))
-            data = resolve(Data(None, counts, coordinates, way), None)
+            data = resolve(
+                Data(None, counts, coordinates, way, dates, self.selection.one_site), None
+            )
         sheet = reading.sheet if (reading := reading_of(counts)) else None
         graph_of(data).name = ", ".join(filter(None, (self.upload.name, sheet, self.method)))
         return Dataset(data, self, tuple(repairs), tuple(doubts))
@@ -47,6 +46,16 @@ class CountsFile:
             warn("Percentages have no intervals, so the confidence was set to 0 for this table.")
         confidence = self.confidence if counted else 0
         return {"method": self.method, "confidence": confidence, "threshold": self.threshold}
+
+
+@dataclass(eq=False)
+class Worked:
+    """The slow part of an answer. No trim, tolerance or prior changes it."""
+
+    key: tuple[object, object]
+    choice: ModelChoice
+    found: dict[str, tuple[object, Any]] = field(default_factory=dict)
+    """By name, the last outcome of each check and the settings that it was for."""
 
 
 @dataclass(frozen=True, eq=False)

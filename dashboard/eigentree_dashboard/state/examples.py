@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
+from eigentree.files import Selection
 from eigentree.reference import read_table
 from eigentree.support import Upload, sample_file
 from eigentree_dashboard.state.dataset import CountsFile, Dataset
@@ -18,6 +19,7 @@ CREDITS = {
     ),
     "Mississippi, frequency": "Figure 12 of Lipo, Madsen and Dunnell (2015), PLoS ONE.",
     "Simulated region": "The true model is “distance”.",
+    "Merzbach": "Motifs on bowls through eight phases, from Crema, Kandler and Shennan (2016).",
 }
 TO_TRY = "simulated-counts.csv"
 
@@ -29,6 +31,8 @@ class Example:
     """That of its graph."""
     files: tuple[str, ...] = ()
     """Its counts and any coordinates, unless it is one of the `SAMPLES`."""
+    one_site: bool = False
+    has_runs: bool = True
 
 
 EXAMPLES = {
@@ -39,6 +43,13 @@ EXAMPLES = {
         "Simulated sites on a map, where the truth is known and the learned loss decides",
         "Simulated region",
         ("region-counts.csv", "region-coordinates.csv"),
+    ),
+    "merzbach": Example(
+        "Real counts from one Neolithic valley, for you to analyse",
+        "Merzbach",
+        ("merzbach-counts.csv",),
+        one_site=True,
+        has_runs=False,
     ),
 }
 SHIPPED = {TO_TRY}.union(*(one.files for one in EXAMPLES.values()))
@@ -65,10 +76,13 @@ def _example(name: str) -> Question:
     one = EXAMPLES[name]
     if one.files:
         counts, *places = map(shipped, one.files)
-        dataset = CountsFile(counts, next(iter(places), None)).read()
+        selection = Selection(one_site=one.one_site)
+        dataset = CountsFile(counts, next(iter(places), None), selection).read()
         dataset.graph.name = one.name
     else:
         dataset = sample(one.name)
+    if not one.has_runs:
+        return Question(dataset, example().pool, (), nulls=True, start=name)
     table = read_table(sample_file(f"{name}-table.parquet"))
     return Question(dataset, Pool(table, example_for=dataset), table.models, start=name)
 

@@ -1,28 +1,40 @@
 """The work that makes each file of the result. It holds the answer that was on show when asked."""
 
-from collections.abc import Callable
+import io
+import zipfile
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from eigentree import report
-from eigentree.reference import table_bytes
-from eigentree.support import Progress
-from eigentree.support.progress import stage
-from eigentree.workflow import examine
+import pandas as pd
+
+from eigentree import figures, report
+from eigentree.choice import ModelChoice
+from eigentree.reference import ReferenceTable, rows_of, table_bytes
+from eigentree.seriation import Order
+from eigentree.support import Progress, stage
+from eigentree.workflow import examine, order_dates
+from eigentree_dashboard.state.question import Question
 from eigentree_dashboard.state.workspace import Workspace
 
 Work = Callable[[Progress], bytes]
+LEARNED = "learned"
+"""The key in a table's metadata for the loss that it was downloaded under, if not the default."""
 
 
 def report_file(workspace: Workspace, name: str = "report.html") -> Work:
     """The report or "figures.zip". Both are made at once, and kept for the next click."""
     question, choice, colours = workspace.answered, workspace.choice, workspace.colours
     marked = workspace.link.section("seriation").get("earliest")
-    earliest = marked if question.dataset.file and marked in question.dataset.graph else None
+    undated = question.dataset.file and order_dates(choice.data) is None
+    earliest = marked if undated and marked in question.dataset.graph else None
     key, found = (question, earliest), workspace.worked.found
 
     def work(progress: Progress) -> bytes:
         made_for, files = found.get("report", (None, {}))
         if made_for != key:
-            result = examine(choice, stage(progress, 0, 2), earliest)
+            result = examine(
+                replace(choice, table=_refined(question, choice)), stage(progress, 0, 2), earliest
+            )
             drawn = report.drawings(result, stage(progress, 1, 2), colours=colours)
             page = report.page(result, drawn, warnings=question.reading_notes, colours=colours)
             files = {"report.html": page, "figures.zip": report.figures_zip(drawn)}
@@ -39,5 +51,34 @@ def losses_file(workspace: Workspace) -> Work:
 
 def table_file(workspace: Workspace, *, whole: bool = False) -> Work:
     """The runs that are compared or, if `whole`, all that are loaded."""
-    table = workspace.question.pool.table if whole else workspace.choice.table
-    return lambda _: table_bytes(table)
+    question, choice = workspace.answered, workspace.choice
+    loaded = workspace.question.pool.table
+
+    def work(_: Progress) -> bytes:
+        table = loaded if whole else _refined(question, choice)
+        about = {**table.metadata, LEARNED: question.learned}
+        if question.learned is None:
+            del about[LEARNED]
+        return table_bytes(ReferenceTable(rows_of(table), about))
+
+    return work
+
+
+def ford_file(counts: pd.DataFrame, order: Order | Sequence[str], name: str) -> tuple[str, Work]:
+    """A name and its work. Several pages of SVG come as a zip."""
+
+    def work(_: Progress) -> bytes:
+        files, packed = figures.ford_files(counts, order, name), io.BytesIO()
+        if len(files) == 1:
+            return files[name]
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            for page, content in files.items():
+                archive.writestr(page, content)
+        return packed.getvalue()
+
+    paged = name.endswith(".svg") and len(figures.ford_pages(counts, order)) > 1
+    return "ford.zip" if paged else name, work
+
+
+def _refined(question: Question, choice: ModelChoice) -> ReferenceTable:
+    return question.table() if question.pool.unrefined else choice.table

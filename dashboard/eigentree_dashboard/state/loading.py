@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from eigentree.reference import ReferenceTable, read_uploads
+from eigentree.reference import ReferenceTable, read_table, read_uploads
 from eigentree.support import Progress, Upload, collect_warnings, warn
 from eigentree_dashboard.state.dataset import Dataset
 from eigentree_dashboard.state.examples import EXAMPLES, SAMPLES, example, sample
+from eigentree_dashboard.state.exports import LEARNED
 from eigentree_dashboard.state.question import Pool, Question
 from eigentree_dashboard.state.workspace import Workspace
 
@@ -15,10 +16,37 @@ OWN = "own"
 _LEFT = "left question"
 
 
+def is_table(upload: Upload) -> bool:
+    return upload.name.lower().endswith(".parquet") or upload.content.startswith(b"PAR1")
+
+
 def upload_observed(workspace: Workspace, upload: Upload) -> None:
-    workspace.jobs.start(
-        "observed", lambda _: Dataset.of_graph(upload), lambda read: workspace.change(dataset=read)
-    )
+    def observe(dataset: Dataset) -> None:
+        workspace.change(dataset=dataset)
+
+    if is_table(upload):
+        upload_table(workspace, upload)
+    else:
+        workspace.jobs.start("observed", lambda _: Dataset.of_graph(upload), observe)
+
+
+def upload_table(workspace: Workspace, upload: Upload, shown: Dataset | None = None) -> None:
+    """In place of all the loaded models. If it was made for the data `shown`, they are observed."""
+
+    def use(table: ReferenceTable) -> None:
+        pool, question = Pool(table), workspace.question
+        dataset = shown if shown and not pool.objections(shown) else question.dataset
+        workspace.use(pool, dataset=dataset, nulls=False, learned=_loss_for(table, question))
+        loaded = f"Loaded the {len(table):,} runs of {upload.name}."
+        workspace.notices.show("info", [loaded], "models")
+
+    workspace.jobs.start("table", lambda _: read_table(upload), use)
+
+
+def _loss_for(table: ReferenceTable, question: Question) -> bool | None:
+    """A table that was downloaded under a loss other than the default brings that loss back."""
+    learned = table.metadata.get(LEARNED)
+    return learned if isinstance(learned, bool) else question.learned
 
 
 def upload_models(workspace: Workspace, uploads: Sequence[Upload], name: str = "") -> None:
@@ -42,7 +70,8 @@ def _add(workspace: Workspace, added: Pool) -> None:
             table = ReferenceTable.concat([pool.table.select(kept), added.table])
             added = Pool(table, {**pool.repairs, **added.repairs})
         chosen = tuple(m for m in added.table.models if m in (*question.chosen, *new))
-        workspace.use(added, chosen=chosen)
+        nulls = question.nulls and bool(question.chosen)  # Alone, they only stood in for models.
+        workspace.use(added, chosen=chosen, nulls=nulls, learned=_loss_for(added.table, question))
         if replaced := ", ".join(name for name in new if name in before):
             workspace.notices.show("info", [f"Replaced the earlier {replaced}."], "models")
 
@@ -85,3 +114,5 @@ def open_example(workspace: Workspace, name: str) -> None:
         workspace.shelf.keep(_LEFT, "your data", own, replacing=earlier)
     if question := own if name == OWN else example(name):
         workspace.pose(question)
+    if name in EXAMPLES and not EXAMPLES[name].has_runs:
+        workspace.view = "Data"

@@ -4,15 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import chain
-from typing import Any
 
-from eigentree.choice import DEFAULT_ACCEPTANCE, Acceptance, ModelChoice, compare, distance_of
-from eigentree.choice.cautions import models_with_counts
+from eigentree.choice import (
+    DEFAULT_ACCEPTANCE,
+    Acceptance,
+    ModelChoice,
+    compare,
+    distance_of,
+    models_with_counts,
+)
 from eigentree.models import mismatches, null_models, null_names
 from eigentree.reference import ReferenceTable
 from eigentree.summaries import DEFAULT_LOSS, Loss
 from eigentree.support import InputError, Progress, silent
-from eigentree_dashboard.state.dataset import Dataset
+from eigentree_dashboard.state.dataset import Dataset, Worked
 
 _null_names = lru_cache(maxsize=2)(null_names)  # It walks the graph, and every move asks for it.
 
@@ -29,12 +34,15 @@ class Pool:
     example_for: Dataset | None = None
     ref: str = ""
     """What a link calls them. It stays the same while they grow."""
+    unrefined: ReferenceTable | None = None
+    """The table before it was refined here. Refining changes no model choice."""
+    _unlike: dict[Dataset, list[str]] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def counted(self) -> Mapping[str, bool]:
         return models_with_counts(self.table)
 
-    @property
+    @cached_property
     def runs(self) -> int:
         """Of each model, at the least."""
         return min(self.table.from_prior().runs.values())
@@ -43,19 +51,12 @@ class Pool:
         """Why these runs cannot answer for `dataset`."""
         if self.example_for not in (None, dataset):
             return ["The loaded runs are an example's."]
-        data, nodes = dataset.data, len(dataset.graph)
-        found = mismatches(self.table, data.graph, data.counts, data.coordinates)
-        return found or [f"No loaded run has {nodes:,} nodes."] * (nodes not in self.table.nodes)
-
-
-@dataclass(eq=False)
-class Worked:
-    """The slow part of an answer. No trim, tolerance or prior changes it."""
-
-    key: tuple[object, object]
-    choice: ModelChoice
-    found: dict[str, tuple[object, Any]] = field(default_factory=dict)
-    """By name, the last outcome of each check and the settings that it was for."""
+        if dataset not in self._unlike:  # Every move of a slider may ask.
+            data, nodes = dataset.data, len(dataset.graph)
+            given = data.graph, data.counts, data.coordinates, data.dates, data.one_site
+            sizes = [f"No loaded run has {nodes:,} nodes."] * (nodes not in self.table.nodes)
+            self._unlike[dataset] = mismatches(self.table, *given) or sizes
+        return self._unlike[dataset]
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +85,8 @@ class Question:
     @property
     def models(self) -> tuple[str, ...]:
         """Every model that can be switched on."""
-        return (*self.pool.table.models, *_null_names(self.dataset.graph))
+        loaded = self.pool.table.models
+        return (*loaded, *_null_names(self.dataset.graph, loaded))
 
     @property
     def null_title(self) -> str:
@@ -106,6 +108,10 @@ class Question:
                 f"other data, simulate models to match, upload models, or use "
                 f"{self.null_title.lower()}."
             )
+        if not self.chosen and self.dataset.file:
+            found.append("No model of these counts is compared. Press Analyse in the Data view.")
+        if pool.runs < pool.planned:
+            found.append(f"Only {pool.runs:,} of {pool.planned:,} runs of each model are made.")
         return found
 
     @property
@@ -116,12 +122,14 @@ class Question:
     @property
     def fit_key(self) -> tuple[object, object]:
         """Of the table and of the distance. A change that keeps both is instant."""
-        return (self.dataset, self.pool.table, self.chosen, self.nulls), distance_of(self.loss).key
+        table = self.pool.unrefined or self.pool.table
+        return (self.dataset, table, self.chosen, self.nulls), distance_of(self.loss).key
 
     def table(self, progress: Progress = silent) -> ReferenceTable:
         tables = [self.pool.table.select(self.chosen)] if self.chosen else []
         if self.nulls:
-            tables.append(null_models(self.dataset.graph, progress=progress))
+            loaded = self.pool.table.models
+            tables.append(null_models(self.dataset.graph, beside=loaded, progress=progress))
         if not tables:
             raise InputError("Keep at least one model to compare with.")
         return ReferenceTable.concat(tables)

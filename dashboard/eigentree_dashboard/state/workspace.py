@@ -11,6 +11,7 @@ from eigentree_dashboard.state.address import AS_AT_START, KEYS, Address, Refuse
 from eigentree_dashboard.state.answers import Answers
 from eigentree_dashboard.state.dataset import Dataset
 from eigentree_dashboard.state.downloads import Downloads
+from eigentree_dashboard.state.jobs import Activity
 from eigentree_dashboard.state.link import Link, Settings, one_of
 from eigentree_dashboard.state.question import Pool, Question
 from eigentree_dashboard.state.shelf import Shelf, new_ref
@@ -23,6 +24,7 @@ class Workspace(Answers):
     view = param.String(default=FIRST_VIEW)
     request = param.Parameter[tuple[str, object] | None](doc="A view, and what it was asked for.")
     dark = param.Boolean()
+    refining = param.Parameter[Activity | None]()
 
     def __init__(self, question: Question, *, query: str = "", views: Sequence[str] = ()) -> None:
         """Start from `question`, and open the link `query`, which may name one of `views`."""

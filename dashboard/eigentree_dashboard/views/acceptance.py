@@ -10,11 +10,12 @@ from eigentree.checks import CHECKS
 from eigentree.choice import accepted_quantile, parameter_posteriors, posterior_curve
 from eigentree.figures import NEUTRAL, graph_svg, part
 from eigentree_dashboard.components.check_panel import CheckPanel, CheckRunner
-from eigentree_dashboard.components.estimates import SECTION, EstimatesPanel
+from eigentree_dashboard.components.estimates import SECTION, EstimatesPanel, PredictionsPanel
 from eigentree_dashboard.components.priors import Priors
 from eigentree_dashboard.components.theme import chart, set_data
 from eigentree_dashboard.components.widgets import Html, column, heading, row
 from eigentree_dashboard.state.link import Settings, one_of
+from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views.choice_view import ChoiceView
 
 _GALLERY = 6
@@ -23,13 +24,17 @@ _GALLERY = 6
 class AcceptanceView(ChoiceView):
     title = "Acceptance"
 
-    def build(self) -> pn.viewable.Viewable:
-        workspace = self.workspace
+    def __init__(self, workspace: Workspace) -> None:
+        self._priors = Priors(workspace)
         self.deciding = CheckPanel(workspace, next(c for c in CHECKS if c.name == "summaries"))
         self.estimates = EstimatesPanel(workspace)
-        panels = self.estimates, self.deciding
+        self.predictions = PredictionsPanel(self.estimates)
+        panels = self.estimates, self.deciding, self.predictions
         self._runner = CheckRunner(workspace, panels, lambda: workspace.view == self.title)
+        super().__init__(workspace)
         workspace.link.follow(SECTION, self._open_link)
+
+    def build(self) -> pn.viewable.Viewable:
         self._table, self._parameters = Html(), Html()
         self._gallery = Html(on_click=self._open)
         self._curves = ColumnDataSource({"x": [], "y": [], "colour": []})
@@ -63,8 +68,9 @@ class AcceptanceView(ChoiceView):
             heading("Nearest simulations", "With their losses. Click one to open it in Spectra."),
             self._gallery,
             self.estimates,
+            self.predictions,
             heading("Priors", "Relative weights. They move the posteriors, not the Bayes factors."),
-            Priors(workspace),
+            self._priors,
             heading("Accepted runs", "Their parameters (coloured) against the prior (grey)."),
             self._parameters,
         )

@@ -36,7 +36,7 @@ class StudyForm(Piece):
         self._workspace, self._reader, self._planner = state.workspace, state.reader, state.planner
         planner, self._controls = state.planner, Controls()
         self._kinds = html(on_click=self._pick_kind, align="center", styles={"flex": "1 1 480px"})
-        self._models = html(on_click=self._toggle, css_classes=["study-models"])
+        self.models = html(on_click=self._toggle, css_classes=["study-models"])
         self._numbers = {
             "runs": number_field("Runs per model", width=130),
             "seed": number_field("Seed", width=100),
@@ -59,7 +59,7 @@ class StudyForm(Piece):
         self.layout = self._fold = Fold(
             "Models and priors",
             line(self._kinds, upload),
-            pn.FlexBox(column(self._models, styles={"flex": "1 1 400px"}), self._ranges),
+            pn.FlexBox(column(self.models, styles={"flex": "1 1 400px"}), self._ranges),
             line(*self._numbers.values(), margin=(10, 0, 6, 0)),
             on_open=self._draw,
         )
@@ -106,7 +106,7 @@ class StudyForm(Piece):
             if not self._fold.is_open:
                 return
             self._kinds.display(PARTS.tabs(self._offered_kinds(), design.kind))
-            self._models.display(self._describe(design))
+            self.models.display(self._describe(design))
             used = design.priors_in_use() if design.kind == "hand" and not graph_only else []
             self._ranges.visible = bool(used)
             if used:

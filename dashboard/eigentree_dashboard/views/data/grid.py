@@ -19,6 +19,7 @@ from eigentree_dashboard.views.data.reader import Reader
 _PAGE = {"rows": 120, "columns": 80}
 _UNSAID = "-"
 _REPEATS = {"Refuse": _UNSAID, "Add their rows": "add", "Keep them apart": "keep"}
+_RUNS = {"As they seem": _UNSAID, "Forward": "forward", "Back": "back"}
 _UNITS = {"By the titles": _UNSAID, "Metres": "metres", "Degrees": "degrees"}
 
 
@@ -28,7 +29,7 @@ class SheetGrid(Piece):
         self._marking, self._controls = Marking(), Controls()
         self._first = dict.fromkeys(_PAGE, 0)
         self._cells_of: object = None
-        self._tools = html(on_click=self._pick_tool, css_classes=["sheet-tools"])
+        self._tools = html(on_click=self.pick_tool, css_classes=["sheet-tools"])
         self._cells = html(on_click=self._clicked, css_classes=["sheet-grid"])
         self._under = html(on_click=self._turn, css_classes=["sheet-options"])
         self._least = number_field("Fewest sherds", width=120)
@@ -37,6 +38,7 @@ class SheetGrid(Piece):
             "no_header": pmui.Checkbox(label="No header", **SMALL),
             "repeats": pmui.Select(label="Repeated names", options=_REPEATS, width=160, **SMALL),
             "units": pmui.Select(label="Map units", options=_UNITS, width=140, **SMALL),
+            "dates_run": pmui.Select(label="Dates run", options=_RUNS, width=140, **SMALL),
         }
         for key, widget in self._options.items():
             widget.css_classes = [f"select-{key}"]
@@ -64,17 +66,17 @@ class SheetGrid(Piece):
             dataset = self._reader.dataset
             mapped = dataset is not None and dataset.data.coordinates is not None
             self._options["units"].visible = mapped or selection.units is not None
+            self._options["dates_run"].visible = bool(selection.dates or selection.one_site)
             set_text(self._least, str(selection.min_sherds or ""))
 
     def _set(self, key: str, value: Any) -> None:
-        selection = self._reader.file.selection
         changes: dict[str, Any] = {key: None if value == _UNSAID else value}
-        if key == "transpose":
-            selection = Selection(sheet=selection.sheet)  # Rows and columns have changed places.
-        elif key == "no_header":
-            changes["header"] = None
-        with self._workspace.attempt("select"):
-            self._reader.select(replace(selection, **changes))
+        if key == "transpose":  # Rows and columns have changed places.
+            self._reader.select(Selection(sheet=self._reader.file.selection.sheet, **changes))
+        else:
+            self._reader.change_selection(
+                **changes, **{"header": None} if key == "no_header" else {}
+            )
 
     def _set_least(self, text: str) -> None:
         with self._workspace.attempt("select"):
@@ -83,7 +85,7 @@ class SheetGrid(Piece):
                 raise InputError(f"Fewest sherds: {text!r} is not a whole number of 0 or more.")
             self._set("min_sherds", least)
 
-    def _pick_tool(self, tool: str) -> None:
+    def pick_tool(self, tool: str) -> None:
         if tool in TOOLS:
             self._marking = Marking(tool)
             self.draw()

@@ -25,6 +25,11 @@ TOOLS = {
         "--xy",
         ("Click the column of x, easting or longitude.", "Now click y, northing or latitude."),
     ),
+    "dates": Tool(
+        "Dates",
+        "--dates",
+        ("Click the column of dates, depths or phases. For first and last dates, click both.",),
+    ),
     "row": Tool(
         "Drop a row", "--drop, --keep", ("Click a row to leave it out, or to put it back.",)
     ),
@@ -78,8 +83,8 @@ def _selection(tool: str, grid: Grid, clicked: tuple[int, ...]) -> Selection:
             return grid.with_row(at, "assemblage" if grid.rows[at].role == "out" else "out")
         case "column":
             return grid.with_column(at, "type" if grid.columns[at].role == "out" else "out")
-        case "names":
-            return grid.with_column(at, "names")
+        case "names" | "dates":
+            return grid.with_column(at, tool)
         case "types":
             return grid.with_types(min(clicked), max(clicked))
         case "xy":

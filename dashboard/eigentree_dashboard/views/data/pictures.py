@@ -6,15 +6,26 @@ from typing import Any, NamedTuple
 
 import param
 
-from eigentree.figures import NodeLink, Plot, ford_diagram, map_plot, node_link, order_plot
+from eigentree.figures import (
+    NodeLink,
+    Plot,
+    correspondence_plot,
+    ford_diagram,
+    map_plot,
+    node_link,
+    order_plot,
+)
 from eigentree.seriation import Order, longest_path, order, path_between
 from eigentree.support import Graph, InputError, Progress
+from eigentree.workflow import order_dates
 from eigentree_dashboard.state.dataset import Dataset
 from eigentree_dashboard.state.link import one_of
 from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views.data.reader import Reader
 
-TABS = ("order", "graph", "map")
+TABS = ("order", "correspondence", "graph", "map")
+ORDERED = TABS[:2]
+"""Those beside which the Ford diagram follows the order."""
 _SECTION = "seriation"
 _GRAPH_SIZE = (440, 380)
 
@@ -52,6 +63,11 @@ class Pictures(param.Parameterized):
         return wanted if wanted in self.tabs else "graph" if wanted == "map" else TABS[0]
 
     @property
+    def is_dated(self) -> bool:
+        """Then the dates say which end is early."""
+        return self.dataset is not None and order_dates(self.dataset.data) is not None
+
+    @property
     def path(self) -> tuple[Any, ...]:
         ready = self.dataset if self.drawings else None
         return self._path(ready.graph, self.node("from"), self.node("to")) if ready else ()
@@ -84,12 +100,12 @@ class Pictures(param.Parameterized):
             self.mark(self.ends[1], nodes[position])
 
     def figure(self, name: str) -> Plot:
-        """The "ford" diagram on show, the "order", the "map" or the "graph", for print."""
+        """The "ford" diagram on show, or the picture of one of the `TABS`, for print."""
         dataset, ordered = self.dataset, self.ordered
         if dataset and name in ("graph", "map"):
             ranked = ordered.order.order if isinstance(ordered, Ordered) else None
             return map_plot(dataset.placed if name == "map" else dataset.graph, ranked)
-        if dataset and self.path and name == "ford" and self.tab != "order":
+        if dataset and self.path and name == "ford" and self.tab not in ORDERED:
             return ford_diagram(dataset.counts, self.path)
         if not isinstance(ordered, Ordered):
             raise InputError(ordered or "The order is not ready yet.")
@@ -131,14 +147,15 @@ class Pictures(param.Parameterized):
         """The order is shown at once, and its intervals when the resampling ends."""
 
         def found(dataset: Dataset, **how: Any) -> Ordered:
-            one = order(dataset.counts, earliest=earliest, **how)
+            one = order(dataset.counts, earliest=earliest, dates=order_dates(dataset.data), **how)
             plots = {"ford": ford_diagram(dataset.counts, one), "order": order_plot(one)}
+            plots["correspondence"] = correspondence_plot(dataset.counts, one)
             return Ordered(one, plots, "progress" in how)
 
         def work(progress: Progress) -> Ordered | str | None:
             try:
-                jobs.on_page(partial(show, dataset and found(dataset, resamples=0)))
-                return dataset and found(dataset, progress=progress)
+                jobs.on_page(partial(show, found(dataset, resamples=0) if dataset else None))
+                return found(dataset, progress=progress) if dataset else None
             except InputError as error:
                 return str(error)
 
@@ -147,6 +164,7 @@ class Pictures(param.Parameterized):
                 self.ordered = ordered
 
         dataset, earliest, jobs = self.dataset, self.node("earliest"), self._workspace.jobs
+        earliest = None if self.is_dated else earliest
         file = dataset and dataset.file
         if (key := (file and (file.upload, file.selection), earliest)) != self._ordering:
             self._ordering, self.ordered = key, None

@@ -11,6 +11,7 @@ from eigentree.support import InputError, Progress, Upload
 from eigentree_dashboard.state.dataset import CountsFile, Dataset
 from eigentree_dashboard.state.examples import TO_TRY, is_example, shipped
 from eigentree_dashboard.state.link import Settings
+from eigentree_dashboard.state.loading import is_table, upload_table
 from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views.data.file_link import file_settings, linked_file
 
@@ -64,7 +65,10 @@ class Reader(param.Parameterized):
 
     def upload(self, counts: Upload) -> None:
         """The method carries over. Its options, the map and the selection were the last table's."""
-        self.show(CountsFile(counts, method=self.file.method), observe=True)
+        if is_table(counts):
+            upload_table(self._workspace, counts, self.dataset)
+        else:
+            self.show(CountsFile(counts, method=self.file.method), observe=True)
 
     def select(self, selection: Selection) -> None:
         """Another sheet is another table. Columns of coordinates take the place of a map file."""
@@ -75,6 +79,14 @@ class Reader(param.Parameterized):
             places = now.places if selection.xy == now.selection.xy else None
             file = replace(now, selection=selection, places=places)
         self._adjust(file, strict=False)
+
+    def change_selection(self, **changes: Any) -> None:
+        """Time has no direction without dates or one site."""
+        with self._workspace.attempt(_JOB):
+            now = self.file.selection
+            if not any(changes.get(key, getattr(now, key)) for key in ("dates", "one_site")):
+                changes["dates_run"] = None
+            self.select(replace(now, **changes))
 
     def place(self, places: Upload | None) -> None:
         selection = replace(self.file.selection, xy=None, units=None)

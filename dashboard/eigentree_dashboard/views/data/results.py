@@ -67,7 +67,8 @@ class Results(Piece):
             self._tables.display(part("posteriors", choice, workspace.colours))
             self._buttons[-1].visible = any("study" in one for one in table_parts(pool.table))
             # An answer on the way would be taken for a glimpse of the verdict.
-            self._verdict.visible = self._final.visible = not workspace.growing
-            self._losses.visible = workspace.growing
-            if workspace.growing and not self._losses.objects:
+            arriving = workspace.growing or workspace.answered.pool is not pool
+            self._verdict.visible = self._final.visible = not arriving
+            self._losses.visible = arriving
+            if arriving and not self._losses.objects:
                 self._losses.append(_LiveLosses(workspace))

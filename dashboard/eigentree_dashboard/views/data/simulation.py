@@ -92,7 +92,8 @@ class Simulation(param.Parameterized):
     def cancel(self) -> None:
         self._workspace.jobs.cancel(TOPIC)
         if self.activity and self._last:
-            self._hand_over(self._last)
+            if self._workspace.growing:
+                self._hand_over(self._last)
             empty = "" if self._last.made else "Stopped before any runs were added."
             self.param.update(activity=None, remark=empty)
         self._workspace.growing = False

@@ -1,5 +1,6 @@
 """The first step: a file comes in, and the page says what was read from it."""
 
+import re
 from functools import partial
 
 import panel as pn
@@ -8,21 +9,22 @@ from eigentree.files import Selection, reading_of
 from eigentree_dashboard.components.uploader import Uploader
 from eigentree_dashboard.components.widgets import Menu, Piece, column, line, progress_bar
 from eigentree_dashboard.state.examples import TO_TRY
-from eigentree_dashboard.state.loading import upload_observed
+from eigentree_dashboard.state.loading import open_example, upload_observed
 from eigentree_dashboard.views.data.grid import SheetGrid
 from eigentree_dashboard.views.data.parts import PARTS, Fold, html
 from eigentree_dashboard.views.data.state import DataState
 
-_ABOUT = "A table of assemblages by types: CSV, TSV or a workbook, just as it was published."
+_ABOUT = "A table of assemblages by types: CSV, TSV, Excel, ODS or PAST, just as it was published."
+_TURN = re.compile(r"; --dates-run (\w+) turns that round")
 
 
 class ReadStep(Piece):
     def __init__(self, state: DataState) -> None:
         workspace, reader = state.workspace, state.reader
-        self._reader = reader
+        self._workspace, self._reader = workspace, reader
         self._grid = SheetGrid(workspace, reader)
         self._fold = Fold("Choose rows and columns", self._grid, on_open=self._grid.draw)
-        self._said = html(on_click=self._clicked, css_classes=["reading"], min_height=20)
+        self.said = html(on_click=self.clicked, css_classes=["reading"], min_height=20)
         self._busy = html(width=150, align="center")
         self._sheets = Menu("Sheet", lambda name: reader.select(Selection(sheet=name)), 150)
         uploader = partial(Uploader.of_one, workspace, look="text")
@@ -35,7 +37,7 @@ class ReadStep(Piece):
         self.layout = column(
             html(PARTS.step(1, "Read", _ABOUT), margin=(14, 10, 0, 10)),
             line(counts, self._sheets, self._places, graph, self._busy),
-            self._said,
+            self.said,
             self._fold,
         )
         reader.param.watch(self._draw, ["sheet", "dataset"])
@@ -59,18 +61,30 @@ class ReadStep(Piece):
     def _say(self, *_: object) -> None:
         reader, sheet = self._reader, self._reader.sheet
         if reader.graph_only:
-            self._said.display(PARTS.graph_alone(reader.dataset, reader.earlier))
+            self.said.display(PARTS.graph_alone(reader.dataset, reader.earlier))
         elif sheet and reader.dataset:
-            reading = reading_of(reader.dataset.counts)
-            self._said.display(PARTS.reading(reader.dataset, reading, reader.is_observed, TO_TRY))
+            said = reading.summary if (reading := reading_of(reader.dataset.counts)) else ""
+            about = _TURN.sub("", said), _TURN.findall(said), reader.is_observed, TO_TRY
+            self.said.display(PARTS.reading(reader.dataset, *about))
         elif sheet:
-            self._said.display(PARTS.unread(sheet, reader.earlier))
+            self.said.display(PARTS.unread(sheet, reader.earlier))
 
-    def _clicked(self, action: str) -> None:
+    def clicked(self, action: str) -> None:
         match action:
             case "observe":
                 self._reader.observe()
-            case "back":
+            case "earlier":
                 self._reader.show(self._reader.earlier)
             case "unplace":
                 self._reader.place(None)
+            case "one-site":
+                self._reader.change_selection(one_site=not self._reader.file.selection.one_site)
+            case "forward" | "back":
+                self._reader.change_selection(dates_run=action)
+            case "undate":
+                self._reader.change_selection(dates=None, dates_run=None)
+            case "date":
+                self._grid.pick_tool("dates")
+                self._fold.set_open(True)
+            case "merzbach":
+                open_example(self._workspace, action)

@@ -10,9 +10,9 @@ from eigentree.seriation import METHODS
 from eigentree.support import InputError
 from eigentree_dashboard.components.drawing import PlotPane, graph_card
 from eigentree_dashboard.components.widgets import Piece, column, row
-from eigentree_dashboard.state.exports import Work
+from eigentree_dashboard.state.exports import Work, ford_file
 from eigentree_dashboard.views.data.parts import PARTS, html
-from eigentree_dashboard.views.data.pictures import Ordered
+from eigentree_dashboard.views.data.pictures import ORDERED, Ordered
 from eigentree_dashboard.views.data.seriation_bar import SeriationBar
 from eigentree_dashboard.views.data.state import DataState
 
@@ -64,17 +64,25 @@ class SeriateStep(Piece):
             self._pictures.mark()
         else:
             with self._workspace.attempt("save"):
-                self._workspace.downloads.start(clicked, self._file(*clicked.split(".")))
+                self._workspace.downloads.start(*self.file(clicked))
 
-    def _file(self, name: str, suffix: str) -> Work:
-        dataset, ordered = self._pictures.dataset, self._pictures.ordered
+    def file(self, file: str) -> tuple[str, Work]:
+        pictures, (name, suffix) = self._pictures, file.split(".")
+        dataset, ordered = pictures.dataset, pictures.ordered
+        order = ordered.order if isinstance(ordered, Ordered) else None
+        if (
+            dataset
+            and name == "ford"
+            and (rows := order if pictures.tab in ORDERED else pictures.path)
+        ):
+            return ford_file(dataset.counts, rows, file)
         if suffix in ("svg", "pdf"):
-            plot = self._pictures.figure(name)
-            return lambda _: picture_bytes(plot, f".{suffix}")
-        if suffix == "csv" and isinstance(ordered, Ordered):
-            return lambda _: csv_text(ordered.order.to_frame().reset_index()).encode()
-        if suffix == "gml" and dataset:
-            return lambda _: graph_bytes(dataset.placed, ".gml")
+            plot = pictures.figure(name)
+            return file, lambda _: picture_bytes(plot, f".{suffix}")
+        if order and suffix == "csv":
+            return file, lambda _: csv_text(order.to_frame().reset_index()).encode()
+        if dataset and suffix == "gml":
+            return file, lambda _: graph_bytes(dataset.placed, ".gml")
         raise InputError("There is nothing to save yet.")
 
     def _draw(self, *_: object) -> None:
@@ -95,7 +103,7 @@ class SeriateStep(Piece):
             self._titles[0].display(PARTS.left_title(tab, dataset, found))
             self._titles[1].display(PARTS.ford_title(tab, pictures, found))
             self._notes.display(PARTS.seriation_notes(tab, pictures, rule, found, problem))
-            showing = (ordered,) if tab == "order" else (pictures.drawings, pictures.path)
+            showing = (ordered,) if tab in ORDERED else (pictures.drawings, pictures.path)
             if (shown := (tab, dataset, *showing)) != self._shown:
                 self._shown = shown
                 self._draw_pictures()
@@ -106,11 +114,12 @@ class SeriateStep(Piece):
         if (drawing := pictures.drawings.get(pictures.tab)) and pictures.path:
             graph = with_path(drawing, pictures.path).svg(clickable=True)
             ford = pictures.figure("ford")
-        elif pictures.tab == "order" and isinstance(pictures.ordered, Ordered):
-            ford, ranks = pictures.figure("ford"), pictures.figure("order")
+        elif pictures.tab in ORDERED and isinstance(pictures.ordered, Ordered):
+            ford, ranks = pictures.figure("ford"), pictures.figure(pictures.tab)
         self._graph.display(graph)
         # Level with the Ford diagram's rows, which start under its headers.
-        self._above_ranks.height = round(ford.size[1] - ranks.size[1]) if ford and ranks else 0
+        level = ford and ranks and pictures.tab == "order" and round(ford.size[1] - ranks.size[1])
+        self._above_ranks.height = level or 0
         # A wide diagram takes room from its neighbour, and then scrolls.
         width = ford.size[0] if ford else 0
         least, share = (0.85, 4.6) if width > _WIDE else (0.62, 3)

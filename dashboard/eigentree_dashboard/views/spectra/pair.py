@@ -3,6 +3,7 @@
 import numpy as np
 import param
 
+from eigentree.choice import Losses
 from eigentree.support import Graph, InputError
 from eigentree_dashboard.state.examples import SAMPLES, sample
 from eigentree_dashboard.state.link import Settings, one_of
@@ -59,18 +60,23 @@ class Pair(param.Parameterized):
 
     def graph_or_row(self, side: str) -> "Graph | int":
         found = self._find(getattr(self, side))
-        return int(self._workspace.choice.compared.nearest(1)[0]) if found is None else found
+        return int(self._compared.nearest(1)[0]) if found is None else found
+
+    @property
+    def _compared(self) -> Losses:
+        compared: Losses = self._workspace.choice.compared
+        return compared
 
     @property
     def _models(self) -> tuple[str, ...]:
-        return self._workspace.choice.compared.table.models
+        return tuple(self._workspace.choice.models)
 
     def _rows_of(self, model: str) -> list[int]:
-        index = self._workspace.choice.compared.table.model_index
+        index = self._compared.table.model_index
         return list(np.flatnonzero(index == self._models.index(model)).tolist())
 
     def _find(self, name: str) -> "Graph | int | None":
-        workspace, compared = self._workspace, self._workspace.choice.compared
+        workspace, compared = self._workspace, self._compared
         match name.split(":", 1):
             case ["observed"]:
                 return compared.data.graph
@@ -91,7 +97,7 @@ class Pair(param.Parameterized):
         if view != "Spectra":
             return
         if isinstance(sent, int):
-            model = self._workspace.choice.compared.table.model(sent)
+            model = self._compared.table.model(sent)
             run = f"run:{self._rows_of(model).index(sent)}:{model}"
             self.param.update(first="observed", second=run)  # Its loss was to the observed graph.
         else:
