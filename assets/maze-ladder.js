@@ -1,6 +1,7 @@
 // Tempering's trees in a row from hot to cold. Each has its own tile, which moves when it trades.
 
 const GLIDE_SECONDS = 0.45  // As in maze.css.
+const TURNS = 4  // While it plays, the small mazes take turns to be painted, which spares the large one.
 const REPLICA_COLOURS = ["#e0609e", "#2795c4", "#d9a520", "#2aa890", "#8a6fdf", "#ec7a35", "#7fb23a", "#8896a6"]
 
 class Ladder {
@@ -17,6 +18,7 @@ class Ladder {
     this.tiles = [...box.querySelectorAll("figure")]
     this.rates = [...box.querySelectorAll("li span")]
     this.painters = this.tiles.map((tile) => new Painter(tile.firstChild, scene))
+    this.turn = 0
     this.place(scene.frame.ladder.replicas)
   }
 
@@ -32,7 +34,11 @@ class Ladder {
       this.rest -= options.seconds
       this.hurried ||= behind
     }
-    this.painters.forEach((painter, at) => painter.paint(trees[replicas[this.tiles[at].rung]], options))
+    this.turn = (this.turn + 1) % TURNS
+    this.painters.forEach((painter, at) => {
+      if (at % TURNS !== this.turn && options.seconds < Infinity) return
+      painter.paint(trees[replicas[this.tiles[at].rung]], {...options, seconds: TURNS * options.seconds})
+    })
   }
 
   place(replicas) {
