@@ -264,6 +264,11 @@ class TestTreesThatFallApart:
         weights = weights_of_sum("parted", weight_on("parted"), too_branched(2), 2)
         assert p_value(sampled, weights) > LEVEL
 
+    def test_weights_beside_a_cold_soft_bound(self):
+        sampled, _ = sample("parted", 25 * DegreeBound(2) + TotalWeight(), beta=1)
+        weights = weights_of_sum("parted", weight_on("parted"), too_branched(2), 1)
+        assert p_value(sampled, weights) > LEVEL
+
     def test_one_chain_alone_fails_and_says_so(self):
         with collect_warnings() as warnings:
             chain = Chain(PARTED, math.inf * DegreeBound(2), seed=0)

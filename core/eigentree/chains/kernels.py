@@ -13,7 +13,7 @@ from eigentree.chains.energies.degree import DegreeBound
 from eigentree.chains.energies.terms import Energy, terms_of
 from eigentree.chains.randomness import Randomness, roll
 from eigentree.chains.target import Target, energy_of
-from eigentree.chains.tree import rehang, restore_depths, shift_branch
+from eigentree.chains.tree import count_above, rehang, restore_depths, shift_branch
 from eigentree.support.compiler import inner, loop
 from eigentree.support.splitmix import Bits, advance
 from eigentree.support.types import Floats, Ints
@@ -23,7 +23,7 @@ SWAP, REPARENT, GIBBS, MIXTURE, PIVOT = range(5)
 DEFAULT_KERNEL = "swap"
 """Under a depth bound, it gives the most effective samples per second."""
 
-_DEGREE = ENERGIES.index(DegreeBound)
+_DEGREE, _degree_change = ENERGIES.index(DegreeBound), DegreeBound.change
 _MIX = np.repeat([SWAP, REPARENT, GIBBS], [10, 21, 1])
 """The mixture's shares. `gibbs` does least for its cost, above all where degrees are high."""
 
@@ -64,30 +64,36 @@ def run(
     """Take steps. Returns the stream's state, and the moves made."""
     if kernel == REPARENT and target.scale == 1 and len(target.kinds) == 1:
         return _reparent_by_depth(graph, tree, target, stream, steps, beta)
-    sifts = kernel == PIVOT and len(target.kinds) == 1 and target.kinds[0] == _DEGREE
     # Pivots that surely add one to a lone degree bound are refused before their cycle is sought.
-    made, slim = 0, rules.boltzmann(target.scales[0], 0.0, beta) if sifts else 1.0
+    lone = len(target.kinds) == 1 and target.kinds[0] == _DEGREE and target.scales[0] > 0
+    sifts, bound = lone and kernel == PIVOT, signed(target.numbers[0, 0]) if lone else 0
+    slim = rules.boltzmann(target.scales[0], 0.0, beta) if sifts else 1.0
+    made, broken = 0, count_above(tree.degree, bound) if sifts else 0.0
     for _ in range(steps):
         stream, randomness = roll(stream)
-        if randomness.uniform > slim and _adds_a_branch(graph, tree, target, randomness):
+        if randomness.uniform > slim and _adds_a_branch(graph, tree, bound, broken, randomness):
             continue
         _, count, drawn = offer(graph, tree, target.root, kernel, randomness)
         if drawn:
             made += rules.draw(tree, target, count, randomness.uniform, beta)
         elif count:
             move = proposals.offered(tree, 0)
-            made += rules.attempt(tree, target, move, randomness.uniform, beta)
+            change = _degree_change(tree, move, target.numbers[0]) if sifts else 0.0
+            if rules.attempt(tree, target, move, randomness.uniform, beta):
+                made, broken = made + 1, broken + change
     return stream, made
 
 
 @inner
-def _adds_a_branch(graph: Adjacency, tree: Tree, target: Target, randomness: Randomness) -> bool:
-    """Whether this pivot takes one node past the bound, while it can bring none back."""
+def _adds_a_branch(
+    graph: Adjacency, tree: Tree, bound: int, broken: float, randomness: Randomness
+) -> bool:
+    """Whether this pivot takes one node past the bound, and brings none of the `broken` back."""
     node, other, _ = proposals.any_arc(graph, randomness)
-    bound = signed(target.numbers[0, 0])
     sure = tree.degree[other] == bound
-    for arc in range(graph.start[node], graph.start[node + 1]):
-        sure &= tree.degree[graph.neighbour[arc]] != bound + 1
+    if broken:
+        for arc in range(graph.start[node], graph.start[node + 1]):
+            sure &= tree.degree[graph.neighbour[arc]] != bound + 1
     return bool(sure)
 
 

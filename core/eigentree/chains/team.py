@@ -50,17 +50,17 @@ class Effort:
         return sum(team.work for team in self.teams)
 
     def run(self, jobs: Sequence[Iterator[None]]) -> None:
-        since, before, due = time.monotonic(), self.done, 0.0
+        idle, since, before, due = self.done, math.inf, 0, 0.0
 
         def watch() -> None:
-            nonlocal due
+            nonlocal since, before, due
             if (now := time.monotonic()) < due:
                 return
             done, due = self.done, now + 0.02
             self._progress(done, max(self.expected, done, 1))
-            if done:  # The wait for the compiler does not count.
-                self._began = min(self._began, now)
-            paced = self.reached and now - since > 5 and done > before
+            if done > idle and since == math.inf:  # The wait for the compiler does not count.
+                self._began, since, before = min(self._began, now), now, done
+            paced = now - since > 10 and done > before
             left = (now - since) * (self.expected - done) / (done - before) if paced else 0
             if now - self._began > self.budget or left > _HOPELESS * self.budget:
                 raise self._failure(left)
@@ -97,6 +97,7 @@ class Team:
         self.ladders = [run for run in runs if isinstance(run, Ladder)]
         self.width = sum(len(one.walkers) for one in self.ladders) or len(runs)
         """The chains in all."""
+        self.beta = schedule.betas[-1]
         self._schedule, self._effort, self._begun = schedule, effort, runs[0].steps
         effort.teams.append(self)
 
@@ -135,5 +136,5 @@ class Team:
 
     def _run(self, jobs: Sequence[Iterator[None]]) -> None:
         self._effort.run(jobs)
-        if self._schedule.betas[-1] == math.inf:
+        if self.beta == math.inf:
             require_not_negative(self.runs[0].problem.energy, min(run.energy for run in self.runs))

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigentree.chains import exact
+from eigentree.chains.energies.terms import hard_terms, terms_of
 from eigentree.chains.problem import Problem
 from eigentree.chains.team import Effort, Stretch, Team
 
@@ -60,7 +61,9 @@ def settle(
         effort.expected = effort.done + trial.cost + least * team.width
         taken = team.take(trial.looks, trial.spacing)
         found = effort.reached = taken.found
-        hidden = not team.ladders and temper is not None and _may_hide_trees(problem, taken)
+        hidden = (
+            not team.ladders and temper is not None and _may_hide_trees(problem, team.beta, taken)
+        )
         if found.worst_r_hat <= _TRIAL_R_HAT and found.worth >= _TRIAL_EFFECTIVE and not hidden:
             return team, _steps_per_free_draw(taken, trial.spacing)
         if trial is lead and temper is not None:
@@ -98,13 +101,16 @@ def _steps_per_free_draw(taken: Stretch, spacing: int) -> float:
     return spacing * taken.watched.energy.size / max(taken.found.worth, 1)
 
 
-def _may_hide_trees(problem: Problem, taken: Stretch) -> bool:
+def _may_hide_trees(problem: Problem, beta: float, taken: Stretch) -> bool:
     """Whether a soft bound is so cold that it may cut the trees apart, as a hard one would.
 
     Runs that all began on one side would then agree, and be wrong.
     """
-    energy = taken.watched.energy
+    energy, terms = taken.watched.energy, terms_of(problem.energy)
     raised = (energy > energy.min()).mean()
-    if raised > 0.5 or (raised > 0.01 and not exact.can_enumerate(problem.rooted.graph)):
-        return False
-    return problem.unreachable(math.inf) is not None
+    if len(terms) > 1:  # The other terms keep the energy moving, so go by the price of a breach.
+        bounds = hard_terms(problem.energy, math.inf)
+        cold = any(term in bounds and 5 <= scale * beta < math.inf for scale, term in terms)
+    else:
+        cold = raised <= (0.5 if exact.can_enumerate(problem.rooted.graph) else 0.01)
+    return bool(cold) and problem.unreachable(math.inf) is not None
