@@ -107,7 +107,7 @@ class Tempering(Watched[Ladder]):
     def advance(self, steps: int) -> list[Trade]:
         """Take `steps` steps on every rung, and tell of the trades that were tried."""
         ladder = self._walker
-        ladder.trades = trades = deque()
+        ladder.trades = trades = deque[Trade]()
         finish(ladder.advance(whole(steps, "The number of steps", 0)))
         ladder.trades = deque(maxlen=0)
         return list(trades)
