@@ -8,6 +8,8 @@ import pytest
 import eigentree as et
 from densities import density_table, with_edges
 from eigentree.choice import compare
+from eigentree.choice.features import gather
+from eigentree.choice.fit.result import ModelFit
 
 REGION = {name: et.sample_file(f"region-{name}.csv") for name in ("counts", "coordinates")}
 REGION["table"] = et.sample_file("region-table.parquet")
@@ -126,3 +128,31 @@ def test_each_question_has_its_own_verdict_and_the_undecided_one_says_what_would
     assert choice.summary.splitlines() == [str(variety), str(side)]
     assert "with twice the runs" in choice.advice["side"]
     assert choice.to_dict()["questions"]["variety"]["verdict"] == "decided"
+
+
+def test_validating_runs_with_counts_tests_the_learned_loss_without_their_hidden_dates(region):
+    table = region[1].take(range(600))
+    assert "learned loss" in et.validate(table, samples=20).summary
+    assert "Laplacian" in et.validate(table, et.Loss(trim=0.9), samples=20).summary
+    assert set(gather(None, table).shared().groups) == {"graph", "counts", "map"}
+    study = et.standard_study(region[0].counts.head(6), one_site=True)
+    assert "dates" in gather(None, et.simulate(study, 1, workers=1)).shared().groups
+
+
+def test_another_observation_borrows_no_evidence_from_the_first(region):
+    data, table = region[0], region[1].take(range(150))
+    unmapped, fresh = compare(data, table).about(data.counts), compare(data.counts, table)
+    assert unmapped.groups == ("graph", "counts")
+    assert unmapped.models == fresh.models
+
+
+def test_models_that_few_runs_leave_alike_are_not_blamed_on_the_data():
+    table = density_table(5, a=(0.1, 0.2), b=(0.1, 0.2), c=(0.1, 0.2), far=(0.7, 0.8))
+    said = [et.choose_model(with_edges(28), table, seed=seed).summary for seed in range(3)]
+    assert not any("these data do not" in one for one in said)
+    assert any("these runs do not tell apart" in one for one in said)
+
+
+def test_a_p_value_next_to_the_level_shows_its_side():
+    shown = [str(ModelFit(p, 0, 100, {})) for p in (5 / 101, 51 / 1011, 0.0123)]
+    assert shown == ["p = 0.0495", "p = 0.05045", "p = 0.012"]

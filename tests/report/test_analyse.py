@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 import eigentree as et
@@ -167,3 +168,17 @@ def test_the_first_runs_are_kept_at_ctrl_c(study):
         with pytest.raises(KeyboardInterrupt):
             et.analyse(counts, "r.html", coordinates=places, study=study, workers=1, progress=stop)
     assert seen[0][0] > 0
+
+
+def nothing(rng):
+    return nx.Graph()
+
+
+def test_empty_graphs_are_not_blamed_on_the_counts_and_a_refusal_spares_older_runs(study):
+    empty = et.Study({"a": {"simulator": nothing}, "b": {"simulator": nothing}})
+    counts = et.read_counts(COUNTS)
+    et.write_table(et.simulate(empty, 2, like=counts, workers=1), "r-table.parquet")
+    with pytest.raises(et.InputError, match="returned an empty graph") as refusal:
+        et.analyse(counts, "r.html", study=empty, runs=10, workers=1)
+    assert "seriate" not in str(refusal.value) and "sherds" not in str(refusal.value)
+    assert Path("r-table.parquet").exists()

@@ -15,6 +15,7 @@ from eigentree.choice.choosing import ModelChoice, compare
 from eigentree.choice.data import graph_of
 from eigentree.choice.distances.catalogue import LossLike
 from eigentree.choice.losses import Losses
+from eigentree.models.records import seriation_in
 from eigentree.reference.table import ReferenceTable
 from eigentree.seriation import resamples, seriate
 from eigentree.summaries import Data
@@ -66,11 +67,11 @@ def resample_sherds(
 ) -> Resampling:
     """Draw each assemblage's sherds again, seriate, and choose again, `samples` times.
 
-    `seriation` holds keyword arguments for `seriate`. The learned loss can use `coordinates`.
+    `seriation` holds keyword arguments for `seriate`, by default those of the table's runs. The
+    learned loss can use `coordinates`.
     """
     samples = whole(samples, "The number of resamples", 1)
     data = Data(None, counts, coordinates, seriation or {})
-    data = replace(data, graph=seriate(counts, **data.seriation))
     return resampling_of(compare(data, table, loss, acceptance, seed), progress, samples)
 
 
@@ -87,9 +88,9 @@ def resampling_of(choice: ModelChoice, progress: Progress, samples: int = 200) -
     seen: Counter[frozenset[Any]] = Counter()
     wins = np.zeros(len(table.models))
     with collect_warnings():  # Those about a resample would only repeat those about the counts.
-        for done, (counts, again) in enumerate(
-            resamples(data.counts, samples=samples, seed=choice.seed, **data.seriation)
-        ):
+        way = seriation_in(data.seriation)
+        redrawn = resamples(data.counts, samples=samples, seed=choice.seed, **way)
+        for done, (counts, again) in enumerate(redrawn):
             progress(done, samples)
             seen.update(map(frozenset, again.edges()))
             if len(again):

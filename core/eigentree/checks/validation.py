@@ -39,7 +39,10 @@ def validate(
     seed: Seed = 0,
     progress: Progress = silent,
 ) -> Validation:
-    """Leave-one-out test of `choose_model`, on `samples` rows (default: as many as are quick)."""
+    """Leave-one-out test of `choose_model`, on `samples` rows (default: as many as are quick).
+
+    The default `loss` is the learned one if the runs have counts, and otherwise the spectral one.
+    """
     return leave_one_out(_fit(table, loss, progress), acceptance, samples, seed, progress)
 
 
@@ -61,9 +64,8 @@ def leave_one_out(
     # The true model is one run short. Dividing by that would give it away and win it every even
     # count, so a lead that one run fewer in any model could overturn is a tie.
     leeway = simulated / np.maximum(simulated - 1, 1)
-    return validation_of(
-        f"rejection ABC, {acceptance}", table, rows, shares, priors, random, leeway
-    )
+    rule = f"rejection ABC, {fitted.distance.name}, {acceptance}"
+    return validation_of(rule, table, rows, shares, priors, random, leeway)
 
 
 def validate_by_neighbours(
@@ -86,7 +88,7 @@ def validate_by_neighbours(
     rows = _held_out(fitted, samples, random)
     votes = _accepted(fitted, rows, lambda x: _smallest(x, neighbours), progress)
     shares = votes / votes.sum(axis=1, keepdims=True)
-    rule = f"vote of the {neighbours} nearest"
+    rule = f"vote of the {neighbours} nearest, {fitted.distance.name}"
     return validation_of(rule, table, rows, shares, usable / usable.sum(), random)
 
 
@@ -102,7 +104,8 @@ def validate_by_forest(
     seed, fitted = whole_seed(seed), _fit(table, loss, progress)
     table, forest = fitted.table, Forest.grown(fitted, seed, progress)
     shares = shares_of(Acceptance(priors=priors or {}), table.models)
-    votes, rule = forest.weighed(forest.held_out, shares), "random forest, out of bag"
+    votes = forest.weighed(forest.held_out, shares)
+    rule = f"random forest on the {fitted.described_by}, out of bag"
     return validation_of(rule, table, forest.rows, votes, shares, generator(seed))
 
 

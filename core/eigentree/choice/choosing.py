@@ -62,8 +62,13 @@ class ModelChoice(Tabular):
     """By question, what would help most, where that has been measured."""
 
     def about(self, observed: Observed) -> ModelChoice:
-        """The choice for another observation of the same kind, with nothing fitted again."""
-        compared = Losses.of(resolve(observed, self.table), self.compared.fitted)
+        """The choice for another observation. For one of the same kind, nothing is fitted again."""
+        data = resolve(observed, self.table)
+        if _evidence(data) != _evidence(self.data):
+            return choose_model(
+                data, self.table, self.distance.loss, self.acceptance, seed=self.seed
+            )
+        compared = Losses.of(data, self.compared.fitted)
         forest = self.checked.forest if self.checked else None
         other = replace(self, compared=compared, cautions=_cautions(compared), checked=None)
         return other.judged(forest=forest)
@@ -316,3 +321,9 @@ def _cautions(compared: Losses) -> tuple[str, ...]:
     fitted, table = compared.fitted, compared.table
     found = observation_cautions(table, compared.data, fitted.distance.size_note)
     return tuple(dict.fromkeys([*found, *fitted.cautions, *model_cautions(table)]))
+
+
+def _evidence(data: Data) -> list[bool]:
+    """Whether there are edge weights, counts, a map and dates."""
+    given = data.cells, data.map_distances, data.times
+    return [bool(np.isfinite(data.edges.weight).all()), *(one is not None for one in given)]

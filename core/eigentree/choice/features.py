@@ -11,6 +11,7 @@ import pandas as pd
 
 from eigentree.choice.data import graph_of
 from eigentree.choice.user_functions import OWN, OwnSummary, own_summaries
+from eigentree.models.records import records_of
 from eigentree.reference import ReferenceTable
 from eigentree.summaries import SUMMARIES, Data, summarise
 from eigentree.support.errors import InputError, warn
@@ -89,7 +90,10 @@ def gather(
     values = _values(table.observation(first) if data is None else data, own)
     stored = table.summaries(progress)
     if data is None:
-        values = dict.fromkeys([*(k for name in stored for k in labels_of(name)), *values], 0.0)
+        # Every run knows its true dates, which an observation has only if the study was given some.
+        dated = any(one.keys.get("dates") or one.keys.get("one_site") for one in records_of(table))
+        every = [*(label for name in stored for label in labels_of(name)), *values]
+        values = {label: 0.0 for label in every if dated or label[0] != "dates"}
     for group, _, name in (label for label, value in values.items() if not np.isfinite(value)):
         if group == OWN:
             warn(f"The summary “{name}” is left out: the observation has no finite value of it.")

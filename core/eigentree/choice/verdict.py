@@ -161,7 +161,7 @@ class Case:
         best = max(standing, key=lambda test: (test.testable, test.p_value))
         if not best.testable:
             return [("there are too few runs to test the fit", _MORE_RUNS)]
-        reason = f"the fit is within Monte Carlo error of rejection (p = {best.p_value:.2g})"
+        reason = f"the fit is within Monte Carlo error of rejection ({best})"
         return [(reason, _MORE_RUNS if best.runs < MOST_RUNS else _OTHER_MODELS)]
 
     @property
@@ -207,10 +207,9 @@ class Case:
         figure = f"posterior {under}{value:.2f} ({low:.2f} to {high:.2f})"
         given = " under the priors given" * bool(np.ptp(self.posterior.priors))
         if self._leaders[1:]:
-            names = quoted(self._leaders)
-            return (
-                f"{names}, which these data do not tell apart, lead with {figure} together{given}"
-            )
+            lacking = "data" if self._alike(_ERRORS) == self._leaders else "runs"
+            alike = f"{quoted(self._leaders)}, which these {lacking} do not tell apart"
+            return f"{alike}, lead with {figure} together{given}"
         return f"“{self._leaders[0]}” {verb} with {figure}{given}"
 
     def _apart_from_priors(self) -> str:
@@ -239,5 +238,5 @@ class Case:
             answer: max((tests[model] for model in own), key=lambda test: test.p_value)
             for answer, own in self.question.answers.items()
         }
-        rejected = [f"“{a}” (p = {test.p_value:.2g})" for a, test in best.items() if test.rejected]
+        rejected = [f"“{a}” ({test})" for a, test in best.items() if test.rejected]
         return f"The test of fit rejects {joined(rejected)}." if rejected else ""

@@ -13,14 +13,14 @@ from eigentree.choice.features import gather
 from eigentree.models.matching import naming_file
 from eigentree.models.run import Plan
 from eigentree.models.study import Study, models_of
-from eigentree.reference import ReferenceTable, fill_table
+from eigentree.reference import ReferenceTable, fill_table, unusable_note
 from eigentree.summaries import Data
 from eigentree.support.errors import InputError, collect_warnings, listed, warn
 
 _RUNS, _FEWEST_EACH = 120, 10
 """Of all models together, and of any one."""
 _HOPELESS, _WASTEFUL = 0.5, 0.2
-"""Shares of runs too poor to seriate, at which the table is refused and doubted."""
+"""Shares of runs without a graph, at which the table is refused and doubted."""
 _MIN_SHERDS = (5, 10, 20, 50, 100)
 _FEWEST_LEFT = 5
 _MARGIN = 0.2
@@ -49,14 +49,16 @@ def try_out(data: Data, plan: Plan, table: ReferenceTable) -> None:
         return _poor_share(fill_table(first_runs(replace(plan, study=study)))) <= _WASTEFUL
 
     if (poor := _poor_share(first)) > _WASTEFUL:
-        with collect_warnings():
-            cure = next(
-                (advice for advice, kept in _without_small(data.counts) if cures(kept)), None
-            )
+        worst = first.select([first.models[int(first.by_model.usable.argmin())]])
+        said = f"{poor:.0%} of the first runs have no graph. {unusable_note(worst)}"
+        if "too poor to seriate" in said:  # Other causes lie in a simulator, not in the counts.
+            with collect_warnings():
+                cured = (advice for advice, kept in _without_small(data.counts) if cures(kept))
+                said = _too_sparse(plan.study, said, next(cured, None))
         if poor > _HOPELESS:
             with naming_file(data.counts):
-                raise InputError(_too_poor(plan.study, poor, cure))
-        warn(_too_poor(plan.study, poor, cure))
+                raise InputError(said)
+        warn(said)
     if len(first) >= _RUNS and (beyond := _beyond_the_runs(data, first)):
         warn(
             f"The models make nothing like these counts in their first {len(first):,} runs: "
@@ -84,11 +86,7 @@ def _without_small(counts: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
             yield advice, kept
 
 
-def _too_poor(study: Study, share: float, cure: str | None) -> str:
-    found = (
-        f"{share:.0%} of the first runs were too poor to seriate, with only one type or an empty "
-        "assemblage."
-    )
+def _too_sparse(study: Study, found: str, cure: str | None) -> str:
     if cure:
         return f"The table is too sparse for these models: {found} {cure}"
     topped_up = any(model.describe().get("top_up") for model in models_of(study).values())

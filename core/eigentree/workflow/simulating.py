@@ -85,15 +85,15 @@ def from_counts(
             with collect_warnings():
                 order(data.counts, earliest=earliest, dates=data.dates, resamples=0)
         text = _study_text(plan.study, study, study_file)
-        saved, first = saved_runs(plan, table), first_runs(plan)
-        if saved < first.runs:
+        is_new, first = not table.exists(), first_runs(plan)
+        if saved_runs(plan, table) < first.runs:
             with steps("Trying the models") as progress, collect_warnings():
                 save_table(first, table, workers=workers, scheduler=scheduler, progress=progress)
         try:
             if table.exists():
                 try_out(data, plan, read_table(table))
         except InputError:
-            if saved < first.runs:
+            if is_new:
                 table.unlink()
             raise
     if text and not study_file.exists():

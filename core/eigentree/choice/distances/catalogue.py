@@ -20,8 +20,11 @@ LossLike: TypeAlias = Loss | Callable[[Graph, Graph], float] | None
 
 
 def default_loss(data: Data | None, table: ReferenceTable) -> Loss:
-    """The learned loss wherever it has counts to learn from, and otherwise the spectral one."""
-    if data is None or data.counts is None:
+    """The learned loss wherever it has counts to learn from, and otherwise the spectral one.
+
+    Without `data`, the runs themselves play the observation.
+    """
+    if data is not None and data.counts is None:
         return Loss()
     return Loss(learned=all(models_with_counts(table).values()))
 

@@ -38,6 +38,10 @@ class ModelFit:
         """Whether it was tested, and new runs would not reject it either."""
         return self.testable and self.low >= LEVEL
 
+    def __str__(self) -> str:
+        """With more digits where two would hide on which side of the level it lies."""
+        return f"p = {self.p_value:.{4 if round(self.p_value, 3) == LEVEL else 2}g}"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit(Tabular):
