@@ -1,17 +1,22 @@
-"""A plot through Matplotlib: as SVG for a page, and as a file for print."""
+"""A plot through Matplotlib: as SVG for a page, and as a file for print.
+
+The artists are made here, since HoloViews' own renderer takes longer than the drawing does.
+"""
 
 import io
 import re
+import threading
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from markupsafe import Markup
 
 from eigentree.figures.names import labels, printable
-from eigentree.figures.plot import FONT_SIZE, INK, Axis, Layer, Plot, overlay, rendering
-from eigentree.support.atomic import replacing
+from eigentree.figures.plot import FONT_SIZE, INK, Axis, Layer, Plot
+from eigentree.support.atomic import write_bytes
 from eigentree.support.errors import InputError, warn
 from eigentree.support.types import PathLike
 
@@ -20,7 +25,9 @@ PICTURE_SUFFIXES = (".svg", ".pdf", ".png")
 _PIXELS_PER_INCH = 96
 _POINTS = 72 / _PIXELS_PER_INCH
 _LEGEND_LINE = 19
-_MARKERS = {"circle": "o", "star": "*", "diamond": "D", "square": "s"}
+_MARKERS = {"circle": "o", "star": "*", "diamond": "D"}
+_CORNERS = {"Segments": [(0, 1), (2, 3)], "Rectangles": [(0, 1), (2, 1), (2, 3), (0, 3)]}
+"""As pairs of the columns x0, y0, x1 and y1."""
 _UNDATED: dict[str, dict[str, None]] = {
     ".svg": dict.fromkeys(["Creator", "Date", "Format", "Type"]),
     ".pdf": {"CreationDate": None},
@@ -39,6 +46,7 @@ _STYLE: Any = {
     "font.family": "sans-serif",
     "font.sans-serif": ["DejaVu Sans"],
     "axes.linewidth": 0.5,
+    **dict.fromkeys(["axes.spines.top", "axes.spines.right"], False),
     "xtick.major.width": 0.5,
     "ytick.major.width": 0.5,
     "legend.frameon": False,
@@ -46,6 +54,8 @@ _STYLE: Any = {
     "figure.autolayout": False,
     "savefig.bbox": None,
 }
+_rendering = threading.RLock()
+"""Matplotlib keeps its settings in globals, and tabs draw on their own threads."""
 
 
 def svg(plot: Plot) -> Markup:
@@ -64,9 +74,7 @@ def picture_bytes(plot: Plot, suffix: str) -> bytes:
 
 
 def save_picture(plot: Plot, path: PathLike) -> None:
-    content = picture_bytes(plot, Path(path).suffix)
-    with replacing(path) as scratch:
-        scratch.write_bytes(content)
+    write_bytes(path, picture_bytes(plot, Path(path).suffix))
 
 
 def pdf_bytes(plots: Iterable[Plot]) -> bytes:
@@ -75,7 +83,7 @@ def pdf_bytes(plots: Iterable[Plot]) -> bytes:
     from matplotlib.backends.backend_pdf import PdfPages
 
     content = io.BytesIO()
-    with rendering, rc_context(_STYLE), PdfPages(content, metadata=_UNDATED[".pdf"]) as pages:
+    with _rendering, rc_context(_STYLE), PdfPages(content, metadata=_UNDATED[".pdf"]) as pages:
         for plot in plots:
             _draw(plot, ".pdf", pages)
     return content.getvalue()
@@ -87,61 +95,66 @@ def _rendered(plot: Plot, suffix: str) -> bytes:
 
 
 def _draw(plot: Plot, suffix: str, content: Any) -> None:
-    with rendering:
-        from holoviews.plotting.mpl import MPLRenderer
-        from matplotlib import pyplot, rc_context
-        from matplotlib.figure import Figure
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
 
-        # HoloViews switches pyplot's interactive mode off, which would blank a notebook's plots.
-        with pyplot.ioff(), rc_context(_STYLE), warnings.catch_warnings(record=True) as caught:
-            warnings.filterwarnings("always", "Glyph")
-            figure = Figure(layout="constrained")
-            axes = figure.add_subplot()
-            drawn = overlay(plot, "matplotlib", _look, aspect="auto", show_frame=False)
-            MPLRenderer.get_plot(drawn, fig=figure, axis=axes)
-            _finish(plot, figure, axes)
-            figure.savefig(
-                content,
-                format=suffix[1:],
-                dpi=3 * _PIXELS_PER_INCH,
-                transparent=suffix != ".png",
-                metadata=_UNDATED[suffix],
-            )
+    with _rendering, rc_context(_STYLE), warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", "Glyph")
+        figure = Figure(layout="constrained")
+        axes = figure.add_subplot()
+        for depth, layer in enumerate(plot.layers, 1):
+            if len(layer.element):
+                _add(axes, layer, depth)
+        _finish(plot, figure, axes)
+        figure.savefig(
+            content,
+            format=suffix[1:],
+            dpi=3 * _PIXELS_PER_INCH,
+            transparent=suffix != ".png",
+            metadata=_UNDATED[suffix],
+        )
     if suffix != ".svg" and any("Glyph" in str(one.message) for one in caught):
         warn("The font lacks some letters of the names in this picture. Save it as SVG instead.")
 
 
-def _look(layer: Layer) -> dict[str, Any]:
-    look: dict[str, Any] = {"color": layer.colour, "alpha": layer.alpha}
+def _add(axes: Any, layer: Layer, depth: int) -> None:
+    from matplotlib.collections import LineCollection, PolyCollection
+
+    look = {"color": layer.each(layer.colour), "alpha": layer.alpha, "zorder": depth}
+    size, width = (_POINTS * layer.each(pixels) for pixels in (layer.pixels, layer.width))
     match layer.kind:
-        case "line":
-            dashes = "--" if layer.dashed else "-"
-            return look | {"linewidth": layer.scaled(layer.width) * _POINTS, "linestyle": dashes}
-        case "area":
-            return look | {"linewidth": 0}
+        case "text":
+            look |= {"ha": layer.align, "va": "center", "rotation_mode": "anchor"}
+            for x, y, text in zip(*layer.places, strict=True):
+                axes.text(x, y, text, size=size, rotation=layer.angle, in_layout=False, **look)
         case "marker":
-            area = (layer.pixels * _POINTS) ** 2
-            return look | {"s": area, "marker": _MARKERS[layer.marker], "linewidth": 0}
-    return look | {
-        "size": layer.pixels * _POINTS,
-        "horizontalalignment": layer.align,
-        "verticalalignment": "center",
-        "rotation": layer.angle,
-    }
+            axes.scatter(*layer.places, size**2, marker=_MARKERS[layer.marker], lw=0, **look)
+        case "area":
+            axes.add_collection(PolyCollection(_outlines(layer), linewidth=0, **look))
+        case "line":
+            look |= {"linewidth": width, "linestyle": "--" if layer.dashed else "-"}
+            if layer.shape == "VLines":
+                axes.vlines(*layer.places, 0, 1, transform=axes.get_xaxis_transform(), **look)
+            else:
+                axes.add_collection(LineCollection(_outlines(layer), **look))
+
+
+def _outlines(layer: Layer) -> Any:
+    """For each mark, the x and y of its corners."""
+    if corners := _CORNERS.get(layer.shape):
+        return np.column_stack(layer.places)[:, corners]
+    if layer.shape == "Curve":
+        return [np.column_stack(layer.places)]
+    return [np.column_stack(outline) for outline in zip(*layer.places, strict=True)]
 
 
 def _finish(plot: Plot, figure: Any, axes: Any) -> None:
     width, height = plot.size
-    axes.set_aspect("auto")
-    # Only now, because HoloViews would make a label for every minor tick, which is slow.
-    if plot.x.log:
-        axes.set_xscale("log")
-    if plot.y.log:
-        axes.set_yscale("log")
-    for text in axes.texts:
-        text.set(rotation_mode="anchor", in_layout=False)
-    _axis(plot.x, axes.xaxis, axes.spines["top" if plot.x.opposite else "bottom"])
-    _axis(plot.y, axes.yaxis, axes.spines["right" if plot.y.opposite else "left"])
+    for name, axis, side in (("x", plot.x, "bottom"), ("y", plot.y, "left")):
+        axes.set(**{f"{name}scale": "log" if axis.log else "linear"})
+        if axis.limits:
+            axes.set(**{f"{name}lim": axis.limits})
+        _axis(axis, getattr(axes, f"{name}axis"), axes.spines[side])
     if plot.legend:
         height += _legend(plot, figure)
     figure.set_size_inches(width / _PIXELS_PER_INCH, height / _PIXELS_PER_INCH)
@@ -155,12 +168,12 @@ def _finish(plot: Plot, figure: Any, axes: Any) -> None:
 def _axis(axis: Axis, drawn: Any, spine: Any) -> None:
     from matplotlib import ticker
 
-    if not axis.visible:
-        return
+    drawn.set_label_text(axis.label)
+    drawn.set_visible(axis.visible)
+    spine.set_visible(axis.visible and axis.ticks is None)
     if axis.ticks is not None:
         drawn.set_ticks(list(axis.ticks), [printable(text) for text in axis.ticks.values()])
         drawn.set_tick_params(length=0)
-        spine.set_visible(False)
     elif axis.log or axis.percent:
         # In plain numbers, because the default labels are TeX, which is switched off.
         factor, unit = (100, "%") if axis.percent else (1, "")
@@ -176,10 +189,6 @@ def _axis(axis: Axis, drawn: Any, spine: Any) -> None:
     if axis.size:
         drawn.set_tick_params(labelsize=axis.size * _POINTS)
         drawn.label.set_size(axis.size * _POINTS)
-    if axis.angle:
-        side = "left" if axis.opposite else "right"
-        for text in drawn.get_ticklabels():
-            text.set(rotation=axis.angle, rotation_mode="anchor", ha=side, va="center")
     if axis.grid:
         drawn.grid(visible=True, color=INK, alpha=0.12, linewidth=0.5)
         drawn.axes.set_axisbelow(True)

@@ -9,20 +9,18 @@ import math
 from typing import Any
 
 from eigentree.figures.names import printable
-from eigentree.figures.plot import FONT_SIZE, INK, Axis, Layer, Plot
+from eigentree.figures.plot import INK, Axis, Layer, Plot
 
 _FONT = "Roboto, Helvetica, Arial, sans-serif"
 _WIDEST = 1.5
 """How much a plot that keeps its shape may grow."""
 _GLYPHS = {
     "Curve": ("line", ("x", "y")),
-    "HLines": ("hspan", ("y",)),
     "Labels": ("text", ("x", "y", "text")),
     "Path": ("multi_line", ("xs", "ys")),
     "Points": ("scatter", ("x", "y")),
     "Polygons": ("patches", ("xs", "ys")),
     "Rectangles": ("quad", ("left", "bottom", "right", "top")),
-    "Scatter": ("scatter", ("x", "y")),
     "Segments": ("segment", ("x0", "y0", "x1", "y1")),
     "VLines": ("vspan", ("x",)),
 }
@@ -42,9 +40,8 @@ def bokeh_figure(plot: Plot, ink: str) -> Any:
             "aspect_ratio": width / height,
             "max_width": widest,
         }
-    for name, axis, near, far in (("x", plot.x, "below", "above"), ("y", plot.y, "left", "right")):
+    for name, axis in (("x", plot.x), ("y", plot.y)):
         options[f"{name}_axis_type"] = "log" if axis.log else "linear"
-        options[f"{name}_axis_location"] = far if axis.opposite else near
         if axis.limits:
             options[f"{name}_range"] = tuple(map(float, axis.limits))
     options |= {"tools": "", "outline_line_color": None, "min_border": 4}
@@ -61,26 +58,15 @@ def bokeh_figure(plot: Plot, ink: str) -> Any:
 def _draw(figure: Any, layer: Layer, ink: str) -> None:
     from bokeh.models import ColumnDataSource, HoverTool
 
-    element = layer.element
-    glyph, places = _GLYPHS[type(element).__name__]
-    outlines = "xs" in places  # A polygon or a path is one row, however many corners it has.
-    data = {
-        place: [one.dimension_values(index) for one in element.split()]
-        if outlines
-        else element.dimension_values(index)
-        for index, place in enumerate(places)
-    }
-
-    def column(name: str) -> list[Any]:
-        return list(element.dimension_values(name, expanded=not outlines).tolist())
-
-    look = _look(layer, ink)
+    glyph, places = _GLYPHS[layer.shape]
+    data, look = dict(zip(places, layer.places, strict=True)), _look(layer, ink)
     for key in ("color", "line_width", "size"):
-        if isinstance(name := look.get(key), str) and element.get_dimension(name):
-            data[key], look[key] = column(name), {"field": key}
+        if layer.varies(look.get(key)):
+            data[key], look[key] = layer.each(look[key]).tolist(), {"field": key}
     if glyph == "text":
         data["text"] = [str(text) for text in data["text"]]
-    data |= {f"tip{at}": list(map(_text, column(name))) for at, name in enumerate(layer.hover)}
+    for at, name in enumerate(layer.hover):
+        data[f"tip{at}"] = [_text(value) for value in layer.each(name).tolist()]
     fields = {place: place for place in places}
     drawn = getattr(figure, glyph)(source=ColumnDataSource(data), **fields, **look)
     if layer.hover:
@@ -98,7 +84,7 @@ def _look(layer: Layer, ink: str) -> dict[str, Any]:
         case "text":
             return look | {
                 "text_font": {"value": _FONT},
-                "text_font_size": f"{layer.size or FONT_SIZE}px",
+                "text_font_size": f"{layer.pixels}px",
                 "text_align": layer.align,
                 "text_baseline": "middle",
                 "angle": math.radians(layer.angle),
@@ -107,7 +93,7 @@ def _look(layer: Layer, ink: str) -> dict[str, Any]:
             dashes = "dashed" if layer.dashed else "solid"
             return look | {"line_width": layer.width, "line_dash": dashes}
         case "marker":
-            look |= {"size": layer.size or 6, "marker": layer.marker}
+            look |= {"size": layer.pixels, "marker": layer.marker}
     return look | {"line_color": None}
 
 
@@ -135,8 +121,6 @@ def _axis(axis: Axis, drawn: Any, grid: Any) -> None:
         drawn.formatter = CustomJSTickFormatter(code=code)
     elif axis.whole:
         drawn.ticker = BasicTicker(min_interval=1)
-    if axis.angle:
-        drawn.major_label_orientation = math.radians(axis.angle)
     grid.update(ticker=drawn.ticker, grid_line_color="#88888833" if axis.grid else None)
 
 

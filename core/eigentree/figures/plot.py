@@ -1,11 +1,10 @@
 """A plot as HoloViews elements, with a look that Bokeh and Matplotlib can both give them.
 
-HoloViews passes each backend's own names for styles through, so a plot that set them itself would
-be written twice. `on_screen` and `in_print` each translate the few that are defined here.
+Each backend has its own names for styles, so a plot that set them itself would be written
+twice. `on_screen` and `in_print` each translate the few that are defined here.
 """
 
-import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
@@ -14,8 +13,8 @@ INK = "#010203"
 
 FONT_SIZE = 11
 
-rendering = threading.RLock()
-"""HoloViews and Matplotlib keep their settings in globals, and tabs draw on their own threads."""
+_OUTLINES = ("Path", "Polygons")
+"""Each of their parts is one mark, however many corners it has."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,18 +29,22 @@ class Layer:
     dashed: bool = False
     size: float | str | None = None
     """Of markers or of text. Like all sizes here, it is in pixels."""
-    marker: Literal["circle", "star", "diamond", "square"] = "circle"
+    marker: Literal["circle", "star", "diamond"] = "circle"
     align: Literal["center", "left", "right"] = "center"
     angle: float = 0
     hover: Sequence[str] = ()
     """The dimensions that a tooltip lists."""
 
     @property
+    def shape(self) -> str:
+        return type(self.element).__name__
+
+    @property
     def kind(self) -> Literal["line", "area", "marker", "text"]:
-        match type(self.element).__name__:
+        match self.shape:
             case "Rectangles" | "Polygons":
                 return "area"
-            case "Scatter" | "Points":
+            case "Points":
                 return "marker"
             case "Labels":
                 return "text"
@@ -49,14 +52,24 @@ class Layer:
 
     @property
     def pixels(self) -> Any:
-        """The size, as a number or as a HoloViews expression."""
-        return self.scaled(self.size or (FONT_SIZE if self.kind == "text" else 6))
+        return self.size or (FONT_SIZE if self.kind == "text" else 6)
 
-    @staticmethod
-    def scaled(size: float | str) -> Any:
-        from holoviews import dim
+    @property
+    def places(self) -> list[Any]:
+        """A column for each coordinate, and for a label's text. An outline has an array in each."""
+        columns = range(self.element.ndims + (self.shape in ("Curve", "Labels")))
+        if self.shape in _OUTLINES:
+            return [[one.dimension_values(n) for one in self.element.split()] for n in columns]
+        return [self.element.dimension_values(n) for n in columns]
 
-        return dim(size) if isinstance(size, str) else size
+    def varies(self, look: object) -> bool:
+        return isinstance(look, str) and self.element.get_dimension(look) is not None
+
+    def each(self, look: Any) -> Any:
+        """Its value for each mark if it names a dimension, and otherwise `look` itself."""
+        if not self.varies(look):
+            return look
+        return self.element.dimension_values(look, expanded=self.shape not in _OUTLINES)
 
 
 @dataclass(frozen=True)
@@ -68,9 +81,6 @@ class Axis:
     log: bool = False
     ticks: Mapping[float, str] | None = None
     visible: bool = True
-    angle: float = 0
-    opposite: bool = False
-    """At the top or on the right."""
     percent: bool = False
     whole: bool = False
     grid: bool = False
@@ -96,25 +106,3 @@ class Plot:
 def row_axis(names: Sequence[str], spare: float = 0) -> Axis:
     """For a row of marks at each of y = 0, 1, 2, ..., from the top."""
     return Axis(limits=(len(names) - 0.5 + spare, -0.5), ticks=dict(enumerate(names)))
-
-
-def overlay(
-    plot: Plot, backend: str, look: Callable[[Layer], Mapping[str, Any]], **own: Any
-) -> Any:
-    """The HoloViews object, with each layer's `look` and the backend's `own` options."""
-    import holoviews as hv
-
-    shared: dict[str, Any] = {"show_legend": False, "title": ""}
-    for name, axis, far in (("x", plot.x, "top"), ("y", plot.y, "right")):
-        shared[f"{name}label"] = axis.label
-        if axis.limits:
-            shared[f"{name}lim"] = (min(axis.limits), max(axis.limits))
-            shared[f"invert_{name}axis"] = bool(axis.limits[0] > axis.limits[1])
-        if axis.opposite or not axis.visible:
-            shared[f"{name}axis"] = far if axis.visible else None
-    elements = [
-        layer.element.opts(clone=True, backend=backend, **look(layer))
-        for layer in plot.layers
-        if len(layer.element)
-    ]
-    return hv.Overlay(elements or [hv.Points([])]).opts(backend=backend, **shared, **own)
