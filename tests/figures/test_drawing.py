@@ -122,7 +122,7 @@ def test_names_that_differ_anywhere_get_different_labels(names):
 
 def test_the_fast_drawing_and_the_plot_have_the_same_nodes_edges_and_names():
     graph = nx.relabel_nodes(nx.karate_club_graph(), dict(enumerate(NAMES)))
-    drawn = node_link(graph, (700, 500)).marked(node_colours={NAMES[0]: RED})
+    drawn = node_link(graph, (700, 500), node_colours={NAMES[0]: RED})
     root = ElementTree.fromstring(str(drawn.svg(clickable=True)))
     circles = list(root.iter("{http://www.w3.org/2000/svg}circle"))
     edges, _, _, nodes, _ = (layer.element for layer in drawn.plot().layers)

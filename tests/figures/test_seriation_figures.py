@@ -12,15 +12,19 @@ from scipy.spatial.distance import pdist
 
 from dated_tables import battleships
 from eigentree import Data, InputError, read_counts, seriate
-from eigentree.figures import INK, NEUTRAL, bokeh_figure, node_link, picture_bytes
-from eigentree.figures.seriation import (
+from eigentree.figures import (
+    INK,
+    NEUTRAL,
+    bokeh_figure,
     correspondence_plot,
     fit_diagrams,
     ford_diagram,
     ford_files,
     ford_pages,
     map_plot,
+    node_link,
     order_plot,
+    picture_bytes,
     seriation_figures,
     with_path,
 )

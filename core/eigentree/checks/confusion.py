@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from eigentree.choice.acceptance import leaders, posteriors
+from eigentree.choice.acceptance import leaders, posteriors, told_apart
 from eigentree.reference.table import ReferenceTable
 from eigentree.support.results import Tabular
 from eigentree.support.types import Floats, Ints
@@ -80,8 +80,8 @@ def validation_of(
 ) -> Validation:
     """Score the posteriors (`shares`, NaN for none) that a rule gave to the held-out `rows`."""
     names, truth = table.models, table.model_index[rows]
-    leeway = np.broadcast_to(leeway, len(names))
-    evidence = shares / np.where(priors, priors, 1)
+    rates, errors = told_apart(shares / np.where(priors, priors, 1), truth, leeway)
+    apart = rates - 0.5 > _STANDARD_ERRORS * errors  # Between two alone, and at equal priors.
     credit = leaders(shares, leeway)
     decided = credit.any(axis=1)
     # Tied votes are settled by lot, so that the order of the models favours none.
@@ -103,7 +103,7 @@ def validation_of(
         indistinguishable=tuple(
             (names[a], names[b])
             for a, b in combinations(range(len(names)), 2)
-            if priors[a] and priors[b] and not _told_apart(evidence, leeway, truth, a, b)
+            if priors[a] and priors[b] and not apart[a, b]
         ),
         calibration=_calibration(shares[decided], truth[decided], priors),
         untested=tuple(name for name, prior in zip(names, priors, strict=True) if not prior),
@@ -118,18 +118,6 @@ def _size_accuracy(table: ReferenceTable, rows: Ints, priors: Floats) -> float:
     shares = posteriors(sizes[table.nodes[rows]] - own, table.by_model.simulated - own, priors)
     credit = leaders(np.where(np.isnan(shares), priors, shares))
     return float((credit * own).sum() / len(rows))
-
-
-def _told_apart(evidence: Floats, leeway: Floats, truth: Ints, a: int, b: int) -> bool:
-    """Whether, between `a` and `b` alone and at equal priors, the true one wins more than half."""
-    wins = []
-    for own, other in ((a, b), (b, a)):
-        credit = leaders(evidence[truth == own][:, [own, other]], leeway[[own, other]])
-        wins.append(np.where(credit.any(axis=1), credit[:, 0], 0.5))
-    if not (wins[0].size and wins[1].size):
-        return False
-    error = np.sqrt(1 / wins[0].size + 1 / wins[1].size) / 4
-    return bool((wins[0].mean() + wins[1].mean()) / 2 - 0.5 > _STANDARD_ERRORS * error)
 
 
 def _calibration(shares: Floats, truth: Ints, priors: Floats) -> pd.DataFrame:

@@ -100,7 +100,7 @@ def ranking_of(choice: ModelChoice, progress: Progress) -> LossRanking:
         except WeightError:
             left_out = "Weighted losses are left out, because some edges have no usable weight."
             continue
-        shares = compared.posteriors_under(acceptance)
+        shares = compared.posteriors(acceptance)
         # One seed for all, so that every loss is judged on the same held-out graphs.
         test = leave_one_out(compared.fitted, acceptance, samples, choice.seed, overall)
         best = winner(shares, table.models)

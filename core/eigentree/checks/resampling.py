@@ -97,7 +97,7 @@ def resampling_of(choice: ModelChoice, progress: Progress, samples: int = 200) -
                 drawn = replace(
                     data, graph=again, counts=counts.reindex(data.counts.index).dropna()
                 )
-                wins += leaders(Losses.of(drawn, fitted).posteriors_under(choice.acceptance))
+                wins += leaders(Losses.of(drawn, fitted).posteriors(choice.acceptance))
     for u, v, edge in graph.edges(data=True):
         edge["support"] = seen[frozenset((u, v))] / samples
     return Resampling(

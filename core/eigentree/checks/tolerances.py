@@ -84,5 +84,5 @@ def sensitivity_of(
     for done, trim in enumerate(trims):
         progress(done, len(trims))
         compared = choice.compared.under(distance_of(replace(loss, trim=trim)))
-        rows.append(compared.posteriors_at(quantiles, choice.acceptance.priors))
+        rows.append(compared.posteriors(choice.acceptance, quantiles))
     return Sensitivity(tuple(choice.models), tuple(trims), tuple(quantiles), np.array(rows))

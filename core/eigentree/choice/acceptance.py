@@ -53,15 +53,10 @@ DEFAULT_ACCEPTANCE = Acceptance()
 def shares_of(acceptance: Acceptance, models: Sequence[str]) -> Floats:
     """The prior probability of each of `models` under a user's `acceptance`."""
     require_type(acceptance, Acceptance, "The acceptance", "Write Acceptance(quantile=0.05).")
-    return prior_shares(acceptance.priors, models)
-
-
-def prior_shares(priors: Mapping[str, float], models: Sequence[str]) -> Floats:
-    """The prior probability of each of `models`."""
-    for model in priors:
+    for model in acceptance.priors:
         if model not in models:
             raise unknown("model in the priors", model, models)
-    weights = np.array([priors.get(model, 1) for model in models], dtype=float)
+    weights = np.array([acceptance.priors.get(model, 1) for model in models], dtype=float)
     if not weights.any():
         raise InputError("At least one model needs a prior above 0.")
     weights /= weights.max()
@@ -100,3 +95,19 @@ def winner(shares: Floats, models: Sequence[str]) -> str | None:
     """The one most probable model, if there is one."""
     credit = leaders(shares)
     return models[int(credit.argmax())] if credit.max() == 1 else None
+
+
+def told_apart(scores: Floats, truth: Ints, leeway: Floats | float = 1) -> tuple[Floats, Floats]:
+    """For each pair of columns, how often a line of either scores higher in its `truth`.
+
+    A tie, as for `leaders`, counts as half. The standard errors come second. Both are NaN for a
+    column that is no line's truth.
+    """
+    runs, reach = np.bincount(truth, minlength=scores.shape[1]), scores * leeway * (1 + 1e-12)
+    wins = np.full((len(runs), len(runs)), np.nan)
+    for column in np.flatnonzero(runs):
+        own, far = scores[truth == column], reach[truth == column]
+        lead = (far[:, [column]] >= own).mean(axis=0) - (far >= own[:, [column]]).mean(axis=0)
+        wins[column] = (1 + lead) / 2
+    spread = 1 / np.where(runs, runs, np.nan)
+    return (wins + wins.T) / 2, np.sqrt(spread + spread[:, None]) / 4

@@ -8,47 +8,12 @@ from eigentree.choice.choosing import ModelChoice
 from eigentree.summaries.loss import Comparison, compare_spectra
 from eigentree.support.types import Floats
 
-_BINS = 64
-_TAIL = 1_000
-"""The farthest one in this many losses lies off the axis, so that it cannot squash the rest."""
-
-
-@dataclass(frozen=True)
-class LossDistributions:
-    """Histograms on common bins of equal width in log(loss), as shares of each model's runs."""
-
-    edges: Floats
-    shares: Floats
-    cut: float
-    """The tolerance, moved onto the axis if it lies outside."""
-
-    def outline(self, model: int, *, accepted: bool) -> tuple[Floats, Floats]:
-        """The polygon of a model's whole histogram, or of its part up to the tolerance."""
-        x = np.repeat(self.edges, 2)
-        y = np.concatenate([[0], np.repeat(self.shares[model], 2), [0]])
-        return (np.minimum(x, self.cut), y) if accepted else (x, y)
-
-
-def loss_distributions(choice: ModelChoice) -> LossDistributions:
-    """The first bin also holds the losses of 0, which a logarithmic axis cannot show."""
-    compared = choice.compared
-    ranked = compared.ranked
-    zeros = int(ranked.searchsorted(0, "right"))
-    low = compared.smallest(zeros + 1) or 1
-    high = compared.smallest(len(ranked) - (len(ranked) - zeros) // _TAIL) or 1
-    edges = np.geomspace(max(low, high * 1e-7) / (1.6 if zeros else 1.1), high * 1.1, _BINS + 1)
-    below = compared.accepted(edges)
-    below[0] = 0
-    shares = (np.diff(below, axis=0) / compared.table.by_model.simulated).T
-    least = edges[1] if zeros else edges[0]
-    return LossDistributions(edges, shares, float(np.clip(choice.tolerance, least, edges[-1])))
-
 
 def posterior_curve(choice: ModelChoice) -> tuple[Floats, Floats]:
     """Quantiles from a handful of simulations up to all, and the posteriors (columns) at each."""
     compared = choice.compared
     quantiles = np.geomspace(min(max(5 / len(compared.table), 1e-4), 0.01), 1, 80)
-    return quantiles, compared.posteriors_at(quantiles, choice.acceptance.priors)
+    return quantiles, compared.posteriors(choice.acceptance, quantiles)
 
 
 def accepted_quantile(choice: ModelChoice) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from eigentree.choice.acceptance import posteriors
+from eigentree.choice.acceptance import posteriors, told_apart
 from eigentree.choice.distances.distance import Fitted
 from eigentree.choice.questions import Question, questions
 from eigentree.reference.by_model import subsample
@@ -66,9 +66,8 @@ class Forest:
             offered = np.zeros(len(rows))
             offered[np.concatenate([subsample(own, len(fewest), random) for own in each])] = 1
             trees.set_params(n_estimators=done + _AT_ONCE).fit(values, truth, offered)
-            for tree, seen in [*zip(trees.estimators_, trees.estimators_samples_, strict=True)][
-                done:
-            ]:
+            grown = zip(trees.estimators_[done:], trees.estimators_samples_[done:], strict=True)
+            for tree, seen in grown:
                 cast = tree.predict_proba(values)
                 cast[seen] = 0
                 votes[:, trees.classes_] += cast
@@ -97,12 +96,4 @@ def single(values: Floats) -> Any:
 
 def _told_apart(question: Question, votes: Floats, truth: Ints) -> tuple[Floats, Floats]:
     shares = question.summed(votes) / [len(own) for own in question.answers.values()]
-    truth = np.take(question.answer_of(votes.shape[1]), truth)
-    runs = np.bincount(truth, minlength=shares.shape[1])
-    wins = np.full((len(runs), len(runs)), 0.5)
-    for answer in np.flatnonzero(runs):
-        own = shares[truth == answer]
-        wins[answer] += np.sign(own[:, [answer]] - own).mean(axis=0) / 2
-    empty, spread = (runs == 0) | (runs == 0)[:, None], 1 / np.maximum(runs, 1)
-    errors = np.sqrt(spread + spread[:, None]) / 4
-    return np.where(empty, 1, (wins + wins.T) / 2), np.where(empty, 0, errors)
+    return told_apart(shares, np.take(question.answer_of(votes.shape[1]), truth))

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from eigentree.choice.acceptance import Acceptance, posteriors, prior_shares, quantile_rank
+from eigentree.choice.acceptance import Acceptance, posteriors, quantile_rank, shares_of
 from eigentree.choice.distances.distance import Distance, Fitted
 from eigentree.reference.table import ReferenceTable
 from eigentree.summaries import Data
@@ -67,17 +67,12 @@ class Losses:
         highest = self.fitted.highest_tie(tolerance, self.point)
         return np.stack([own.searchsorted(highest, "right") for own in self._by_model], axis=-1)
 
-    def posteriors(self, tolerance: float | Floats, priors: Mapping[str, float]) -> Floats:
-        """Along the last axis, for one tolerance or many. NaN where there is no posterior."""
-        shares = prior_shares(priors, self.table.models)
-        return posteriors(self.accepted(tolerance), self.table.by_model.simulated, shares)
-
-    def posteriors_under(self, acceptance: Acceptance) -> Floats:
-        return self.posteriors(self.tolerance(acceptance), acceptance.priors)
-
-    def posteriors_at(self, quantiles: Iterable[float], priors: Mapping[str, float]) -> Floats:
+    def posteriors(self, acceptance: Acceptance, quantiles: Iterable[float] = ()) -> Floats:
+        """Under `acceptance` or, with its priors, a line for each of `quantiles`. NaN for none."""
         tolerances = [self.tolerance(Acceptance(quantile=quantile)) for quantile in quantiles]
-        return self.posteriors(np.array(tolerances), priors)
+        accepted = self.accepted(np.array(tolerances or self.tolerance(acceptance)))
+        priors = shares_of(acceptance, self.table.models)
+        return posteriors(accepted, self.table.by_model.simulated, priors)
 
     def rows_within(self, tolerance: float) -> Ints:
         return np.flatnonzero(self.values <= self.fitted.highest_tie(tolerance, self.point))

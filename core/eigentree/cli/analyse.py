@@ -66,7 +66,7 @@ def analyse(
         command += [w for k, v in settings.items() if v is not None for w in (f"--{k}", str(v))]
         command += [*["--true-positions"] * true_positions, "-o", path.name]
         with progress_bar("Drawing") as progress:
-            drawn = drawings(result, progress, true_positions)
+            drawn = drawings(result, progress)
         html = page(result, drawn, inputs, command, output.warnings, true_positions=true_positions)
         write_bytes(path, html)
         wrote = f"Wrote {path}, with {result.study} and {result.table} beside it."

@@ -5,9 +5,7 @@ from typing import Annotated
 
 import typer
 
-from eigentree.cli.choice_options import (
-    LossOptions,
-)
+from eigentree.cli.choice_options import LossOptions
 from eigentree.cli.output import JsonFlag, running
 
 

@@ -1,5 +1,6 @@
 """`eigentree order`."""
 
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +11,7 @@ from eigentree.cli.options import CountsArgument, refuse_overwriting, require_su
 from eigentree.cli.output import JsonFlag, progress_bar, running
 from eigentree.cli.selection import SelectOptions, read_values
 from eigentree.figures.in_print import PICTURE_SUFFIXES
-from eigentree.support.atomic import replacing
+from eigentree.support.atomic import write_bytes
 from eigentree.support.errors import listed, prefix_errors
 
 
@@ -49,9 +50,7 @@ def order(
         refuse_overwriting([*outputs, plot, correspondence], [counts])
         frame, _, dates = select.read_dated(counts)
         if dates is None and select.one_site:
-            dates = seriation.as_dates(
-                {name: n + 1 for n, name in enumerate(frame.index)}, frame.index
-            )
+            dates = seriation.as_dates(dict(zip(frame.index, count(1))), frame.index)
         with prefix_errors(str(counts)), progress_bar("Resampling sherds") as progress:
             found = seriation.order(
                 frame,
@@ -77,8 +76,7 @@ def order(
         written = [path for path, _ in contents]
         refuse_overwriting(written, [counts])  # Only now are the further pages known.
         for path, content in contents:
-            with replacing(path) as scratch:
-                scratch.write_bytes(content)
+            write_bytes(path, content)
         if written:
             typer.echo(f"Wrote {listed(written)}.", err=True)
 

@@ -60,7 +60,7 @@ def report(
         with progress_bar("Checking") as progress:
             choice = compare(seen, table, loss, acceptance, seed, stage(progress, 0, 3))
             result = examine(choice, stage(progress, 1, 3), earliest)
-            drawn = drawings(result, stage(progress, 2, 3), true_positions)
+            drawn = drawings(result, stage(progress, 2, 3))
         html = page(result, drawn, inputs, None, output.warnings, true_positions=true_positions)
         write_bytes(path, html)
         if losses:

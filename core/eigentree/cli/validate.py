@@ -1,6 +1,6 @@
 """`eigentree validate`"""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -39,23 +39,14 @@ def validate(
         refuse_together(samples=samples, forest=forest)
         loss, table = measure.loss(forest=forest), models.read()
         with progress_bar("Validating") as progress:
+            how: dict[str, Any] = {"seed": seed, "progress": progress}
             if forest:
-                result = eigentree.validate_by_forest(
-                    table, loss, priors=acceptance.priors, seed=seed, progress=progress
-                )
+                result = eigentree.validate_by_forest(table, loss, priors=acceptance.priors, **how)
             elif neighbours is not None:
-                result = eigentree.validate_by_neighbours(
-                    table,
-                    loss,
-                    neighbours=neighbours,
-                    samples=samples,
-                    seed=seed,
-                    progress=progress,
-                )
+                how |= {"neighbours": neighbours, "samples": samples}
+                result = eigentree.validate_by_neighbours(table, loss, **how)
             else:
-                result = eigentree.validate(
-                    table, loss, acceptance, samples=samples, seed=seed, progress=progress
-                )
+                result = eigentree.validate(table, loss, acceptance, samples=samples, **how)
         calibration = result.calibration.to_dict("records")
         values = {"summary": result.summary, **vars(result), "calibration": calibration}
         output.show(values, result)

@@ -39,6 +39,7 @@ from .seriation.maps import with_path as with_path
 from .seriation.pages import ford_files as ford_files
 from .seriation.pages import ford_pages as ford_pages
 from .seriation.ranks import order_plot as order_plot
+from .seriation.together import seriation_figures as seriation_figures
 from .series import Bars as Bars
 from .series import loss_ridges as loss_ridges
 from .series import spectrum_bars as spectrum_bars

@@ -5,14 +5,14 @@ from typing import Any
 
 from eigentree.choice import Fit, ModelChoice, graph_of
 from eigentree.figures import check_plots, estimate_plots, summary_plots
-from eigentree.figures.choice_plots import choice_figures, data_figures
+from eigentree.figures.choice_plots import data_figures, losses_plot, posterior_plot
 from eigentree.figures.palette import Colours
 from eigentree.figures.plot import Plot
-from eigentree.figures.seriation import fit_diagrams, ford_pages, seriation_figures
+from eigentree.figures.seriation.beside import fit_diagrams
+from eigentree.figures.seriation.together import seriation_figures
 from eigentree.seriation import on_map
 from eigentree.workflow import Result
 
-_MOST_IN_ONE_FORD = 80
 _PLACES = (
     "Each observed summary (the upright line) against each model's runs: their median, middle half "
     "and middle 95%. A model whose bar misses the line seldom makes such data. Of each kind of "
@@ -20,25 +20,18 @@ _PLACES = (
 )
 
 
-def result_figures(
-    result: Result, colours: Colours, true_positions: bool = False
-) -> dict[str, Mapping[str, Plot]]:
+def result_figures(result: Result, colours: Colours) -> dict[str, Mapping[str, Plot]]:
     """By part and by file name."""
     choice = result.choice
-    parts = {"choice": choice_figures(choice, colours), "data": data_figures(choice, colours)}
+    chosen = {"losses": losses_plot(choice, colours), "posteriors": posterior_plot(choice, colours)}
+    parts = {"choice": chosen, "data": data_figures(choice, colours)}
     parts |= {name: figures_of(name, one, choice, colours) for name, one in result.found.items()}
     counts, places = choice.data.counts, choice.data.coordinates
     if counts is not None and "order" in result.found:
         graph = None
         if places is not None and "spatial" in result.found:
-            graph = on_map(graph_of(choice.data), places, true_positions=true_positions)
-        parts["order"] = figures = seriation_figures(counts, result.found["order"], graph)
-        if len(counts) > _MOST_IN_ONE_FORD:
-            first, *rest = ford_pages(counts, result.found["order"], grey=False)
-            pages = {f"ford-{number}": page for number, page in enumerate(rest, 2)}
-            parts["order"] = {"ford": first, **pages} | {
-                k: v for k, v in figures.items() if k != "ford"
-            }
+            graph = on_map(graph_of(choice.data), places)
+        parts["order"] = seriation_figures(counts, result.found["order"], graph)
     return {**parts, "every summary": every_summary(result.found["fit"][0], colours)}
 
 

@@ -20,11 +20,6 @@ _GRAPH = (460, 290)
 _BAR = 0.4
 
 
-def choice_figures(choice: ModelChoice, colours: Colours) -> dict[str, Plot]:
-    """By file name."""
-    return {"losses": losses_plot(choice, colours), "posteriors": posterior_plot(choice, colours)}
-
-
 def data_figures(choice: ModelChoice, colours: Colours) -> dict[str, Plot]:
     """The observed graph beside the nearest run, and their spectra if those are compared."""
     compared = choice.compared

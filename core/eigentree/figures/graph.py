@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
@@ -56,10 +56,6 @@ class NodeLink:
     edge_notes: Mapping[Edge, str] = field(default_factory=dict)
     halos: Collection[Any] = ()
     radius: float = 4.5
-
-    def marked(self, **looks: Any) -> NodeLink:
-        """The same layout with other colours, widths, notes or halos."""
-        return replace(self, **looks)
 
     def plot(self, title: str = "", caption: str = "") -> Plot:
         import holoviews as hv

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigentree.choice.choosing import ModelChoice
-from eigentree.choice.curves import loss_distributions
 from eigentree.summaries.loss import Comparison, from_smallest
 from eigentree.support.types import Floats, Ints
 
-_RIDGE_HEIGHT = 0.88
+_BINS, _RIDGE_HEIGHT = 64, 0.88
+_TAIL = 1_000
+"""The farthest one in this many losses lies off the axis, so that it cannot squash the rest."""
 _BESIDE = 0.2
 FADED = 0.25
 
@@ -23,26 +24,27 @@ class Ridges:
     accepted_x: list[Floats]
     """With `y`, the outline of the part up to the tolerance."""
     cut: float
+    """The tolerance, moved onto the axis if it lies outside."""
     limits: tuple[float, float]
 
 
 def loss_ridges(choice: ModelChoice) -> Ridges:
-    found = loss_distributions(choice)
-    rows = range(len(choice.models))
-    whole = [found.outline(row, accepted=False) for row in rows]
-    return Ridges(
-        x=[x for x, _ in whole],
-        y=[(_raised(y) - row - 1).round(3) for row, (_, y) in enumerate(whole)],
-        accepted_x=[found.outline(row, accepted=True)[0] for row in rows],
-        cut=found.cut,
-        limits=(float(found.edges[0]), float(found.edges[-1])),
-    )
-
-
-def _raised(shares: Floats) -> Floats:
-    """Each to its own peak, because the learned loss heaps a distant model's runs in one bar."""
-    heights: Floats = _RIDGE_HEIGHT * shares / (shares.max() or 1)
-    return heights
+    """On common bins of equal width in log(loss). The first also holds the losses of 0."""
+    compared = choice.compared
+    ranked = compared.ranked
+    zeros = int(ranked.searchsorted(0, "right"))
+    low = compared.smallest(zeros + 1) or 1
+    high = compared.smallest(len(ranked) - (len(ranked) - zeros) // _TAIL) or 1
+    edges = np.geomspace(max(low, high * 1e-7) / (1.6 if zeros else 1.1), high * 1.1, _BINS + 1)
+    below = compared.accepted(edges)
+    below[0] = 0
+    runs = np.diff(below, axis=0).T
+    # Each to its own peak, because the learned loss heaps a distant model's runs in one bar.
+    heights = _RIDGE_HEIGHT * runs / runs.max(axis=1, keepdims=True).clip(min=1)
+    y = [(np.pad(np.repeat(own, 2), 1) - row - 1).round(3) for row, own in enumerate(heights)]
+    x, cut = np.repeat(edges, 2), float(np.clip(choice.tolerance, edges[min(zeros, 1)], edges[-1]))
+    limits = float(edges[0]), float(edges[-1])
+    return Ridges([x] * len(y), y, [np.minimum(x, cut)] * len(y), cut, limits)
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,14 @@
 """The pictures of the summaries behind the learned loss."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import holoviews as hv
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from eigentree.choice import Deciding
 from eigentree.figures.names import labels
 from eigentree.figures.palette import NEUTRAL, Colours
 from eigentree.figures.plot import Axis, Layer, Plot, row_axis
-
-if TYPE_CHECKING:
-    from eigentree.choice import Deciding
 
 _LOST = "#7a6fd0"
 """No model has this colour."""
@@ -33,25 +28,15 @@ def deciding_plot(deciding: Deciding) -> Plot:
     ]
     named = ["Summary", "Group", "Accuracy alone", "Lost when shuffled"]
     top = np.full(len(frame), deciding.accuracy)
+
+    def bars(left: ArrayLike, right: ArrayLike, half: float) -> hv.Rectangles:
+        return hv.Rectangles((left, rows - half, right, rows + half, *tips), vdims=named)
+
+    alone = bars(np.full(len(frame), chance), frame["alone"], 0.32)
     return Plot(
         [
-            Layer(
-                hv.Rectangles(
-                    (np.full(len(frame), chance), rows - 0.32, frame["alone"], rows + 0.32, *tips),
-                    vdims=named,
-                ),
-                colour=NEUTRAL,
-                alpha=0.4,
-                hover=named,
-            ),
-            Layer(
-                hv.Rectangles(
-                    (top - frame["drop"].clip(lower=0), rows - 0.13, top, rows + 0.13, *tips),
-                    vdims=named,
-                ),
-                colour=_LOST,
-                hover=named,
-            ),
+            Layer(alone, colour=NEUTRAL, alpha=0.4, hover=named),
+            Layer(bars(top - frame["drop"].clip(lower=0), top, 0.13), colour=_LOST, hover=named),
             Layer(hv.VLines([chance, deciding.accuracy]), dashed=True, width=1),
         ],
         "Which summaries decide",

@@ -17,14 +17,9 @@ Drawings = Mapping[str, Mapping[str, tuple[Plot, Markup]]]
 
 
 def drawings(
-    result: Result,
-    progress: Progress,
-    true_positions: bool = False,
-    colours: Mapping[str, str] | None = None,
+    result: Result, progress: Progress, colours: Mapping[str, str] | None = None
 ) -> Drawings:
-    figures = result_figures(
-        result, model_colours(result.choice.table.models, colours), true_positions
-    )
+    figures = result_figures(result, model_colours(result.choice.table.models, colours))
     drawn = {}
     for done, (part, plots) in enumerate(figures.items()):
         progress(done, len(figures))

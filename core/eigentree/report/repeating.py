@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from eigentree.choice import DEFAULT_QUANTILE
+from eigentree.models.records import seriation_in
 from eigentree.report.provenance import COORDINATES, COUNTS, GRAPH, TABLE, Input, exported_selection
 from eigentree.workflow import Result
 
-_SERIATION_OPTIONS = ("method", "confidence", "threshold")
 _PLAIN_ON_WINDOWS = re.compile(r"[\w+:./\\-]+")
 
 
@@ -49,18 +49,14 @@ def _command(result: Result, inputs: list[Input], true_positions: bool) -> list[
     options = {**choice.distance.keywords, "tolerance": acceptance.tolerance}
     if acceptance.tolerance is None:
         options["quantile"] = acceptance.quantile or DEFAULT_QUANTILE
-    options |= _seriation(result) | {"earliest": result.earliest, "seed": choice.seed}
+    options |= seriation_in(choice.data.seriation if choice.data.counts is not None else {})
+    options |= {"earliest": result.earliest, "seed": choice.seed}
     for option, value in (options | {"true-positions": true_positions or None}).items():
         if value is not None:
             words += [f"--{option}"] if value is True else [f"--{option}", str(value)]
     for model, weight in acceptance.priors.items():
         words += ["--prior", f"{model}={weight}"]
     return [*words, "-o", "report.html"]
-
-
-def _seriation(result: Result) -> dict[str, Any]:
-    given = {} if result.choice.data.counts is None else result.choice.data.seriation
-    return {option: given[option] for option in _SERIATION_OPTIONS if option in given}
 
 
 def _script(result: Result, true_positions: bool) -> str:
@@ -80,9 +76,8 @@ def _script(result: Result, true_positions: bool) -> str:
             f"counts, places = et.read_sites({', '.join(files)}, selection)\n"
             f"dates = et.read_dates({COUNTS!r}, selection)",
         )
-        observed = (
-            f"et.Data({observed}, counts, places, {_seriation(result)}, dates, {data.one_site})"
-        )
+        way = seriation_in(data.seriation)
+        observed = f"et.Data({observed}, counts, places, {way}, dates, {data.one_site})"
     acceptance = {**vars(choice.acceptance), "priors": dict(choice.acceptance.priors) or None}
     rest = {"earliest": result.earliest, "seed": choice.seed, "path": "report.html"}
     arguments = [

@@ -62,7 +62,7 @@ def write_report(
     data = replace(data, seriation=seriation or data.seriation)
     choice = compare(data, table, loss, acceptance, whole(seed, "seed"), stage(progress, 0, 3))
     result = examine(choice, stage(progress, 1, 3), earliest)
-    drawn = drawings(result, stage(progress, 2, 3), true_positions)
+    drawn = drawings(result, stage(progress, 2, 3))
     write_bytes(path, page(result, drawn, true_positions=true_positions))
     return result.choice
 
@@ -106,6 +106,6 @@ def analyse(
         scheduler=scheduler,
         steps=lambda _: nullcontext(progress),
     )
-    drawn = drawings(result, progress, true_positions)
+    drawn = drawings(result, progress)
     write_bytes(path, page(result, drawn, true_positions=true_positions))
     return replace(result, path=Path(path))

@@ -22,7 +22,7 @@ from eigentree.models.study import describe, require_study
 from eigentree.reference import read_table, save_table, saved_runs
 from eigentree.seriation import order
 from eigentree.summaries import Data, Loss
-from eigentree.support.atomic import replacing, require_writable
+from eigentree.support.atomic import require_writable, write_bytes
 from eigentree.support.errors import InputError, collect_warnings, warn
 from eigentree.support.progress import Progress, stage
 from eigentree.support.types import PathLike
@@ -97,16 +97,15 @@ def from_counts(
                 table.unlink()
             raise
     if text and not study_file.exists():
-        with replacing(study_file) as scratch:
-            scratch.write_text(text, "utf-8")
+        write_bytes(study_file, text.encode())
     with steps("Simulating") as progress:
         save_table(plan, table, workers=workers, scheduler=scheduler, progress=progress)
     with steps("Choosing and checking") as progress:
         given = data, read_table(table), Loss(learned=True)
         choice = compare(*given, seed=seed, progress=stage(progress, 0, 2))
         result = examine(choice, stage(progress, 1, 2), earliest)
-    result = replace(result, warnings=(*warnings, *result.warnings))
-    return replace(result, table=table, study=study_file if text else None)
+    said = (*warnings, *result.warnings)
+    return replace(result, warnings=said, table=table, study=study_file if text else None)
 
 
 def _study_text(matched: Study, given: Study | None, file: Path) -> str:

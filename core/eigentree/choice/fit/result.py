@@ -89,10 +89,8 @@ class Fit(Tabular):
 
     def telling(self, most: int = 12) -> pd.DataFrame:
         """The rows of `places` for the `most` summaries that lie farthest out, one of a family."""
-        out = self.places.assign(out=(self.places["place"] - 0.5).abs(), far=_far(self.places))
-        ranked = out.groupby(["family", "summary"], sort=False)[["out", "far"]].mean().reset_index()
-        ranked = ranked.sort_values(["out", "far"], ascending=False).drop_duplicates("family")
-        parts = [self.places[out["summary"] == name] for name in ranked["summary"][:most]]
+        names = _farthest(self.places)["summary"][:most]
+        parts = [self.places[self.places["summary"] == name] for name in names]
         told: pd.DataFrame = pd.concat(parts)
         return told
 
@@ -105,24 +103,22 @@ class Fit(Tabular):
         return pd.DataFrame(rows, pd.Index(self.models, name="model"))
 
 
-def _far(places: pd.DataFrame) -> pd.Series[float]:
-    """From the runs' median, in widths of their middle 95%. It orders those beyond every run."""
-    away = (places["observed"] - places["median"]).abs()
-    return (away / (places["high"] - places["low"])).fillna(0).clip(upper=100)
+def _farthest(places: pd.DataFrame) -> pd.DataFrame:
+    """Of each family, the summary that lies farthest out over these models, the farthest first."""
+    # Those beyond every run are ordered by their way from the median, in widths of the middle 95%.
+    far = (places["observed"] - places["median"]).abs() / (places["high"] - places["low"])
+    out = places.assign(out=(places["place"] - 0.5).abs(), far=far.fillna(0).clip(upper=100))
+    means = out.groupby(["family", "summary"], sort=False)[["out", "far", "place"]].mean()
+    ranked = means.reset_index().sort_values(["out", "far"], ascending=False)
+    return ranked.drop_duplicates("family")
 
 
 def _reason(places: pd.DataFrame, group: str) -> str:
     outside = places[places["outside"]]
     if outside.empty:
         return f"no one summary of the {group} group is extreme, but their combination is"
-    ranked = outside.assign(out=(outside["place"] - 0.5).abs(), far=_far(outside))
-    ranked = ranked.sort_values(["out", "far"], ascending=False).drop_duplicates("family")
-    clauses = [
-        f"{summary} is too {'high' if place > 0.5 else 'low'}"
-        for summary, place in zip(
-            map(_spoken, ranked["summary"][:2]), ranked["place"], strict=False
-        )
-    ]
+    worst = _farthest(outside)[["summary", "place"]].to_numpy()[:2]
+    clauses = [f"{_spoken(name)} is too {'high' if at > 0.5 else 'low'}" for name, at in worst]
     return f"the observed {joined(clauses)}"
 
 

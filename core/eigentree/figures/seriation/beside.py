@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import holoviews as hv
 import numpy as np
 
 from eigentree.figures.names import label
@@ -28,8 +29,6 @@ def fit_diagrams(
     by seriation. A diagram has the commonest types, unnamed, and the rest as one pale column.
     `colours` are by title.
     """
-    import holoviews as hv
-
     panels = [("Observed", observed), *runs]
     if any(data.cells is None for _, data in panels):
         raise InputError("Ford diagrams need counts, of the observation and of the runs.")

@@ -1,5 +1,6 @@
 """The first two axes of a table's correspondence analysis, with its assemblages and types."""
 
+import holoviews as hv
 import numpy as np
 import pandas as pd
 
@@ -25,8 +26,6 @@ def correspondence_plot(counts: pd.DataFrame, order: Order) -> Plot:
     A dot has the colour of its phase if there are a few, and else of its rank. Names for which
     there is no room are left to tooltips.
     """
-    import holoviews as hv
-
     table = counts.loc[list(order.order)]
     table = table.loc[:, table.any()]
     values = table.to_numpy(float)

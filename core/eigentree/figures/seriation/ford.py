@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import holoviews as hv
 import numpy as np
 import pandas as pd
 
@@ -97,8 +98,6 @@ class Ford:
         return float((left / np.cumsum(rising[::-1])[::-1]).min())
 
     def plot(self, rows: Rows, columns: slice, scale: float, note: str = "") -> Plot:
-        import holoviews as hv
-
         outer = self._outer()[:, columns]
         widths = np.maximum(outer.max(axis=0) * scale, self._least) + _GAP
         centres, room = np.cumsum(widths) - widths / 2, float(widths.sum())

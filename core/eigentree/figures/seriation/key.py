@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
+import holoviews as hv
 import numpy as np
 
 from eigentree.figures.graph import NodeLink
@@ -33,8 +34,6 @@ def is_crowded(drawn: NodeLink) -> bool:
 
 def keyed_plot(unnamed: NodeLink, title: str) -> Plot:
     """Places are numbered from the top. Assemblages of one site fan out, so that each is seen."""
-    import holoviews as hv
-
     places = _places(unnamed)
     at = _fanned(unnamed)
     numbers = [str(number) for number in range(1, len(places) + 1)]

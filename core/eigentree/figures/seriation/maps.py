@@ -33,7 +33,7 @@ def map_plot(graph: Graph, order: Sequence[Any] | None = None) -> Plot:
     if len(graph) <= MOST_IN_KEY and is_crowded(drawn):
         thin = dict.fromkeys(map(frozenset, graph.edges), 0.6)
         drawn = node_link(graph, _SIZE, on_map=on_map, names=False, node_colours=colours)
-        plot = keyed_plot(drawn.marked(radius=3.4, edge_widths=thin), title)
+        plot = keyed_plot(replace(drawn, radius=3.4, edge_widths=thin), title)
     else:
         plot = drawn.plot(title)
     return replace(plot, legend=rank_legend(order)) if order else plot
@@ -43,7 +43,8 @@ def with_path(drawn: NodeLink, path: Sequence[Any]) -> NodeLink:
     """`drawn` with `path` in the colours of its Ford diagram, and halos at the ends."""
     colours = order_colours(path)
     steps = {frozenset(step): colours[step[0]] for step in pairwise(path)}
-    return drawn.marked(
+    return replace(
+        drawn,
         node_colours=colours,
         edge_colours=steps,
         edge_widths=dict.fromkeys(steps, 0.85 * drawn.radius),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import holoviews as hv
 import numpy as np
 
 from eigentree.figures.names import labels
@@ -39,8 +40,6 @@ class Phases:
         self._rules &= 2 * len(dating.dates.drop_duplicates()) <= self._dated.sum()
 
     def layers(self, rows: Rows, left: float) -> list[Layer]:
-        import holoviews as hv
-
         if not self.width:
             return []
         start, dated = left + _GAP, np.flatnonzero(self._dated[rows.part])

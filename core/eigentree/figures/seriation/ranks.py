@@ -1,5 +1,6 @@
 """An order of assemblages, each with the interval of its rank."""
 
+import holoviews as hv
 import pandas as pd
 
 from eigentree.figures.names import printable
@@ -12,8 +13,6 @@ _ROOM = 420
 
 def order_plot(order: Order) -> Plot:
     """A dot at each assemblage's rank, on a line across its interval."""
-    import holoviews as hv
-
     rows = Rows.of(order.order)
     rank = order.to_frame()["rank"].to_dict()
     low, high = zip(*(order.ranks.get(n, (rank[n], rank[n])) for n in rows.names), strict=True)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import holoviews as hv
 import numpy as np
 
 from eigentree.figures.names import shorten
@@ -76,7 +77,5 @@ class Rows:
 
     def stripes(self, left: float, right: float) -> Layer:
         """They lead the eye from a name to its marks."""
-        import holoviews as hv
-
         bands = [(left, row - 0.5, right, row + 0.5) for row in self.named[::2]]
         return Layer(hv.Rectangles(bands), alpha=0.04)

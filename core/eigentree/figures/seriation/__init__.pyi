@@ -1,9 +1,0 @@
-from .beside import fit_diagrams as fit_diagrams
-from .correspondence import correspondence_plot as correspondence_plot
-from .ford import ford_diagram as ford_diagram
-from .maps import map_plot as map_plot
-from .maps import with_path as with_path
-from .pages import ford_files as ford_files
-from .pages import ford_pages as ford_pages
-from .ranks import order_plot as order_plot
-from .together import seriation_figures as seriation_figures
