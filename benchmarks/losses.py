@@ -1,6 +1,6 @@
-"""Rescoring and leave-one-out, against NumPy and NetworkX. Run: python benchmarks/losses.py"""
+"""Rescoring and leave-one-out, against NumPy and NetworkX: python benchmarks/losses.py [RUNS]"""
 
-from dataclasses import replace
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -8,9 +8,9 @@ import networkx as nx
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from eigentree import Acceptance, Loss, ReferenceTable, read_graphs, spectral_loss, validate
-from eigentree.choice.losses.scores import Scores
-from eigentree.choice.rejection import accept
+from eigentree import Loss, ReferenceTable, read_graphs, spectral_loss, validate
+from eigentree.choice import compare
+from eigentree.choice.distances.spectral import Spectra
 from eigentree.support.types import Graph
 from random_table import random_table
 from timing import best_seconds, report
@@ -31,18 +31,20 @@ def networkx_seconds_per_pair(table: ReferenceTable) -> float:
     return best_seconds(lambda: [networkx_loss(*pair) for pair in pairs], 3) / len(pairs)
 
 
-def rescoring() -> None:
-    table = random_table(1_000_000)
+def rescoring(runs: int = 1_000_000) -> None:
+    table = random_table(runs)
     observed = random_table(5, seed=1).graph(2)
-    first = best_seconds(lambda: Scores.of(observed, table, Loss()), 1)
-    scores = Scores.of(observed, table, Loss())
+    first = best_seconds(lambda: compare(observed, table), 1)
+    choice = compare(observed, table, Loss(trim=0.7))
+    fitted = choice.compared.fitted
+    assert isinstance(fitted, Spectra)
 
     def rescore(loss: Loss) -> object:
-        return replace(scores, loss=loss).losses
+        return choice.under(loss).compared.values
 
-    one_sum = best_seconds(scores.spectra.values.sum, 15)
+    one_sum = best_seconds(fitted.packed.values.sum, 15)
     per_pair = networkx_seconds_per_pair(table)
-    report("Spectra of 1,000,000 graphs of 30 nodes, once", first, "s")
+    report(f"Spectra of {runs:,} graphs of 30 nodes, once", first, "s")
     report("One NumPy sum over them", one_sum * 1e3, "ms")
     report("NetworkX, one pair", per_pair * 1e6, "µs")
     for loss in (Loss(trim=0.5), Loss(), Loss(trim=1), Loss(end="smallest")):
@@ -50,7 +52,7 @@ def rescoring() -> None:
         what = f"Rescoring at trim {loss.trim:g}, {loss.end}"
         report(f"{what}, against the sum", seconds / one_sum, at_most=3)
         report(f"{what}, speed-up over NetworkX", per_pair * len(table) / seconds, at_least=10_000)
-    whole = best_seconds(lambda: accept(replace(scores), Acceptance()))
+    whole = best_seconds(lambda: choice.under(Loss()).models)
     report("A new trim, with tolerance, posteriors and intervals", whole * 1e3, "ms")
 
 
@@ -71,4 +73,4 @@ def leave_one_out() -> None:
 if __name__ == "__main__":
     with threadpool_limits(1):
         leave_one_out()
-        rescoring()
+        rescoring(*map(int, sys.argv[1:]))

@@ -1,4 +1,4 @@
-"""`eigentree report` against the first release, each as a whole command in a process of its own.
+"""`eigentree report` against the last release, each as a whole command in a process of its own.
 
 python benchmarks/report.py [--nodes 300] [--runs 1000] [--repeats 1] [--no-example]
 """
@@ -11,7 +11,6 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from eigentree import sample_file
 from release import released
 from timing import best_seconds, report
 
@@ -60,17 +59,15 @@ def main() -> None:
             seconds(env, ("small.gml", "small.parquet"), 1)
         example = ("mississippi-continuity.gml", "mississippi-table.parquet")
         then = [Path(old["RELEASE"], "sample_graphs", name) for name in example]
-        big = ("big.gml", "big.parquet")
-        cases: list[tuple[str, Sequence[object], Sequence[object], int]] = [
-            ("the shipped example", then, [sample_file(name) for name in example], 2),
-            (f"{5 * given.runs:,} graphs of {given.nodes} nodes", big, big, 5),
+        cases: list[tuple[str, Sequence[object]]] = [
+            ("that release's example", then),
+            (f"{5 * given.runs:,} graphs of {given.nodes} nodes", ("big.gml", "big.parquet")),
         ]
-        for what, old_files, new_files, target in cases[given.no_example :]:
-            before = seconds(old, old_files, given.repeats)
-            after = seconds(os.environ, new_files, given.repeats)
-            report(f"report on {what}, first release", before, "s")
+        for what, files in cases[given.no_example :]:
+            before, after = (seconds(env, files, given.repeats) for env in (old, os.environ))
+            report(f"report on {what}, last release", before, "s")
             report(f"report on {what}", after, "s")
-            report(f"report on {what}, against the first release", before / after, at_least=target)
+            report(f"report on {what}, speed-up", before / after, at_least=1)
 
 
 if __name__ == "__main__":

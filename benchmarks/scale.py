@@ -1,4 +1,7 @@
-"""A model choice and a report at ten times the usual size. Run: python benchmarks/scale.py"""
+"""A model choice and a report at ten times the usual size.
+
+python benchmarks/scale.py [USUAL_RUNS USUAL_NODES]
+"""
 
 import subprocess
 import sys
@@ -13,7 +16,6 @@ from random_table import random_table
 from timing import report
 
 EIGENTREE = (sys.executable, "-c", "from eigentree.cli.main import app; app()")
-USUAL = (5_000, 30)
 
 
 def seconds_and_megabytes(*words: str | Path) -> tuple[float, float]:
@@ -27,10 +29,10 @@ def seconds_and_megabytes(*words: str | Path) -> tuple[float, float]:
     return time.perf_counter() - start, peak / 1e6
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, few: int = 5_000, small: int = 30) -> None:
     observed, table = folder / "observed.gml", folder / "table.parquet"
     usual: dict[str, tuple[float, float]] = {}
-    for runs, nodes in (USUAL, (10 * USUAL[0], USUAL[1]), (USUAL[0], 10 * USUAL[1])):
+    for runs, nodes in ((few, small), (10 * few, small), (few, 10 * small)):
         write_graph(random_table(5, nodes, seed=1).graph(2), observed)
         write_table(random_table(runs, nodes), table)
         for command, *more in (["choose"], ["report", "-o", str(folder / "report.html")]):
@@ -43,4 +45,4 @@ def main(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        main(Path(scratch), *map(int, sys.argv[1:]))
