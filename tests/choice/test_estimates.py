@@ -15,7 +15,7 @@ from eigentree.choice.estimates.predictions import far_out
 from eigentree.choice.estimates.proposal import propose
 from eigentree.choice.estimates.trade_offs import trade_offs
 from eigentree.choice.features import gather
-from eigentree.figures import estimates_plot, pair_plot, predictions_plot, svg
+from eigentree.figures import bokeh_figure, estimates_plot, pair_plot, predictions_plot, svg
 from eigentree.models.priors import Distribution, Prior
 from exact_posteriors import PROBLEMS, coin_flips, quantiles
 
@@ -195,7 +195,7 @@ def test_an_interrupted_call_carries_on_and_a_finished_one_adds_more(wide, steps
     options = {"path": path, "study": PROBLEMS["wide"].study, **QUICK}
     with pytest.raises(KeyboardInterrupt):
         et.estimate(GRAPH, wide, refine=400, progress=interrupt, **options)
-    assert len(et.read_table(path)) == 400
+    assert len(et.read_table(path)) in (400, 500)
     found = et.estimate(GRAPH, et.read_table(path), refine=400, **options)
     pd.testing.assert_frame_equal(found.draws, steps[-1].draws)
     assert len(et.estimate(GRAPH, et.read_table(path), refine=100, **options).table) == 700
@@ -289,6 +289,7 @@ def test_the_figures_draw_for_any_number_of_parameters(table, steps):
         (predictions_plot(nearest, colours), "clustering"),
     ]:
         assert word in svg(plot)
+        assert bokeh_figure(plot, "black").renderers
 
 
 @pytest.mark.slow

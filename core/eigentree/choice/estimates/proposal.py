@@ -49,6 +49,7 @@ def propose(
             (draws[1::2], weights[1::2], 500),
         )
     )
+    checks = checks[prior_density(checks) > 0]  # Rounding can put a draw a hair outside.
 
     def yield_per_run(roots: Floats) -> float:
         """The effective draws that a run adds, but for a constant."""

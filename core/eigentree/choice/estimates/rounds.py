@@ -14,7 +14,7 @@ from eigentree.choice.estimates.proposal import propose
 from eigentree.choice.estimates.result import Estimates
 from eigentree.models.priors import Prior
 from eigentree.reference.table import ReferenceTable
-from eigentree.support.progress import Progress
+from eigentree.support.progress import Progress, silent
 from eigentree.support.types import Floats
 
 _ROUNDS = 4
@@ -31,7 +31,7 @@ def in_rounds(
     runs: int,
     *,
     add: Callable[..., ReferenceTable],
-    infer: Callable[[ReferenceTable], Estimates],
+    infer: Callable[[ReferenceTable, Progress], Estimates],
     observed: Floats,
     seed: int,
     progress: Progress,
@@ -47,7 +47,6 @@ def in_rounds(
         stop = _why_stop(found, before) if spent < runs else ""
         yield replace(found, refining=_account(start, found, spent, runs, stop))
         if stop or spent >= runs:
-            progress(runs, runs)
             return
         size, names = _size(found, runs, runs - spent), _aimed(found, priors)
         random = np.random.default_rng([seed, found.table.rounds.max() + 1])
@@ -62,7 +61,13 @@ def in_rounds(
             seed=seed,
             progress=lambda done, _, spent=spent: progress(spent + done, runs),
         )
-        found, spent = infer(table), spent + size
+        spent += size
+        found = infer(table, _holding(progress, spent, runs) if spent < runs else silent)
+
+
+def _holding(progress: Progress, done: int, total: int) -> Progress:
+    """It shows no advance, and can still cancel."""
+    return lambda *_: progress(done, total)
 
 
 def _taken_up(found: Estimates, request: str, runs: int) -> tuple[int, Mapping[str, float]]:
