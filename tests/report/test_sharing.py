@@ -89,3 +89,15 @@ def test_files_hold_only_the_layout_and_dates_are_reported(folder, cli_json, mon
 
     et.write_report(data, table, path="own.html", true_positions=True)
     assert leaks(*contents(Path("own.html").read_text())) == set(SECRETS[:-1])
+
+
+def test_positions_that_a_table_was_asked_to_keep_stay_out_of_its_report(folder, monkeypatch):
+    skip_drawing(monkeypatch)
+    counts, places = et.read_sites(folder / "sites.csv")
+    how = {"like": counts, "coordinates": places, "true_positions": True, "workers": 1}
+    table = et.simulate(et.read_study(folder / "study.toml"), 3, **how)
+    assert leaks(str(table.metadata))
+    et.write_report(et.Data(counts=counts, coordinates=places), table, path="r.html")
+    page = Path("r.html").read_text()
+    Path("t.parquet").write_bytes(enclosed(page)["table.parquet"])
+    assert not leaks(*contents(page), str(et.read_table("t.parquet").metadata))

@@ -58,11 +58,16 @@ def parts_of(metadata: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [dict(part) for part in metadata.get("parts", [own]) if part]
 
 
-def shareable(metadata: Mapping[str, Any]) -> dict[str, Any]:
-    """With the sites' layout in place of their true positions, which format 2 recorded."""
+def shareable(metadata: Mapping[str, Any], *, always: bool = False) -> dict[str, Any]:
+    """With the sites' layout in place of their true positions, which format 2 recorded.
+
+    Those that a study asked to keep stay, unless `always`.
+    """
     copy: dict[str, Any] = deepcopy(dict(metadata))
     for part in (copy, *copy.get("parts", [])):
         for keys in part.get("study", {}).get("models", {}).values():
+            if always:
+                keys.pop("true_positions", None)
             if isinstance(keys.get("coordinates"), list) and not keys.get("true_positions"):
                 keys |= {"coordinates": _laid_out(keys), "degrees": False}
     return copy

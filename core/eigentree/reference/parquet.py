@@ -56,10 +56,10 @@ def write_rows(batches: Iterable[pa.Table], path: PathLike, metadata: Mapping[st
         _write(batches, file, metadata)
 
 
-def table_bytes(table: ReferenceTable) -> bytes:
+def table_bytes(table: ReferenceTable, *, layout_only: bool = False) -> bytes:
     """What `write_table` would save, for a download."""
     buffer = io.BytesIO()
-    _write([rows_of(table)], buffer, shareable(table.metadata))
+    _write([rows_of(table)], buffer, shareable(table.metadata, always=layout_only))
     return buffer.getvalue()
 
 

@@ -53,7 +53,7 @@ def page(
     placed = {warning for one in owners if one is not None for warning in one.warnings}
     others = dict.fromkeys(w for w in (*warnings, *result.warnings) if w not in placed)
     reading, paragraphs = reading_of(data.counts), methods(result)
-    metadata = table.metadata if true_positions else shareable(table.metadata)
+    metadata = table.metadata if true_positions else shareable(table.metadata, always=True)
     html = templates.get_template("report.html").render(
         result=result,
         choice=choice,

@@ -64,7 +64,7 @@ def exported_inputs(choice: ModelChoice, true_positions: bool) -> list[Input]:
         graph = bare
     files = [
         ([GRAPH], GRAPH, graph_bytes(graph, ".graphml")),
-        (["--table", TABLE], TABLE, table_bytes(choice.table)),
+        (["--table", TABLE], TABLE, table_bytes(choice.table, layout_only=not true_positions)),
     ]
     if (counts := data.counts) is not None:
         dates = (
