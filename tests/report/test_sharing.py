@@ -10,6 +10,9 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import eigentree as et
+from eigentree.choice import compare
+from eigentree.support.progress import silent
+from eigentree.workflow import examine
 from reports import command_of, enclosed, findings, section, skip_drawing
 
 pytestmark = pytest.mark.slow
@@ -101,3 +104,11 @@ def test_positions_that_a_table_was_asked_to_keep_stay_out_of_its_report(folder,
     page = Path("r.html").read_text()
     Path("t.parquet").write_bytes(enclosed(page)["table.parquet"])
     assert not leaks(*contents(page), str(et.read_table("t.parquet").metadata))
+
+
+def test_the_levels_of_one_site_are_not_tested_on_a_map(folder):
+    counts, places = et.read_sites(folder / "sites.csv")
+    data = et.Data(counts=counts, coordinates=places, one_site=True)
+    table = et.simulate(et.standard_study(counts, one_site=True), 3, workers=1)
+    result = examine(compare(data, table), silent)
+    assert "order" in result.found and "spatial" not in {**result.found, **result.missing}

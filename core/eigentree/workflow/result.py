@@ -85,7 +85,7 @@ def examine(choice: ModelChoice, progress: Progress, earliest: str | None = None
         steps["order"] = lambda _, shown: order(
             counts, earliest=earliest, dates=order_dates(data), seed=seed, progress=shown
         )
-    if places is not None:
+    if places is not None and not data.one_site:
         steps["spatial"] = lambda *_: spatial_test(graph_of(data), places, seed=seed)
     if choice.groups:
         steps["estimates"] = _estimates
