@@ -17,7 +17,6 @@ from eigentree_dashboard.components.widgets import (
     column,
     frame_part,
     heading,
-    line,
     progress_bar,
     row,
 )
@@ -52,7 +51,9 @@ class CheckPanel(Piece):
         self.body, self._said = Html(on_click=on_click or self._accept), Markup()
         self._table = Html(styles=_share(380), align="center", visible=False)
         self._panes: dict[str, PlotPane] = {}
-        self._row, self._folded = line(self._table), column(margin=0)
+        # Bokeh never lays out a chart in a FlexBox if the view has another outside one.
+        self._row = row(self._table, styles={"flex-wrap": "wrap", "align-items": "center"})
+        self._folded = column(margin=0)
         self._unfold = pmui.Switch(label="Show every summary", size="small")
         self._unfold.param.watch(lambda _: self._show_plots(), "value")
         self._results = column(self._row, self._folded, margin=0)
@@ -125,11 +126,11 @@ class CheckPanel(Piece):
         _, plots, folded = self.outcome
         shown = {**plots, **(folded if self._unfold.value else {})}
         for name in shown.keys() - self._panes.keys():
-            self._panes[name] = PlotPane(self.workspace)
+            self._panes[name] = PlotPane(self.workspace, aligned=False)
         for name, pane in self._panes.items():
             pane.show(shown.get(name))
         for name, plot in plots.items():
-            self._panes[name].layout.styles = _share(plot.size[0])
+            self._panes[name].layout.styles = _share(plot.size[0], plot.to_scale)
         self._row.objects = [*(self._panes[name].layout for name in plots), self._table]
         unfolded = (self._panes[name].layout for name in folded if name in shown)
         self._folded.objects = [self._unfold, *unfolded] if folded else []
@@ -179,6 +180,7 @@ class CheckRunner:
         )
 
 
-def _share(width: float) -> dict[str, str]:
+def _share(width: float, to_scale: bool = False) -> dict[str, str]:
     """A row wraps before any of its parts gets much less than the width it was made for."""
-    return {"flex": f"{width} 1 {0.8 * width:.0f}px", "min-width": "0"}
+    widest = f"{width:.0f}px" if to_scale else "none"
+    return {"flex": f"{width} 1 {0.8 * width:.0f}px", "min-width": "0", "max-width": widest}

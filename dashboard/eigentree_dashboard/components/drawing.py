@@ -15,8 +15,9 @@ from eigentree_dashboard.state.workspace import Workspace
 class PlotPane(Piece):
     """Shows a `Plot` with hover and zoom, once the page has answered what is waiting."""
 
-    def __init__(self, workspace: Workspace, **layout: Any) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, *, aligned: bool = True, **layout: Any) -> None:
+        """If `aligned`, its frame lines up with those of its neighbours."""
+        self._workspace, self._aligned = workspace, aligned
         self.plot: Plot | None = None
         self._place = column(margin=0)
         self._under = Html(margin=(2, 0))
@@ -38,7 +39,9 @@ class PlotPane(Piece):
             return
 
         def place(_: object) -> None:
-            self._place.objects = [pn.pane.Bokeh(bokeh_figure(plot, ink), margin=0)]
+            figure = bokeh_figure(plot, ink)
+            figure.frame_align = self._aligned
+            self._place.objects = [pn.pane.Bokeh(figure, margin=0)]
             self._under.display(part("key", plot))
 
         # The room is kept meanwhile, so that the page does not jump.

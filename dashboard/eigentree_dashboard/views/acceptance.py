@@ -19,6 +19,10 @@ from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views.choice_view import ChoiceView
 
 _GALLERY = 6
+_PARAMETERS = (
+    "Their parameters (coloured) against the prior (grey). Of many models, the two most accepted."
+)
+_MOST_HISTOGRAMS = 24
 
 
 class AcceptanceView(ChoiceView):
@@ -71,14 +75,18 @@ class AcceptanceView(ChoiceView):
             self.predictions,
             heading("Priors", "Relative weights. They move the posteriors, not the Bayes factors."),
             self._priors,
-            heading("Accepted runs", "Their parameters (coloured) against the prior (grey)."),
+            heading("Accepted runs", _PARAMETERS),
             self._parameters,
         )
 
     def draw(self) -> None:
         choice, colours = self.workspace.choice, self.workspace.colours
         self._table.display(part("posteriors", choice, colours))
-        self._parameters.display(part("parameters", parameter_posteriors(choice), colours))
+        histograms = parameter_posteriors(choice)
+        if len(histograms) > _MOST_HISTOGRAMS:
+            likeliest = sorted(choice.models, key=lambda name: -choice.models[name].accepted)[:2]
+            histograms = [one for one in histograms if one.model in likeliest]
+        self._parameters.display(part("parameters", histograms, colours))
         self._draw_gallery()
         if self._curves_for != (choice.compared, choice.acceptance.priors):
             self._curves_for = (choice.compared, choice.acceptance.priors)

@@ -57,4 +57,5 @@ class DecideStep(Piece):
         self.layout.visible = state.reader.dataset is not None or activity is not None
         self._status.display(progress_bar(*activity) if activity else simulation.status)
         self._cancel.visible = activity is not None
-        self._warnings.display(PARTS.cautions(simulation.warnings))
+        said = () if state.workspace.growing else state.workspace.choice.cautions
+        self._warnings.display(PARTS.cautions([w for w in simulation.warnings if w not in said]))

@@ -43,19 +43,19 @@ class SeriateStep(Piece):
         self._notes = html(css_classes=["seriation-notes"])
         self._right_sides: list[pn.Column] = []
         left = column(self._above_ranks, self._ranks, self._graph)
-        rows = self._pair(*self._titles), self._pair(left, self._under_ford, styles=_SCROLLING)
-        card = column(*rows, styles=_FRAME, margin=(2, 10))
+        titles, self._row = self._pair(*self._titles), self._pair(left, self._under_ford)
+        card = column(titles, self._row, styles=_FRAME, margin=(2, 10))
         self._body = column(self._bar, card, self._notes)
         self.layout = column(self._head, self._alone, self._body)
         self._pictures.param.watch(self._draw, ["ordered", "drawings"])
         self._reader.param.watch(self._draw, ["sheet", "dataset", "pending"])
         self._draw()
 
-    def _pair(self, left: Any, right: Any, **params: Any) -> pn.Row:
+    def _pair(self, left: Any, right: Any) -> pn.Row:
         narrow = column(left, styles={"flex": "2 1 0", "min-width": "250px"})
         wide = column(right, styles={"flex": "3 1 0", "min-width": "0", "overflow-x": "auto"})
         self._right_sides.append(wide)
-        return row(narrow, wide, **params)
+        return row(narrow, wide)
 
     def _clicked(self, clicked: str) -> None:
         if clicked.isdecimal():
@@ -111,20 +111,21 @@ class SeriateStep(Piece):
     def _draw_pictures(self) -> None:
         pictures = self._pictures
         ford, ranks, graph = None, None, ""
+        alone = pictures.tab == "correspondence"  # Its names need the room.
+        self._row.styles = {} if alone else _SCROLLING
         if (drawing := pictures.drawings.get(pictures.tab)) and pictures.path:
             graph = with_path(drawing, pictures.path).svg(clickable=True)
             ford = pictures.figure("ford")
         elif pictures.tab in ORDERED and isinstance(pictures.ordered, Ordered):
-            ford, ranks = pictures.figure("ford"), pictures.figure(pictures.tab)
+            ford, ranks = None if alone else pictures.figure("ford"), pictures.figure(pictures.tab)
         self._graph.display(graph)
         # Level with the Ford diagram's rows, which start under its headers.
-        level = ford and ranks and pictures.tab == "order" and round(ford.size[1] - ranks.size[1])
-        self._above_ranks.height = level or 0
+        self._above_ranks.height = round(ford.size[1] - ranks.size[1]) if ford and ranks else 0
         # A wide diagram takes room from its neighbour, and then scrolls.
         width = ford.size[0] if ford else 0
         least, share = (0.85, 4.6) if width > _WIDE else (0.62, 3)
         self._under_ford.min_width = round(least * width)
         for side in self._right_sides:
-            side.styles = side.styles | {"flex": f"{share} 1 0"}
+            side.param.update(styles=side.styles | {"flex": f"{share} 1 0"}, visible=not alone)
         self._ranks.show(ranks)
         self._ford.show(ford)
