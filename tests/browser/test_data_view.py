@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -195,8 +196,10 @@ def test_a_published_table_goes_to_an_order_and_a_ford_diagram(
     known = found[found.assemblage.isin(dates)]
     assert len(found) == len(table) and (found.low <= found["rank"]).all()
     assert abs(spearmanr(known["rank"], known.assemblage.map(dates)).statistic) > 0.75
-    ford = ElementTree.parse(download(page, "Ford diagram as SVG", tmp_path))
-    assert set(wanted) <= {text.text for text in ford.findall(".//{*}text")}
+    ford = download(page, "Ford diagram as SVG", tmp_path)
+    pages = list(zipfile.Path(ford).iterdir()) if ford.suffix == ".zip" else [ford]
+    drawn = (ElementTree.fromstring(one.read_bytes()).findall(".//{*}text") for one in pages)
+    assert set(wanted) <= {text.text for texts in drawn for text in texts}
     expect(page.locator(".ford .bk-Canvas")).to_be_visible()
     if name == "michelsberg":
         assert download(page, "Order as PDF", tmp_path).read_bytes().startswith(b"%PDF")

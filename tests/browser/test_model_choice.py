@@ -10,6 +10,9 @@ from browser import DASHBOARD, open_view, serving, visit
 from eigentree import Acceptance, Loss, choose_model, spectral_loss
 
 MARKUP = "<img src=x onerror=alert(1)>"
+LAID_OUT = """() => [...Bokeh.index.all_views()]
+    .filter((view) => view.model.type == "Figure" && view.is_displayed && view.frame.bbox.width)
+    .length"""
 
 
 def press(page, slider, key, times=1):
@@ -184,6 +187,7 @@ def test_the_second_example_is_decided_and_estimated(open_page):
     expect(page.locator(".pending")).to_have_count(0)
     open_view(page, "Acceptance")
     expect(page.locator(".estimates")).to_contain_text("decay")
+    page.wait_for_function(f"({LAID_OUT})() >= 4")
     expect(page).to_have_url(re.compile("start=region.*Acceptance"))
     page.reload()
     expect(page.locator("#verdict")).to_have_text("Decided")

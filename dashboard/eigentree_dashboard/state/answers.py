@@ -33,6 +33,7 @@ class Answers(param.Parameterized):
         self.colours: dict[str, str] = {}
         self._otherwise: Callable[[], None] | None = None
         self._advised: Worked | None = None
+        self._fitting: object = None
         self._rested_at = 0.0
         self.answered, self.worked = question, question.work_out()
         """The question that `choice` answers, and the slow part of that."""
@@ -79,8 +80,9 @@ class Answers(param.Parameterized):
         if worked := self.worked if self.worked.key == question.fit_key else question.recall():
             self.jobs.cancel(_FIT)
             self._take(question, worked)
-        elif not self.jobs.running(_FIT):
-            # One that is running calls back, so a stream of new tables cannot starve the answer.
+        elif not self.jobs.running(_FIT) or self._fitting != (question.dataset, question.pool.ref):
+            # Otherwise it calls back, so a stream of growing tables cannot starve the answer.
+            self._fitting = question.dataset, question.pool.ref
             self.jobs.cancel(_VERDICT)
             shown = Activity.shown_in(self, "loading", "Computing losses")
             self.jobs.start(_FIT, fit, fitted, progress=shown, failed=self.go_back)
