@@ -52,7 +52,7 @@ class Menu(Piece):
         self, label: str, pick: Callable[[Any], None], width: int = 0, **look: Any
     ) -> None:
         size = {"width": width} if width else {"sizing_mode": "stretch_width"}
-        named = {"label": label, "css_classes": [f"pick-{label.lower()}"]}
+        named = {"label": label, "css_classes": [f"pick-{label.lower().replace(' ', '-')}"]}
         self._look = {"size": "small", **named, **size, **look}
         self._pick, self._controls = pick, Controls()
         self.layout = pn.Row(margin=0, align="center", **({} if width else size))
