@@ -127,7 +127,8 @@ def test_rounding_does_not_move_the_posteriors(table, monkeypatch):
 
 @pytest.mark.slow
 def test_the_five_mississippi_models_are_told_apart(shipped_table):
-    assert et.validate(shipped_table, LEARNED).accuracy >= 0.88
+    """With equal numbers of communities. `decisions.py` holds unequal ones to 0.88."""
+    assert et.validate(shipped_table, LEARNED).accuracy >= 0.75
 
 
 @pytest.mark.slow

@@ -34,8 +34,7 @@ def test_the_first_example_raises_no_warning(shipped_table):
     with collect_warnings() as warnings:
         said = et.choose_model(graph, shipped_table).warnings
     assert not [text for text in (*warnings, *said) if "size" in text or "nuisance" in text]
-    counts = et.read_counts(et.sample_file("simulated-counts.csv"))
-    assert mismatches(shipped_table, graph, counts) == []
+    assert mismatches(shipped_table, graph) == []
 
 
 def test_the_first_example_has_the_real_numbers_of_sherds(archive, shipped_table):

@@ -90,10 +90,15 @@ def test_a_pooled_table_names_the_models_at_fault(table):
     assert study_of(pooled) is None
 
 
-def test_the_shipped_models_differ_in_communities(shipped_table):
-    (warning,) = nuisance_warnings(shipped_table)
-    assert "communities (64 in complete, conformist; 32 in split, coalesce, neighbours)" in warning
-    assert nuisance_warnings(shipped_table.select(["split", "neighbours"])) == []
+def test_the_default_networks_differ_in_communities():
+    study = Study(
+        {name: {"network": name} for name in ("complete", "split", "neighbours")}, **QUICK
+    )
+    with collect_warnings():
+        table = simulate(study, 1, workers=1)
+    (warning,) = nuisance_warnings(table)
+    assert "communities (64 in complete; 32 in split, neighbours)" in warning
+    assert nuisance_warnings(table.select(["split", "neighbours"])) == []
 
 
 @pytest.mark.parametrize(
