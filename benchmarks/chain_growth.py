@@ -20,7 +20,7 @@ def measure(side: int, bound: int) -> None:
         DepthBound(bound),
         beta=math.inf,
         root=centre,
-        burn=100 * nodes,
+        burn=max(100, nodes // 100) * nodes,  # A big grid is slow to forget its start.
         thin=thin,
         draws=draws,
         keep_trees=False,
