@@ -156,3 +156,11 @@ def test_models_that_few_runs_leave_alike_are_not_blamed_on_the_data():
 def test_a_p_value_next_to_the_level_shows_its_side():
     shown = [str(ModelFit(p, 0, 100, {})) for p in (5 / 101, 51 / 1011, 0.0123)]
     assert shown == ["p = 0.0495", "p = 0.05045", "p = 0.012"]
+
+
+def test_a_learner_with_few_runs_asks_for_runs_and_not_for_sherds():
+    models = {name: {"simulator": dig, "types": 4, "unused": 0} for name in "abcdef"}
+    table = et.simulate(et.Study(models), 90, workers=1)
+    wide = et.Acceptance(quantile=0.5)  # So that the posteriors' intervals are narrow.
+    choice = et.choose_model(dig(np.random.default_rng(0), 4, 0), table, acceptance=wide)
+    assert "Simulate more runs." in choice.summary and "sherds" not in choice.summary

@@ -79,6 +79,7 @@ def test_files_hold_only_the_layout_and_dates_are_reported(folder, cli_json, mon
     selection = et.Selection(dates="Date")
     counts, places = et.read_sites(folder / "sites.csv", None, selection)
     graph = et.seriate(counts, coordinates=places, true_positions=True)
+    graph.graph["corner"] = graph.edges["A", "B"]["from"] = SECRETS[0]
     data = et.Data(graph, counts, places, dates=et.read_dates(folder / "sites.csv", selection))
     et.write_report(data, table, path="shared.html")
     files = enclosed(page := Path("shared.html").read_text())

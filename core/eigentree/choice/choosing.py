@@ -21,8 +21,8 @@ from eigentree.choice.forest import Forest
 from eigentree.choice.losses import Losses
 from eigentree.choice.posterior import BayesFactor, Posterior
 from eigentree.choice.questions import WHICH_MODEL, questions
-from eigentree.choice.remedies import remedies
-from eigentree.choice.verdict import Answer, Case, Checked, Verdict
+from eigentree.choice.remedies import RUNS_TO_LEARN, remedies
+from eigentree.choice.verdict import MORE_RUNS, Answer, Case, Checked, Verdict
 from eigentree.reference.table import ReferenceTable, describe_rows
 from eigentree.summaries import Data
 from eigentree.support.arguments import whole_seed
@@ -151,6 +151,8 @@ class ModelChoice(Tabular):
     def _more_data(self, question: str) -> str:
         if question in self.advice:
             return self.advice[question]
+        if self.groups and self.posterior.simulated.min() < RUNS_TO_LEARN:
+            return MORE_RUNS
         if "counts" in self.groups:
             return "More assemblages, or more sherds from each, would help."
         if self.data.counts is None and is_seriated(self.table):

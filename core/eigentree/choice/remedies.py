@@ -19,7 +19,9 @@ from eigentree.support.progress import Progress, stage
 from eigentree.support.threads import in_threads
 from eigentree.support.types import Floats, Ints
 
-_FEWEST_RUNS, _MOST_RUNS = 100, 12_000
+RUNS_TO_LEARN = 100
+"""Of each model. With fewer, it is runs that the learned loss lacks."""
+_MOST_RUNS = 12_000
 _MOST_RESAMPLED, _MOST_CELLS = 3_000, 5_000_000
 _FEWEST_ROWS = 6
 _WORTH_IT = 0.01
@@ -31,7 +33,7 @@ def remedies(compared: Losses, progress: Progress) -> dict[str, str]:
     each, random = table.by_model.rows, np.random.default_rng(0)
     if not isinstance(fitted, Projections) or data.cells is None or len(each) < 2:
         return {}
-    if min(map(len, each)) < _FEWEST_RUNS or not table.with_counts[table.nodes > 0].all():
+    if min(map(len, each)) < RUNS_TO_LEARN or not table.with_counts[table.nodes > 0].all():
         return {}
     rows = np.concatenate([subsample(own, _MOST_RUNS // len(each), random) for own in each])
     rows = random.permutation(rows)
@@ -44,7 +46,7 @@ def remedies(compared: Losses, progress: Progress) -> dict[str, str]:
         trials["dated"] = np.hstack([values, *dated]), 1
         gains["dates"] = "dated", "all"
     if len(data.cells) >= _FEWEST_ROWS:
-        some = rows[: min(_MOST_RESAMPLED, max(_MOST_CELLS // len(data.cells) ** 2, _FEWEST_RUNS))]
+        some = rows[: min(_MOST_RESAMPLED, max(_MOST_CELLS // len(data.cells) ** 2, RUNS_TO_LEARN))]
         used = fitted.features.labels.query("group != 'graph'")["family"]
         names = [name for name in used.unique() if name in SUMMARIES]
         halves = []

@@ -27,7 +27,7 @@ _ERRORS = 1.96
 _VAGUE = 0.25
 """An interval of the posterior that is wider than this shows that runs are lacking."""
 
-_MORE_RUNS = "Simulate more runs."
+MORE_RUNS = "Simulate more runs."
 _OTHER_MODELS = "Widen the priors, or add other models."
 
 
@@ -122,19 +122,17 @@ class Case:
         if not rivals:
             if sure == ahead and not vague:
                 return [(f"these data do not tell {quoted(ahead)} apart", self.more_data)]
-            return [(f"these runs do not tell {quoted(ahead)} apart", _MORE_RUNS)]
+            return [(f"these runs do not tell {quoted(ahead)} apart", MORE_RUNS)]
         failures = []
         if value < ENOUGH:
-            advice = _MORE_RUNS if vague or high >= ENOUGH else self.more_data
+            advice = MORE_RUNS if vague or high >= ENOUGH else self.more_data
             failures.append((f"that is short of the {ENOUGH} needed", advice))
         elif self.posterior.of(self._models(sure))[1] < ENOUGH:
-            failures.append(
-                (f"that is within Monte Carlo error of the {ENOUGH} needed", _MORE_RUNS)
-            )
+            failures.append((f"that is within Monte Carlo error of the {ENOUGH} needed", MORE_RUNS))
         elif set(rivals) <= set(self._alike(-_ERRORS)):
-            failures.append((f"{quoted(rivals)} may be no different", _MORE_RUNS))
+            failures.append((f"{quoted(rivals)} may be no different", MORE_RUNS))
         if doubt := self._forest_doubt(checked, rivals):
-            failures.append((doubt, failures[0][1] if failures else _MORE_RUNS))
+            failures.append((doubt, failures[0][1] if failures else MORE_RUNS))
         failures += self._misfit(checked.fit)
         if failures:
             failures[0] = (f"{self._standing()}, but {failures[0][0]}", failures[0][1])
@@ -160,9 +158,9 @@ class Case:
             return [(reason, _OTHER_MODELS)]
         best = max(standing, key=lambda test: (test.testable, test.p_value))
         if not best.testable:
-            return [("there are too few runs to test the fit", _MORE_RUNS)]
+            return [("there are too few runs to test the fit", MORE_RUNS)]
         reason = f"the fit is within Monte Carlo error of rejection ({best})"
-        return [(reason, _MORE_RUNS if best.runs < MOST_RUNS else _OTHER_MODELS)]
+        return [(reason, MORE_RUNS if best.runs < MOST_RUNS else _OTHER_MODELS)]
 
     @property
     def _kind(self) -> str:

@@ -8,15 +8,16 @@ from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
-import networkx as nx
 import pandas as pd
 
 from eigentree import __version__
 from eigentree.choice import ModelChoice, graph_of
 from eigentree.files import Selection, content_hash, csv_text, graph_bytes
+from eigentree.models.records import seriation_in
 from eigentree.reference import table_bytes
 from eigentree.seriation import as_dates, in_degrees, layout, positions
 from eigentree.summaries import Data
+from eigentree.support.types import Graph
 
 _PACKAGES = ("numpy", "scipy", "scikit-learn", "numba", "networkx", "pandas")
 
@@ -57,11 +58,7 @@ def file_inputs(given: Iterable[tuple[str, str, Path | None, Sequence[str]]]) ->
 def exported_inputs(choice: ModelChoice, true_positions: bool) -> list[Input]:
     """The inputs of a choice that was made in memory, as files."""
     data, graph = choice.data, graph_of(choice.data)
-    if not true_positions:  # A node may carry its position under any name.
-        bare: nx.Graph[object] = nx.Graph(**graph.graph)
-        bare.add_nodes_from(graph.nodes)
-        bare.add_edges_from(graph.edges(data=True))
-        graph = bare
+    graph = graph if true_positions else _bare(graph)
     files = [
         ([GRAPH], GRAPH, graph_bytes(graph, ".graphml")),
         (["--table", TABLE], TABLE, table_bytes(choice.table, layout_only=not true_positions)),
@@ -104,6 +101,15 @@ def exported_selection(data: Data, true_positions: bool) -> Selection:
 def versions() -> dict[str, str]:
     packages = {name: version(name) for name in _PACKAGES}
     return {"eigentree": __version__, **packages, "Python": platform.python_version()}
+
+
+def _bare(graph: Graph) -> Graph:
+    """Only what the choice used, since a position may hide in any other attribute."""
+    bare: Graph = type(graph)(name=graph.name, **seriation_in(graph.graph))
+    bare.add_nodes_from(graph.nodes)
+    weighed = graph.edges(data="weight")
+    bare.add_edges_from((u, v, {} if w is None else {"weight": w}) for u, v, w in weighed)
+    return bare
 
 
 def _csv(frame: pd.DataFrame) -> bytes:
