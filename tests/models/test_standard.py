@@ -7,16 +7,28 @@ import pandas as pd
 import pytest
 
 from eigentree import InputError, Study, read_study, simulate, simulate_counts, standard_study
+from eigentree.choice import resolve
 from eigentree.files import read_sites
-from eigentree.models import make_plan, mismatches, pilot, priors_of, questions_of, study_of
+from eigentree.models import make_plan, mismatches, priors_of, questions_of, study_of
+from eigentree.reference import fill_table
 from eigentree.support.errors import collect_warnings
 from eigentree.support.uploads import Upload
+from eigentree.workflow import first_runs, try_out
 
 COUNTS = pd.DataFrame(np.random.default_rng(0).integers(1, 60, (12, 6)))
 MAP = pd.DataFrame(np.random.default_rng(1).random((12, 2)), columns=["x", "y"])
 PHASES = pd.Series(np.arange(12) % 4)
 QUICK = {"network": "even", "generations": 5, "burn_in": 30, "population": 20}
 MODELS = {"free": {"migration": (0.1, 0.5)}, "close": {"migration": (0.01, 0.1)}}
+
+
+def pilot(study, counts):
+    """The warnings that the first runs give."""
+    plan = make_plan(study, 1000, seed=0)
+    data, table = resolve(counts, None), fill_table(first_runs(plan))
+    with collect_warnings() as warnings:
+        try_out(data, plan, table)
+    return warnings
 
 
 def test_its_models_differ_only_in_what_is_tested():
