@@ -42,7 +42,7 @@ def test_a_chart_is_sent_whole_at_any_moment_while_a_plot_is_drawn():
         if not sent or not validation_on():
             sent.append(Serializer().encode(glyph)["attributes"]["fill_color"])
 
-    plot = Plot([Layer(hv.Points([(0, 0, "red")], vdims="colour"), colour="colour")], "a dot")
+    plot = Plot([Layer(hv.Points([(0, 0, "red")], vdims="colour"))], "a dot")
     bokeh_figure(plot, "black")
     sys.setprofile(send)  # As another thread might, between any two calls.
     try:

@@ -43,7 +43,7 @@ def bars():
 
 def awkward():
     layers = [
-        Layer(bars(), colour="colour", hover=["Name"]),
+        Layer(bars(), hover=["Name"]),
         Layer(hv.Labels([(1, 2, NAMES[1])])),
         Layer(hv.Segments([])),
     ]
@@ -77,7 +77,7 @@ def test_names_stay_text_on_the_screen():
 
 def test_both_backends_put_the_same_marks_in_the_same_places():
     axes = Axis(limits=(0, 2), visible=False), Axis(limits=(1.5, -0.5), visible=False)
-    plot = Plot([Layer(bars(), colour="colour")], "bars", (40, 20), *axes)
+    plot = Plot([Layer(bars())], "bars", (40, 20), *axes)
     image = Image.open(io.BytesIO(picture_bytes(plot, ".PNG"))).convert("RGB").resize((8, 8), 0)
     corners = [image.getpixel(at) for at in ((1, 1), (6, 1), (1, 6), (6, 6))]
     assert corners == [(255, 0, 0), (255, 255, 255), (0, 0, 255), (0, 0, 255)]

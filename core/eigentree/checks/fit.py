@@ -40,7 +40,7 @@ def nearest_runs(choice: ModelChoice) -> list[tuple[str, Data]]:
     answers = choice.questions or {WHICH_MODEL: choice.answers[WHICH_MODEL]}
     leading = [(n, name, a) for name, one in answers.items() for n, a in enumerate(one.leaders)]
     for _, name, answer in (sorted(leading, key=lambda one: one[0]) * _RUNS_SHOWN)[:_RUNS_SHOWN]:
-        rows = choice.compared.nearest(_RUNS_SHOWN, asked[name].answers[answer]).tolist()
+        rows = choice.compared.nearest(_RUNS_SHOWN, asked[name].models(answer)).tolist()
         for row in [row for row in rows if row not in found and table.with_counts[row]][:1]:
             model = "" if table.model(row) == answer else f" ({table.model(row)})"
             found[row] = answer + model

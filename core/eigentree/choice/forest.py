@@ -10,7 +10,7 @@ import numpy as np
 
 from eigentree.choice.acceptance import posteriors, told_apart
 from eigentree.choice.distances.distance import Fitted
-from eigentree.choice.questions import Question, questions
+from eigentree.choice.questions import questions
 from eigentree.reference.by_model import subsample
 from eigentree.support import limits
 from eigentree.support.errors import warn
@@ -73,7 +73,10 @@ class Forest:
                 votes[:, trees.classes_] += cast
         trees.set_params(n_jobs=1)
         votes /= np.maximum(votes.sum(axis=1, keepdims=True), 1)
-        apart = {name: _told_apart(one, votes, truth) for name, one in questions(table).items()}
+        apart = {
+            name: told_apart(one.summed(votes) / np.bincount(one.given), one.given[truth])
+            for name, one in questions(table).items()
+        }
         return cls(fitted, rows, values, trees, votes, apart)
 
     def votes(self, point: Any) -> Floats:
@@ -92,8 +95,3 @@ class Forest:
 def single(values: Floats) -> Any:
     """As trees take them. They never split values that differ only by the solver's error."""
     return np.ascontiguousarray(values.clip(-1e30, 1e30), dtype=np.float32)
-
-
-def _told_apart(question: Question, votes: Floats, truth: Ints) -> tuple[Floats, Floats]:
-    shares = question.summed(votes) / [len(own) for own in question.answers.values()]
-    return told_apart(shares, np.take(question.answer_of(votes.shape[1]), truth))

@@ -1,13 +1,13 @@
 """What a table's models are answers to."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from eigentree.models import questions_of
 from eigentree.reference.table import ReferenceTable
-from eigentree.support.types import Floats
+from eigentree.support.types import Floats, Ints
 
 WHICH_MODEL = ""
 """The question that every table asks. Each model is an answer of its own."""
@@ -18,8 +18,9 @@ _WORDS = {"contact": "How were communities in contact?", "copying": "How did pot
 @dataclass(frozen=True, eq=False)
 class Question:
     name: str
-    answers: Mapping[str, list[int]]
-    """For each, the models that give it."""
+    answers: tuple[str, ...]
+    given: Ints
+    """For each model, the place of its answer."""
 
     @property
     def title(self) -> str:
@@ -27,12 +28,10 @@ class Question:
 
     def summed(self, shares: Floats) -> Floats:
         """From models along the last axis, to answers."""
-        return np.stack([shares[..., own].sum(axis=-1) for own in self.answers.values()], axis=-1)
+        return shares @ np.eye(len(self.answers))[self.given]
 
-    def answer_of(self, models: int) -> list[int]:
-        """For each model, the place of its answer."""
-        places = {m: place for place, own in enumerate(self.answers.values()) for m in own}
-        return [places[model] for model in range(models)]
+    def models(self, answer: str) -> Ints:
+        return np.flatnonzero(self.given == self.answers.index(answer))
 
 
 def questions(table: ReferenceTable) -> dict[str, Question]:
@@ -40,8 +39,6 @@ def questions(table: ReferenceTable) -> dict[str, Question]:
     named = {WHICH_MODEL: {model: model for model in table.models}, **questions_of(table)}
     found = {}
     for name, given in named.items():
-        answers: dict[str, list[int]] = {}
-        for index, model in enumerate(table.models):
-            answers.setdefault(given[model], []).append(index)
-        found[name] = Question(name, answers)
+        places, answers = pd.Index([given[model] for model in table.models]).factorize()
+        found[name] = Question(name, tuple(answers), places)
     return found

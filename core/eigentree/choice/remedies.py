@@ -64,10 +64,7 @@ def remedies(compared: Losses, progress: Progress) -> dict[str, str]:
         lines, test = np.nan_to_num(trial[0], posinf=0, neginf=0), len(trial[0]) // 3
         seen = slice(test, test + int(trial[1] * (len(lines) - test)))
         shares = classifier(lines[seen], truth[seen], len(each))(lines[:test])
-        right = (
-            one.summed(shares).argmax(axis=1) == np.take(one.answer_of(len(each)), truth[:test])
-            for one in asked.values()
-        )
+        right = (q.summed(shares).argmax(axis=1) == q.given[truth[:test]] for q in asked.values())
         return np.array([each_run.mean() for each_run in right])
 
     found = in_threads(accuracies, list(trials.values()), stage(progress, 1, 2))

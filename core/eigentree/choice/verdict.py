@@ -173,7 +173,7 @@ class Case:
     @cached_property
     def _allowed(self) -> list[str]:
         """By falling posterior. A prior of 0 rules an answer out, however like the winner it is."""
-        names, priors = list(self.question.answers), self.question.summed(self.posterior.priors)
+        names, priors = self.question.answers, self.question.summed(self.posterior.priors)
         return [names[i] for i in np.argsort(-self._shares, kind="stable") if priors[i]]
 
     @cached_property
@@ -190,7 +190,7 @@ class Case:
         return [name for name in self._allowed if name in chosen]
 
     def _models(self, answers: Iterable[str]) -> list[int]:
-        given = (model for answer in answers for model in self.question.answers[answer])
+        given = (model for answer in answers for model in self.question.models(answer).tolist())
         return [model for model in given if self.posterior.priors[model]]
 
     def _named(self, answers: Iterable[str]) -> list[str]:
@@ -212,10 +212,10 @@ class Case:
 
     def _apart_from_priors(self) -> str:
         """What the data alone favour, and what the priors do. With equal priors, nothing."""
-        posterior, names = self.posterior, np.array(list(self.question.answers))
+        posterior, names = self.posterior, np.array(self.question.answers)
         if not (np.ptp(posterior.priors) and self._leaders):
             return ""
-        sizes = [len(own) for own in self.question.answers.values()]
+        sizes = np.bincount(self.question.given)
         rates = self.question.summed(posterior.accepted / posterior.simulated) / sizes
         favoured, best = (names[leaders(one) > 0].tolist() for one in (rates, self._shares))
         data = f"The data alone favour {quoted(favoured)}" + " equally" * (len(favoured) > 1)
@@ -233,8 +233,8 @@ class Case:
         """Every answer that no model of it can give is named, so no prior or tie can hide one."""
         tests = list(fit.models.values())
         best = {
-            answer: max((tests[model] for model in own), key=lambda test: test.p_value)
-            for answer, own in self.question.answers.items()
+            answer: max((tests[m] for m in self.question.models(answer)), key=lambda t: t.p_value)
+            for answer in self.question.answers
         }
         rejected = [f"“{a}” ({test})" for a, test in best.items() if test.rejected]
         return f"The test of fit rejects {joined(rejected)}." if rejected else ""

@@ -23,13 +23,7 @@ def projection_plot(projection: Projection, colours: Colours) -> Plot:
     dots = (runs["x"], runs["y"], [colours[name] for name in models], models)
     return Plot(
         [
-            Layer(
-                hv.Points(dots, vdims=["colour", "Model"]),
-                colour="colour",
-                size=4,
-                alpha=0.6,
-                hover=["Model"],
-            ),
+            Layer(hv.Points(dots, vdims=["colour", "Model"]), size=4, alpha=0.6, hover=["Model"]),
             Layer(hv.Points([projection.observed]), marker="star", size=20),
         ],
         "The observation among the simulations",
@@ -51,7 +45,7 @@ def calibration_plot(validation: Validation) -> Plot:
     return Plot(
         [
             Layer(hv.Curve([(0, 0), (1, 1)]), colour=NEUTRAL, dashed=True, width=1),
-            Layer(dots, colour=INK, size="size", alpha=0.75, hover=["Stated", "True", "Cases"]),
+            Layer(dots, colour=INK, alpha=0.75, hover=["Stated", "True", "Cases"]),
         ],
         "Calibration",
         (360, 260),

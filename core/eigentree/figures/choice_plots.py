@@ -54,8 +54,8 @@ def losses_plot(choice: ModelChoice, colours: Colours) -> Plot:
     ticks = {-row - 0.65: name for row, name in enumerate(labels(choice.models))}
     return Plot(
         [
-            Layer(outlines(ridges.x), colour="colour", alpha=0.3),
-            Layer(outlines(ridges.accepted_x), colour="colour"),
+            Layer(outlines(ridges.x), alpha=0.3),
+            Layer(outlines(ridges.accepted_x)),
             mark(ridges.cut),
         ],
         "Each model's losses",

@@ -101,10 +101,9 @@ def estimates_plot(
     return Plot(
         [
             Layer(hv.Segments([(0, y, 1, y) for y in rows]), colour=NEUTRAL, alpha=0.2, width=9),
-            Layer(hv.Segments(past, vdims=["colour"]), colour="colour", alpha=0.55),
+            Layer(hv.Segments(past, vdims=["colour"]), alpha=0.55),
             Layer(
                 hv.Segments(spans, vdims=["median", "colour", *tips]),
-                colour="colour",
                 width=9,
                 alpha=0.8,
                 hover=tips,

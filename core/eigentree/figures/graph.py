@@ -65,14 +65,12 @@ class NodeLink:
         layers = [
             Layer(
                 hv.Segments(self._edges(), vdims=["colour", "width", "Edge"]),
-                colour="colour",
-                width="width",
                 alpha=self._edge_alpha,
                 hover=["Edge"],
             ),
             Layer(hv.Segments(self.scale_bar)),
-            Layer(halos, colour="colour", size=2 * _HALO * self.radius, alpha=_HALO_ALPHA),
-            Layer(nodes, colour="colour", size=2 * self.radius, hover=["Node"]),
+            Layer(halos, size=2 * _HALO * self.radius, alpha=_HALO_ALPHA),
+            Layer(nodes, size=2 * self.radius, hover=["Node"]),
             Layer(hv.Labels(self.labels)),
         ]
         x = Axis(limits=(0, self.size[0]), visible=False)

@@ -120,8 +120,9 @@ def _draw(plot: Plot, suffix: str, content: Any) -> None:
 def _add(axes: Any, layer: Layer, depth: int) -> None:
     from matplotlib.collections import LineCollection, PolyCollection
 
-    look = {"color": layer.each(layer.colour), "alpha": layer.alpha, "zorder": depth}
-    size, width = (_POINTS * layer.each(pixels) for pixels in (layer.pixels, layer.width))
+    look = {"color": layer.each("colour", layer.colour), "alpha": layer.alpha, "zorder": depth}
+    size = _POINTS * layer.each("size", layer.pixels)
+    width = _POINTS * layer.each("width", layer.width)
     match layer.kind:
         case "text":
             look |= {"ha": layer.align, "va": "center", "rotation_mode": "anchor"}

@@ -60,9 +60,9 @@ def _draw(figure: Any, layer: Layer, ink: str) -> None:
 
     glyph, places = _GLYPHS[layer.shape]
     data, look = dict(zip(places, layer.places, strict=True)), _look(layer, ink)
-    for key in ("color", "line_width", "size"):
-        if layer.varies(look.get(key)):
-            data[key], look[key] = layer.each(look[key]).tolist(), {"field": key}
+    for key, name in (("color", "colour"), ("line_width", "width"), ("size", "size")):
+        if (own := layer.each(name)) is not None:
+            data[key], look[key] = own.tolist(), {"field": key}
     if glyph == "text":
         data["text"] = [str(text) for text in data["text"]]
     for at, name in enumerate(layer.hover):

@@ -19,15 +19,15 @@ _OUTLINES = ("Path", "Polygons")
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    """An element and its look. `colour`, `width` and `size` may name one of its dimensions."""
+    """An element and its look. A dimension "colour", "width" or "size" gives each mark its own."""
 
     element: Any
     _: KW_ONLY
     colour: str = INK
     alpha: float = 1
-    width: float | str = 1.5
+    width: float = 1.5
     dashed: bool = False
-    size: float | str | None = None
+    size: float | None = None
     """Of markers or of text. Like all sizes here, it is in pixels."""
     marker: Literal["circle", "star", "diamond"] = "circle"
     align: Literal["center", "left", "right"] = "center"
@@ -51,7 +51,7 @@ class Layer:
         return "line"
 
     @property
-    def pixels(self) -> Any:
+    def pixels(self) -> float:
         return self.size or (FONT_SIZE if self.kind == "text" else 6)
 
     @property
@@ -62,14 +62,11 @@ class Layer:
             return [[one.dimension_values(n) for one in self.element.split()] for n in columns]
         return [self.element.dimension_values(n) for n in columns]
 
-    def varies(self, look: object) -> bool:
-        return isinstance(look, str) and self.element.get_dimension(look) is not None
-
-    def each(self, look: Any) -> Any:
-        """Its value for each mark if it names a dimension, and otherwise `look` itself."""
-        if not self.varies(look):
-            return look
-        return self.element.dimension_values(look, expanded=self.shape not in _OUTLINES)
+    def each(self, name: str, otherwise: object = None) -> Any:
+        """The value of that dimension for each mark, if the element has it."""
+        if self.element.get_dimension(name) is None:
+            return otherwise
+        return self.element.dimension_values(name, expanded=self.shape not in _OUTLINES)
 
 
 @dataclass(frozen=True)

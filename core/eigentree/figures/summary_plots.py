@@ -83,9 +83,9 @@ def places_plot(places: pd.DataFrame, colours: Colours, title: str, caption: str
     return Plot(
         [
             Layer(hv.Rectangles(stripes), colour=NEUTRAL, alpha=0.09),
-            Layer(spans("low", "high"), colour="colour", width=1.2, hover=list(tips)[1:]),
-            Layer(spans("q1", "q3"), colour="colour", width=3.4),
-            Layer(medians, colour="colour", size=4.5),
+            Layer(spans("low", "high"), width=1.2, hover=list(tips)[1:]),
+            Layer(spans("q1", "q3"), width=3.4),
+            Layer(medians, size=4.5),
             Layer(hv.VLines([0]), width=1.6),
         ],
         title,

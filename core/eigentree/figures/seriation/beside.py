@@ -68,8 +68,8 @@ def fit_diagrams(
     return Plot(
         [
             Layer(hv.Rectangles(grounds), alpha=0.04),
-            Layer(hv.Rectangles(solid, vdims=["colour"]), colour="colour"),
-            Layer(hv.Rectangles(pale, vdims=["colour"]), colour="colour", alpha=0.35),
+            Layer(hv.Rectangles(solid, vdims=["colour"])),
+            Layer(hv.Rectangles(pale, vdims=["colour"]), alpha=0.35),
             Layer(hv.Segments([(0, bottom + 2, ruler * scale, bottom + 2)]), width=2.5),
             Layer(hv.Labels(titles), align="left"),
             Layer(hv.Labels(sizes), align="left", size=10, alpha=0.65),

@@ -57,12 +57,7 @@ def correspondence_plot(counts: pd.DataFrame, order: Order) -> Plot:
     return Plot(
         [
             Layer(hv.Segments([(left, 0, right, 0), (0, bottom, 0, top)]), alpha=0.2, width=0.8),
-            Layer(
-                hv.Points(dots, vdims=["colour", "Assemblage"]),
-                colour="colour",
-                size=size,
-                hover=["Assemblage"],
-            ),
+            Layer(hv.Points(dots, vdims=["colour", "Assemblage"]), size=size, hover=["Assemblage"]),
             Layer(
                 hv.Points(diamonds, vdims=["Type"]),
                 colour=_TYPES,

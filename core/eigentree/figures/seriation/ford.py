@@ -121,8 +121,8 @@ class Ford:
         layers = [
             rows.stripes(0, room + self.phases.width),
             Layer(hv.Segments(guides), alpha=0.14, width=0.6),
-            *([Layer(bars(outer, ["colour"]), colour="colour", alpha=0.28)] if self.pale else []),
-            Layer(bars(solid[:, columns], ["colour", *tips]), colour="colour", hover=tips),
+            *([Layer(bars(outer, ["colour"]), alpha=0.28)] if self.pale else []),
+            Layer(bars(solid[:, columns], ["colour", *tips]), hover=tips),
             Layer(hv.Labels(names, ["x", "y"], ["text"]), align="left", angle=angle, size=11),
             *self.phases.layers(rows, room),
         ]

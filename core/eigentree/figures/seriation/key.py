@@ -59,7 +59,7 @@ def keyed_plot(unnamed: NodeLink, title: str) -> Plot:
         left.append((x + _NUMBER - 3, y, names[node]))
     key = [
         Layer(hv.Labels([entry for entry in right if entry[2]]), align="right"),
-        Layer(hv.Points(dots, vdims=["colour"]), colour="colour", size=7),
+        Layer(hv.Points(dots, vdims=["colour"]), size=7),
         Layer(hv.Labels(left), align="left"),
     ]
     height += math.ceil(_LINE * (lines + 1))

@@ -32,8 +32,8 @@ def order_plot(order: Order) -> Plot:
     return Plot(
         [
             rows.stripes(*limits),
-            Layer(lines, colour="colour", alpha=0.5, width=4),
-            Layer(dots, colour="colour", size=7, hover=("Assemblage", "Rank", "Interval")),
+            Layer(lines, alpha=0.5, width=4),
+            Layer(dots, size=7, hover=("Assemblage", "Rank", "Interval")),
         ],
         title="Order",
         size=(round(rows.margin + _ROOM), rows.height()),
