@@ -64,7 +64,7 @@ def test_one_site_among_passing_communities_is_a_line_of_parents():
     assert all(history.parents[n, line[n]] == line[n - 1] for n in line.index[1:])
 
 
-@pytest.mark.parametrize(("front", "explained"), [(0, 2 / 39), (0.5, 0.25), (1, 0.9)])
+@pytest.mark.parametrize(("front", "explained"), [(0, 2 / 39), (0.55, 0.25), (1, 0.9)])
 def test_a_front_relates_date_to_place(front, explained):
     points = np.random.default_rng(1).random((40, 2))
     moving = study(front=front, sherds=1, coordinates=dict(enumerate(points)))

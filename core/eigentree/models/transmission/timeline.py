@@ -8,6 +8,7 @@ import numpy as np
 from eigentree.models.transmission.sites import Sites
 from eigentree.support.types import Floats, Ints
 
+_RAMP = (0.3, 0.8)
 _ORIGIN = (0.5, 100)
 """How far from the map's centre a front starts, in the sites' own spread. From afar it is flat."""
 
@@ -31,8 +32,12 @@ def draw_timeline(sites: Sites, drawn: Mapping[str, Any], rng: np.random.Generat
     dated = np.isfinite(stated)
     middles, lengths = np.empty(count), np.full(count, 1 / slices)
     undated = np.flatnonzero(~dated)
-    undated = undated[_lateness(sites, drawn["front"], count, rng)[undated].argsort()]
-    middles[undated] = (even_slices(len(undated), slices) + 0.5) / slices
+    lateness = _lateness(sites, drawn["front"], count, rng)[undated]
+    middles[undated[lateness.argsort()]] = (even_slices(len(undated), slices) + 0.5) / slices
+    if drawn["front"] and sites.places and len(undated) > 1 and rng.random() < 0.5:
+        # A front of steady speed gives close sites close dates, and is the harder to see through.
+        ends = (lateness.min(), lateness.max())
+        middles[undated] = np.interp(lateness, ends, (0.5 / slices, 1 - 0.5 / slices))
     stretch = drawn["occupation"] * rng.lognormal(0, spread, count)
     if dated.any():
         first, last = _on_timeline(spans[dated], None if sites.one_site else slices, spread, rng).T
@@ -52,8 +57,8 @@ def even_slices(count: int, slices: int) -> Ints:
 def _lateness(sites: Sites, front: float, count: int, rng: np.random.Generator) -> Floats:
     """Scores that rise or fall with the distance from a random origin, the more so with `front`.
 
-    The correlation is sin(90° front)², so that a uniform prior often has next to no front, and
-    often a sharp one.
+    The correlation goes from 0 to 1 over `_RAMP`, so that a uniform prior often has no front at
+    all, and often an exact one.
     """
     noise = rng.standard_normal(count)
     if not (front and sites.places):
@@ -61,7 +66,7 @@ def _lateness(sites: Sites, front: float, count: int, rng: np.random.Generator) 
     centred = sites.points - sites.points.mean()
     origin = centred.std() * np.exp(rng.uniform(*np.log(_ORIGIN)) + 2j * np.pi * rng.random())
     away = np.abs(centred - origin) * (1 if rng.random() < 0.5 else -1)
-    related = np.sin(front * np.pi / 2) ** 2
+    related = np.interp(front, _RAMP, (0, 1))
     scores: Floats = related * away / away.std() + np.sqrt(1 - related**2) * noise
     return scores
 
