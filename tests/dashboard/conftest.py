@@ -2,11 +2,19 @@ import networkx as nx
 import pytest
 
 from eigentree import ReferenceTable
+from eigentree.choice import forest
 from eigentree.files import graph_bytes
 from eigentree.support import Upload
 from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views import VIEWS
 from questions import question_of
+
+
+@pytest.fixture(autouse=True)
+def small_forests(monkeypatch):
+    """Every change of data grows one, and no test here is about the forest."""
+    monkeypatch.setattr(forest, "TREES", 25)
+    monkeypatch.setattr(forest, "_AT_ONCE", 25)
 
 
 @pytest.fixture(scope="session")

@@ -112,7 +112,7 @@ class SeriateStep(Piece):
         pictures = self._pictures
         ford, ranks, graph = None, None, ""
         alone = pictures.tab == "correspondence"  # Its names need the room.
-        self._row.styles = {} if alone else _SCROLLING
+        self._row.styles = _SCROLLING | ({"max-height": "none"} if alone else {})
         if (drawing := pictures.drawings.get(pictures.tab)) and pictures.path:
             graph = with_path(drawing, pictures.path).svg(clickable=True)
             ford = pictures.figure("ford")
