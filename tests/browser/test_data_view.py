@@ -120,7 +120,7 @@ def test_an_upload_is_seriated_and_survives_a_reload_and_bad_files(page):
     upload(page, "study", "s.toml", '[models.a]\nnetwork = ["slice.gml"]')
     expect(page.locator(".notice.error")).to_contain_text("cannot name network files")
 
-    page.wait_for_url(re.compile("data.method=frequency"))
+    page.wait_for_url(re.compile("observed=mine.csv.*frequency~.*seriation.to="))
     page.reload()
     expect(page.locator(".reading")).to_contain_text("mine.csv")
     expect(page.locator(".pick-to")).to_contain_text("Çatal")
