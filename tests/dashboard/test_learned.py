@@ -41,7 +41,7 @@ def test_the_verdict_arrives_once_and_then_follows_the_tolerance(open_tab, quest
     )
 
     workspace.change(acceptance=Acceptance(quantile=0.2, priors={"dense": 0}))
-    assert workspace.choice.forest == "sparse"
+    assert workspace.choice.verdict == "undecided" and "prior of 0" in workspace.choice.summary
 
 
 def test_estimates_follow_the_observed_graph(open_tab, question):
