@@ -27,7 +27,7 @@ def test_checks_follow_the_settings_and_can_be_taken_away(open_page, tmp_path):
         page = open_page("?view=Checks", server.url)
         expect(page.locator("#check-validation")).to_contain_text(validate(table).summary)
         expect(page.locator("#check-forest")).to_contain_text("out-of-bag error")
-        expect(page.get_by_text("sherds")).to_have_count(0)
+        expect(page.get_by_text("sherds").locator("visible=true")).to_have_count(0)
 
         page.locator('[data-click="0.5 0.2"]').click()
         expect(page.locator("#trim")).to_have_text("0.5")

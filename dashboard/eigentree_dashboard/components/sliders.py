@@ -97,10 +97,14 @@ class Sliders(Piece):
         self._kind.display(frame_part("segments", "Loss", _LOSSES, kind))
         spectral, untrimmed = question.spectral, not distance_of(loss).trimmed
         with self._controls.showing():
-            self._trim.param.update(value=max(spectral.trim, self._trim.start), disabled=untrimmed)
-            self._end.param.update(value=spectral.end, disabled=untrimmed)
-            self._spectrum.param.update(value=spectral.spectrum, disabled=loss.learned)
-            self._weighted.param.update(value=spectral.weighted, disabled=loss.learned)
+            for widget, value, disabled in (
+                (self._trim, max(spectral.trim, self._trim.start), untrimmed),
+                (self._end, spectral.end, untrimmed),
+                (self._spectrum, spectral.spectrum, loss.learned),
+                (self._weighted, spectral.weighted, loss.learned),
+            ):
+                if (widget.value, widget.disabled) != (value, disabled):  # An update is slow.
+                    widget.param.update(value=value, disabled=disabled)
             self._fixed.value = "" if acceptance.tolerance is None else repr(acceptance.tolerance)
             if acceptance.tolerance is None:
                 self._quantile.move_to(acceptance.quantile or DEFAULT_QUANTILE)
