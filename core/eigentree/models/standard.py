@@ -23,7 +23,7 @@ _FEWEST_AT_A_SITE = 12
 _LOCI, _SLICES = 3, 10
 _PREHISTORY, _BURN_IN = 20, 0.4
 """Generations per potter: without bias, which cost next to nothing, and then with it."""
-_SPAN = {False: (0.05, 2), True: (0.1, 4)}
+_SPAN = {False: (0.05, 2), True: (0.04, 4)}
 """Generations sampled, per potter: from hardly any drift to a full turnover of types.
 
 By whether the rows are phases of one site, whose potters are fewer than a region's.
@@ -79,7 +79,9 @@ def standard_keys(matched: dict[str, Any], presence: bool, region: int = POTTERS
     potters = population * communities
     scale = min(potters, 2 * region)  # Hundreds of sites would otherwise cost too much time.
     theta = max(_theta(matched["types"], sum(matched["sample_sizes"])), _LEAST_THETA / _THETA[0])
-    thetas = (min(theta, _MOST_THETA / 4) * _THETA[0], min(theta * _THETA[1], _MOST_THETA))
+    # Through one site's sequence, fashion shows many types that were few at any one time.
+    fewest = min(theta, _MOST_THETA / 4) * _THETA[0] / (1 + sites.one_site)
+    thetas = (fewest, min(theta * _THETA[1], _MOST_THETA))
 
     keys = {
         "population": population,
