@@ -1,5 +1,3 @@
-from .first_runs import first_runs as first_runs
-from .first_runs import try_out as try_out
 from .result import Result as Result
 from .result import examine as examine
 from .result import order_dates as order_dates
@@ -7,3 +5,5 @@ from .simulating import Steps as Steps
 from .simulating import files_beside as files_beside
 from .simulating import from_counts as from_counts
 from .simulating import plan_for as plan_for
+from .trying import first_runs as first_runs
+from .trying import try_out as try_out

@@ -26,8 +26,8 @@ from eigentree.support.atomic import require_writable, write_bytes
 from eigentree.support.errors import InputError, collect_warnings, warn
 from eigentree.support.progress import Progress, stage
 from eigentree.support.types import PathLike
-from eigentree.workflow.first_runs import first_runs, try_out
 from eigentree.workflow.result import Result, examine
+from eigentree.workflow.trying import first_runs, try_out
 
 Steps = Callable[[str], AbstractContextManager[Progress]]
 """Given the name of a step, it shows that step's progress."""
