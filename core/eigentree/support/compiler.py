@@ -1,9 +1,14 @@
 """The settings shared by all compiled loops."""
 
+import zlib
 from collections.abc import Callable
-from functools import update_wrapper
+from functools import cache, update_wrapper
+from importlib import import_module
+from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar, cast
+
+from eigentree.support.errors import warn
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _lock = Lock()
@@ -41,15 +46,8 @@ class _Kernel:
 
     @property
     def jitted(self) -> Any:
-        if self._jitted is None:
-            import numba
-
-            from eigentree.support.kernel_cache import keep_on_disk
-
-            kernel = numba.njit(nogil=True, error_model="numpy", **self._options)(self._function)
-            keep_on_disk(kernel)
-            with _lock:  # Threads that came here at once must all use one, or each would compile.
-                self._jitted = self._jitted or kernel
+        with _lock:  # Threads that come here at once must all use one, or each would compile.
+            self._jitted = self._jitted or _jit(self._function, self._options)
         return self._jitted
 
     @property
@@ -58,4 +56,29 @@ class _Kernel:
         return self.jitted._numba_type_
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        return self.jitted(*arguments, **keywords)
+        return (self._jitted or self.jitted)(*arguments, **keywords)
+
+
+def _jit(function: Callable[..., Any], options: dict[str, Any]) -> Any:
+    import numba
+
+    options = {"nogil": True, "error_model": "numpy", **options}
+    # Numba's cache sees only a kernel's own file, though its code holds all that the kernel calls.
+    function.__qualname__ += f"_{_edition(function.__module__.partition('.')[0]):x}"
+    try:
+        return numba.njit(cache=not function.__closure__, **options)(function)
+    except RuntimeError:
+        warn(
+            "Compiled code cannot be saved, so each start will wait for the compiler. "
+            "Set NUMBA_CACHE_DIR to a folder that can be written."
+        )
+        return numba.njit(**options)(function)
+
+
+@cache
+def _edition(package: str) -> int:
+    """A checksum of the package's version and of its files that hold kernels."""
+    module = import_module(package)
+    files = sorted(file for folder in module.__path__ for file in Path(folder).rglob("*.py"))
+    sources = (text for file in files if __name__.encode() in (text := file.read_bytes()))
+    return zlib.crc32(b"".join([getattr(module, "__version__", "").encode(), *sources]))
