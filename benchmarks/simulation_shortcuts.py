@@ -52,7 +52,7 @@ def compare(what: str, quick: Floats, slow: Floats, names: list[str]) -> None:
     forest = RandomForestClassifier(200, min_samples_leaf=5, oob_score=True, random_state=0)
     forest.fit(both, np.arange(len(both)) < len(quick))
     report(f"{what}: told apart by a forest", forest.oob_score_, "")
-    report(f"  of {len(names)} summaries, those that differ (Kolmogorov-Smirnov)", unlike, "")
+    report(f"  of {len(names)} summaries, those that differ (Kolmogorov-Smirnov)", int(unlike), "")
     report("  median shift of a mean", float(np.median(shifts)), "SD")
     report(f"  greatest: {names[shifts.argmax()]}", shifts.max(), "SD")
 

@@ -132,7 +132,7 @@ def measure(name: str, real: et.Data, tables: int, folder: Path) -> None:
         cases |= HARD
     if real.one_site:
         cases["strong fashion"] = {"copying": "fashion", "lifetimes": (0.1, 0.4)}
-        keys = study.to_frame()["fashion"].dropna().to_dict()
+        keys = {str(key): value for key, value in study.to_frame()["fashion"].dropna().items()}
         strong = et.Study({"fashion": keys | {"fashion": {"log": (8, 20)}}})
         judge(f"{name}: fresh runs of 8 to 20 waves", choice, fresh(strong, real, tables, seed=2))
     else:

@@ -21,7 +21,7 @@ class DatesEffect(Tabular):
         sentences = []
         for question, own in self._posteriors.dropna().groupby(level="question", sort=False):
             shares = own.droplevel("question")
-            best, before = shares["with"].idxmax(), shares["without"].idxmax()
+            best, before = str(shares["with"].idxmax()), str(shares["without"].idxmax())
             sentences.append(
                 f"The dates take “{best}”{f' ({question})' if question else ''} from "
                 f"{shares['without'][best]:.2f} to {shares['with'][best]:.2f}"

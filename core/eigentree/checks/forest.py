@@ -57,7 +57,7 @@ class Votes(Tabular):
         if credit.max() < 1:
             tied = (name for name, share in zip(self.votes, credit, strict=True) if share)
             said = f"The forest's votes tie between {quoted(tied)}{given}"
-        elif self.posterior <= 1 / max(np.count_nonzero(priors), 2):
+        elif self.posterior <= 1 / max(int(np.count_nonzero(priors)), 2):
             said += ", which is no better than a guess"
         return f"{said}; its out-of-bag error is {self.oob_error:.3f}."
 

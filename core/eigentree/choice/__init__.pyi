@@ -6,7 +6,6 @@ from .choosing import ModelChoice as ModelChoice
 from .choosing import choose_model as choose_model
 from .choosing import compare as compare
 from .curves import accepted_quantile as accepted_quantile
-from .curves import loss_distributions as loss_distributions
 from .curves import parameter_posteriors as parameter_posteriors
 from .curves import posterior_curve as posterior_curve
 from .curves import trim_curve as trim_curve

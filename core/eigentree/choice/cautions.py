@@ -62,7 +62,7 @@ def summary_cautions(gathered: Features) -> list[str]:
         if group != "counts":  # `observation_cautions` names those, under any loss.
             lost.setdefault(lacking, []).append(what if group in ("graph", "own") else group)
     found = [_left_out(models, listed(dict.fromkeys(what), 4)) for models, what in lost.items()]
-    unused = set(labels["group"]) - set(labels["group"][has.any(axis=0)])
+    unused = set(labels["group"]) - set(np.array(gathered.groups)[has.any(axis=0)].tolist())
     if "counts" not in unused:
         found += [
             f"No run has summaries of the {group}, so those are not compared."

@@ -57,7 +57,9 @@ def matched_keys(
         spans = as_dates(dates, names)[["first", "last"]].to_numpy(float).tolist()
         keys["dates"] = tuple(() if np.isnan(first) else (first, last) for first, last in spans)
     elif one_site:
-        keys["dates"] = tuple((float(row),) * 2 for row in counts.index.get_indexer(names))
+        keys["dates"] = tuple(
+            (float(row),) * 2 for row in counts.index.get_indexer(np.array(names, object))
+        )
     return keys | {"one_site": True} if one_site else keys
 
 

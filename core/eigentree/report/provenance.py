@@ -107,7 +107,7 @@ def _bare(graph: Graph) -> Graph:
     """Only what the choice used, since a position may hide in any other attribute."""
     bare: Graph = type(graph)(name=graph.name, **seriation_in(graph.graph))
     bare.add_nodes_from(graph.nodes)
-    weighed = graph.edges(data="weight")
+    weighed = ((u, v, edge.get("weight")) for u, v, edge in graph.edges(data=True))
     bare.add_edges_from((u, v, {} if w is None else {"weight": w}) for u, v, w in weighed)
     return bare
 

@@ -112,7 +112,7 @@ class Data:
             return None
         names = self._assemblages.names
         if self.dates is None:
-            middles = self.counts.index.get_indexer(names).astype(float)
+            middles = self.counts.index.get_indexer(np.array(names, object)).astype(float)
         else:
             from eigentree.seriation.dates import as_dates
 
@@ -163,11 +163,11 @@ class _Run(Data):
     """It starts from the arrays. A graph and a frame would cost more than many a run does."""
 
     @cached_property
-    def graph(self) -> Graph:  # type: ignore[override]
+    def graph(self) -> Graph:
         return self.edges.to_graph()
 
     @cached_property
-    def counts(self) -> pd.DataFrame | None:  # type: ignore[override]
+    def counts(self) -> pd.DataFrame | None:
         import pandas as pd
 
         return None if self.cells is None else pd.DataFrame(self.cells)

@@ -164,7 +164,7 @@ def _below(lots: _Lots, limit: np.int32) -> int:
 def _type_at(census: _Census, place: int | Bits, lot: np.int32) -> int:
     width = census.width[place]
     if width > _MANY_TYPES:
-        column = np.searchsorted(census.cuts[place, :width], lot)
+        column = int(np.searchsorted(census.cuts[place, :width], lot))
     else:
         column = _below(census.cuts[place, : _padded(width)], lot)
     return int(census.kinds[place, np.uint64(column)])
@@ -182,9 +182,9 @@ def _add(
     """Give a type `count` more makers. Returns the line's width."""
     number = np.uint64(kind)
     census.kinds[place, np.uint64(width)] = number
-    width += (makers[number] == 0) & (count > 0)
+    wider: int = width + ((makers[number] == 0) & (count > 0))
     makers[number] += count
-    return width
+    return wider
 
 
 @inner

@@ -74,7 +74,9 @@ def draw_history(
         final[:] = 0
         np.maximum.at(final, community, (middles * slices).astype(int).clip(max=slices - 1))
         lineages = _lineages(region, final, rng)
-    ends = np.rint((middles + [[-0.5], [0.5]] * lengths) * slices * generations).astype(int)
+    ends = np.rint((middles + np.array([[-0.5], [0.5]]) * lengths) * slices * generations).astype(
+        int
+    )
     latest = (final[community] + 1) * generations
     first = ends[0].clip(0, latest - 1)
     lasting = ends[1].clip(first + 1, latest) - first

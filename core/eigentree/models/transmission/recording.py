@@ -23,7 +23,8 @@ class Recording:
 
     def spares(self, sizes: Ints, share: float) -> Ints:
         """How many more sherds than its size to draw from each assemblage."""
-        return (SPARES + (share * sizes).astype(int)) * self.top_up
+        spares: Ints = (SPARES + (share * sizes).astype(int)) * self.top_up
+        return spares
 
     def counts(
         self, types: Ints, sizes: Ints, spares: Ints, most: int, rng: np.random.Generator
@@ -58,7 +59,8 @@ def lumped(variants: Ints, types: int, rng: np.random.Generator) -> Ints:
     In some typologies the types are equally broad, and in others a few take in most variants.
     """
     filed = types * rng.random(variants.max() + 1) ** rng.uniform(1, 3)
-    return filed.astype(np.int32)[variants]
+    kinds: Ints = filed.astype(np.int32)[variants]
+    return kinds
 
 
 @compiled

@@ -51,7 +51,8 @@ class Sites:
         places = list(laid_out(true, degrees).items())
         lists = [entries for entries in (sizes, [p for _, p in places], dates, places) if entries]
         order = sorted(range(len(lists[0]) if lists else 0), key=lambda n: [e[n] for e in lists])
-        sizes, places, dates = ([e[n] for n in order if e] for e in (sizes, places, dates))
+        columns: tuple[Any, ...] = sizes, places, dates
+        sizes, places, dates = ([e[n] for n in order if e] for e in columns)
         kept = {"coordinates": [list(true[name]) for name, _ in places], "degrees": degrees}
         kept = kept | {"true_positions": True} if true and given.get("true_positions") else {}
         return cls(tuple(sizes), dict(places), tuple(dates), one_site, kept)

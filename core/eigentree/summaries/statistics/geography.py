@@ -53,7 +53,7 @@ BY_DISTANCE = Summary(
 NEIGHBOURS = Summary(
     "likeness of neighbours",
     "map",
-    lambda seen: trends.likeness(trends.departures(seen.shares), seen.map_distances),
+    lambda seen: trends.likeness(trends.departures(seen.shares), np.asarray(seen.map_distances)),
     trends.LIKENESS,
 )
 TREND = Summary(

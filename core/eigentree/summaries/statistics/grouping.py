@@ -19,7 +19,7 @@ def grouping(values: Floats) -> Floats:
     own = (values**2).sum(axis=0)
     products = values @ values.T
     inner = products if len(values) <= values.shape[1] else values.T @ values
-    axes = logs(trends.ratio(leading(np.linalg.eigvalsh(inner), 4), own.sum()))
+    axes = logs(trends.ratio(leading(np.linalg.eigvalsh(inner).astype(float), 4), own.sum()))
     lengths = products.diagonal()
     squares = np.sort(trends.ratio(lengths + lengths[:, None] - 2 * products, 2 * lengths.mean()))
     apart = np.sqrt(squares[:, 1:].clip(min=1e-4))
