@@ -159,7 +159,7 @@ def test_the_table_holds_each_tree_with_its_weights():
 @pytest.mark.slow
 def test_the_draws_convert_to_arviz():
     arviz = pytest.importorskip("arviz")
-    drawn, _ = sample(chains=2, draws=200)
+    drawn, _ = sample(chains=2, draws=200, burn=5000, thin=50)
     converted = drawn.to_arviz()
     assert converted.posterior["energy"].dims == ("chain", "draw")
     assert (converted.posterior["max_depth"].values == drawn.max_depth).all()

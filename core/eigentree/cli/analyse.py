@@ -1,5 +1,6 @@
 """`eigentree analyse`."""
 
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +14,7 @@ from eigentree.cli.options import refuse_overwriting
 from eigentree.cli.output import JsonFlag, progress_bar, running
 from eigentree.cli.selection import TruePositionsFlag, read_values
 from eigentree.support.atomic import require_writable, write_bytes
+from eigentree.support.progress import Progress
 
 
 def analyse(
@@ -57,7 +59,7 @@ def analyse(
             runs=runs,
             earliest=earliest,
             true_positions=true_positions,
-            steps=simulation_progress,
+            steps=_shown,
             **vars(run),
         )
         data = result.choice.data
@@ -73,3 +75,10 @@ def analyse(
         text = [choice_text(result.choice), *map(str, result.estimates.values()), wrote]
         values = replace(result, path=path).to_dict() | read_values(data.counts)
         output.show(values, "\n\n".join(text))
+
+
+def _shown(step: str, counts_runs: bool) -> AbstractContextManager[Progress]:
+    if counts_runs:
+        return simulation_progress(step)
+    typer.echo(f"{step}.", err=True)
+    return progress_bar(step)

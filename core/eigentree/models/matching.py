@@ -57,9 +57,8 @@ def matched_keys(
         spans = as_dates(dates, names)[["first", "last"]].to_numpy(float).tolist()
         keys["dates"] = tuple(() if np.isnan(first) else (first, last) for first, last in spans)
     elif one_site:
-        keys["dates"] = tuple(
-            (float(row),) * 2 for row in counts.index.get_indexer(np.array(names, object))
-        )
+        rows = {name: float(row) for row, name in enumerate(counts.index)}
+        keys["dates"] = tuple((rows[name],) * 2 for name in names)
     return keys | {"one_site": True} if one_site else keys
 
 

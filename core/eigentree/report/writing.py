@@ -104,7 +104,7 @@ def analyse(
         true_positions=true_positions,
         workers=workers,
         scheduler=scheduler,
-        steps=lambda _: nullcontext(progress),
+        steps=lambda *_: nullcontext(progress),
     )
     drawn = drawings(result, progress)
     write_bytes(path, page(result, drawn, true_positions=true_positions))

@@ -112,7 +112,7 @@ class Data:
             return None
         names = self._assemblages.names
         if self.dates is None:
-            middles = self.counts.index.get_indexer(np.array(names, object)).astype(float)
+            middles = np.array([self.counts.index.get_loc(name) for name in names], float)
         else:
             from eigentree.seriation.dates import as_dates
 

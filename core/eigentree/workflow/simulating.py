@@ -29,8 +29,8 @@ from eigentree.support.types import PathLike
 from eigentree.workflow.result import Result, examine
 from eigentree.workflow.trying import first_runs, try_out
 
-Steps = Callable[[str], AbstractContextManager[Progress]]
-"""Given the name of a step, it shows that step's progress."""
+Steps = Callable[[str, bool], AbstractContextManager[Progress]]
+"""Given the name of a step, and whether it counts runs, it shows that step's progress."""
 
 
 def plan_for(
@@ -87,7 +87,7 @@ def from_counts(
         text = _study_text(plan.study, study, study_file)
         is_new, first = not table.exists(), first_runs(plan)
         if saved_runs(plan, table) < first.runs:
-            with steps("Trying the models") as progress, collect_warnings():
+            with steps("Trying the models", True) as progress, collect_warnings():
                 save_table(first, table, workers=workers, scheduler=scheduler, progress=progress)
         try:
             if table.exists():
@@ -98,9 +98,9 @@ def from_counts(
             raise
     if text and not study_file.exists():
         write_bytes(study_file, text.encode())
-    with steps("Simulating") as progress:
+    with steps("Simulating", True) as progress:
         save_table(plan, table, workers=workers, scheduler=scheduler, progress=progress)
-    with steps("Choosing and checking") as progress:
+    with steps("Choosing and checking", False) as progress:
         given = data, read_table(table), Loss(learned=True)
         choice = compare(*given, seed=seed, progress=stage(progress, 0, 2))
         result = examine(choice, stage(progress, 1, 2), earliest)

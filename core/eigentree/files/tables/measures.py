@@ -202,7 +202,11 @@ def _dwarfs(column: Floats, sizes: Floats) -> bool:
     if len(column) < 10 or not np.ptp(sizes) or np.median(column / (sizes + 1)) < 4:
         return False
     varied = np.std(column + sizes) > 0.3 * np.mean(column + sizes)
-    return bool(varied and np.corrcoef(np.log1p(column), np.log1p(sizes))[0, 1] < 0.25)
+    if not varied or np.corrcoef(np.log1p(column), np.log1p(sizes))[0, 1] >= 0.25:
+        return False
+    # Beside a type, the rest grows in step with the whole. It must fall short by more than chance.
+    (slope, _), spread = np.polyfit(np.log1p(column + sizes), np.log1p(sizes), 1, cov=True)
+    return bool(1 - slope > 2 * np.sqrt(spread[0, 0]))
 
 
 def _is_rounded(column: Floats) -> bool:
