@@ -73,7 +73,7 @@ def test_refining_tightens_round_by_round_and_leaves_the_choice_alone(open_tab):
     view, seen = AcceptanceView(workspace), []
     workspace.jobs.settle()
     checked = workspace.choice.checked
-    assert "can make every observed feature" in view.predictions.body.html
+    assert "No one feature is shown to be out of" in view.predictions.body.html
     workspace.param.watch(lambda _: seen.append(view.estimates.outcome.found), "choice")
     view.estimates.button.clicks += 1
     view.estimates.button.clicks += 1

@@ -182,7 +182,7 @@ def pair_plot(estimates: Estimates, colours: Colours) -> Plot:
         + "Dots are joint draws: a slanting or curved cloud means that two parameters trade off. "
         * bool(last)
         + "A log-uniform prior has a logarithmic axis." * any(one.log for one in shown)
-        + f" The {left_out} least known are left out." * bool(left_out),
+        + f" Left out, as the least known: {left_out}." * bool(left_out),
     )
 
 

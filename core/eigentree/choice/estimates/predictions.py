@@ -61,7 +61,9 @@ class Predictions(Tabular):
             runs = f"the table's {len(self.runs):,} nearest runs (the model cannot be run here)"
         if not self.missed:
             return (
-                f"Once fitted, “{self.model}” can make every observed feature, judging by {runs}."
+                f"No one feature is shown to be out of the reach of “{self.model}” once fitted, by "
+                f"{runs}. That does not show that it fits. The observation lies farthest out in "
+                f"{joined(self.features['feature'][:_MOST_NAMED])}."
             )
         sentences = [
             f"Even once fitted, “{self.model}” cannot make the observed "
