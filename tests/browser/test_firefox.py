@@ -11,6 +11,7 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 from browser import LAPTOP
+from eigentree.choice import compare
 
 # Panel nests shadow roots, which no selector of Selenium's crosses.
 FIND = """
@@ -90,13 +91,14 @@ def _no_script_errors(firefox):
     assert not errors, "\n".join(errors)
 
 
-def test_acceptance_leads_to_spectra_and_back(firefox):
+def test_acceptance_leads_to_spectra_and_back(firefox, mississippi, shipped_table):
     firefox.open("Acceptance")
     firefox.find(".posteriors", "of 1,000")
     firefox.painted()
     firefox.find(".gallery .card").click()
     firefox.until(lambda: "view=Spectra" in firefox.driver.current_url)
-    assert firefox.find("#loss").text == "0"
+    nearest = compare(mississippi, shipped_table).smallest_loss
+    assert firefox.find("#loss").text == f"{nearest:.6g}"
     firefox.driver.back()
     firefox.find(".posteriors")
 
