@@ -51,7 +51,7 @@ def figures_of(name: str, found: Any, choice: ModelChoice, colours: Colours) -> 
             components = check_plots.projection_plot(found[1], colours)
             return {"fit": summary_plots.places_plot(*telling), "components": components}
         case "likeness":
-            return {"likeness": fit_diagrams(choice.data, found)}
+            return {"likeness": fit_diagrams(choice.data, found, colours)}
         case "summaries":
             return {"deciding": summary_plots.deciding_plot(found)}
         case "validation":
