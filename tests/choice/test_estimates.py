@@ -64,10 +64,10 @@ def test_a_model_that_does_not_fit_draws_a_warning(table):
 
 
 def test_rounding_in_the_summaries_moves_no_estimate(table):
-    features = gather(et.Data(with_edges(50)), table).shared()
+    features = gather(data := et.Data(with_edges(50)), table).shared()
     noise = 1 + 1e-13 * np.random.default_rng(0).normal(size=features.runs.shape[1])
     both = features, replace(features, runs=features.runs * noise)
-    one, other = (estimate_from(f, table, "flips", rejected=False).to_frame() for f in both)
+    one, other = (estimate_from(data, f, table, "flips", rejected=False).to_frame() for f in both)
     pd.testing.assert_frame_equal(one, other, rtol=1e-4)
 
 

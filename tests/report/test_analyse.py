@@ -182,3 +182,24 @@ def test_empty_graphs_are_not_blamed_on_the_counts_and_a_refusal_spares_older_ru
         et.analyse(counts, "r.html", study=empty, runs=10, workers=1)
     assert "seriate" not in str(refusal.value) and "sherds" not in str(refusal.value)
     assert Path("r-table.parquet").exists()
+
+
+@pytest.mark.slow
+def test_the_predictions_run_on_the_cluster_and_the_estimates_are_those_of_estimate(study):
+    distributed = pytest.importorskip("distributed")
+    counts = et.read_counts(COUNTS).iloc[:8, :5]
+
+    def potters(rng, extra):
+        distributed.get_worker()  # It raises anywhere else.
+        return counts + rng.poisson(extra, counts.shape)
+
+    own = et.Study({"few": {"extra": (0.0, 3)}, "many": {"extra": (3.0, 9)}}, simulator=potters)
+    local = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, processes=False, **local) as cluster:
+        found = et.analyse(
+            counts, "r.html", study=own, runs=40, scheduler=cluster.scheduler_address
+        )
+    assert found.found["predictions"].simulated
+    assert found.estimates
+    for name, one in found.estimates.items():
+        assert one.to_dict() == et.estimate(counts, found.choice.table, of=name).to_dict()

@@ -15,14 +15,14 @@ from eigentree.choice import (
     ModelChoice,
     Predictions,
     estimable,
-    estimate,
+    estimate_from,
     graph_of,
     predict,
 )
 from eigentree.seriation import order, spatial_test
 from eigentree.summaries import Data
 from eigentree.support.errors import InputError, collect_warnings, warn
-from eigentree.support.progress import Progress, stage
+from eigentree.support.progress import Progress, silent, stage
 from eigentree.support.results import Tabular
 
 _MOST_ESTIMATED = 3
@@ -73,8 +73,13 @@ class Result(Tabular):
         }
 
 
-def examine(choice: ModelChoice, progress: Progress, earliest: str | None = None) -> Result:
-    """The verdict, order, estimates and checks. `earliest` lies at the order's early end."""
+def examine(
+    choice: ModelChoice, progress: Progress, earliest: str | None = None, **running: Any
+) -> Result:
+    """The verdict, order, estimates and checks. `earliest` lies at the order's early end.
+
+    `running` is for the new runs of `predict`: its `study`, `workers` and `scheduler`.
+    """
     data, seed = choice.data, choice.seed
     counts, places = data.counts, data.coordinates
     if earliest is not None and counts is None:
@@ -89,7 +94,7 @@ def examine(choice: ModelChoice, progress: Progress, earliest: str | None = None
         steps["spatial"] = lambda *_: spatial_test(graph_of(data), places, seed=seed)
     if choice.groups:
         steps["estimates"] = _estimates
-        steps["predictions"] = lambda _, shown: _predictions(choice, found, shown)
+        steps["predictions"] = lambda _, shown: _predictions(choice, found, shown, **running)
     steps |= {check.name: check.run for check in CHECKS if check.applies(choice)}
     missing, stages = {}, len(steps) + 2
     with collect_warnings(warn) as warnings:
@@ -117,22 +122,30 @@ def _estimates(choice: ModelChoice, progress: Progress) -> dict[str, Estimates]:
     """Those of the leaders. The parameters of a model that lost would describe nothing."""
     models = [name for name in choice.leaders if name in estimable(choice.table)]
     models = models[:_MOST_ESTIMATED] or [*choice.leaders[:1]]  # If none will do, it says why.
-    return {
-        name: estimate(
-            choice.data,
+    data, seed, found = choice.data, choice.seed, {}
+    features = choice.compared.fitted.summaries(data, seed, silent)
+    for index, name in enumerate(models):
+        found[name] = estimate_from(
+            data,
+            features.of_model(name),
             choice.table,
-            of=name,
-            summaries=choice.distance.loss.summaries,
-            seed=choice.seed,
+            name,
+            rejected=choice.fit is not None and name in choice.fit.rejected,
+            seed=seed,
             progress=stage(progress, index, len(models)),
         )
-        for index, name in enumerate(models)
-    }
+        for warning in found[name].warnings:
+            warn(warning)
+    return found
 
 
-def _predictions(choice: ModelChoice, found: Mapping[str, Any], progress: Progress) -> Predictions:
+def _predictions(
+    choice: ModelChoice, found: Mapping[str, Any], progress: Progress, **running: Any
+) -> Predictions:
     """Those of the first model that has estimates."""
     if not found.get("estimates"):
         raise InputError("There are no estimates to predict from.")
     first, own = next(iter(found["estimates"].values())), choice.distance.loss.summaries
-    return predict(choice.data, first, summaries=own, seed=choice.seed, progress=progress)
+    return predict(
+        choice.data, first, summaries=own, seed=choice.seed, progress=progress, **running
+    )

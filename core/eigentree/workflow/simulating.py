@@ -103,7 +103,8 @@ def from_counts(
     with steps("Choosing and checking", False) as progress:
         given = data, read_table(table), Loss(learned=True)
         choice = compare(*given, seed=seed, progress=stage(progress, 0, 2))
-        result = examine(choice, stage(progress, 1, 2), earliest)
+        running = {"study": plan.study, "workers": workers, "scheduler": scheduler}
+        result = examine(choice, stage(progress, 1, 2), earliest, **running)
     said = (*warnings, *result.warnings)
     return replace(result, warnings=said, table=table, study=study_file if text else None)
 

@@ -94,9 +94,9 @@ def estimate_in_rounds(
     cautions += filter(None, [unusable_note(plain)])
 
     def infer(grown: ReferenceTable, progress: Progress = silent) -> Estimates:
-        refined = grown.runs[of] > len(plain)
-        lines = gather(data, grown.select([of]), own).shared() if refined else features
-        found = estimate_from(lines, grown, of, rejected=rejected, seed=seed, progress=progress)
+        found = estimate_from(
+            data, features, grown, of, rejected=rejected, seed=seed, progress=progress
+        )
         return replace(found, warnings=(*cautions, *found.warnings))
 
     if study is None or not refine:

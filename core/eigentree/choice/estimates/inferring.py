@@ -1,25 +1,20 @@
 """From the summaries of a table's runs to the estimates of one model."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 
 from eigentree.choice.estimates.posterior import Neighbourhood, interval
 from eigentree.choice.estimates.result import Estimate, Estimates
 from eigentree.choice.estimates.scales import Scale
+from eigentree.choice.features import Features, gather
 from eigentree.models import priors_of
 from eigentree.reference.table import ReferenceTable
+from eigentree.summaries import Data
 from eigentree.support.arguments import generator
 from eigentree.support.errors import InputError, unknown
 from eigentree.support.progress import Progress, silent, stage
 from eigentree.support.threads import single_threaded_blas
 from eigentree.support.types import Floats, Ints, Seed
-
-if TYPE_CHECKING:
-    from eigentree.choice.features import Features
 
 FEWEST_RUNS = 20
 _FEW_RUNS = 200
@@ -28,6 +23,7 @@ _MOST_DRAWS_EACH = 400
 
 
 def estimate_from(
+    data: Data,
     features: Features,
     table: ReferenceTable,
     model: str,
@@ -36,11 +32,13 @@ def estimate_from(
     seed: Seed = 0,
     progress: Progress = silent,
 ) -> Estimates:
-    """`features` are those of the model alone, with any rounds, as `of_model` gives them.
+    """`features` are those of the model's runs from the prior, as `of_model` gives them.
 
     `rejected` is what the test of fit says of the model.
     """
     require_estimable(table, model)
+    if table.runs[model] > len(features.table):
+        features = gather(data, table.select([model]), features.own).shared()
     random, rows = generator(seed), _usable(table, model)
     lines = features.runs[features.table.nodes > 0]
     drawn = {name: table.parameters[name][rows] for name in _varying(table, model)}

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 import numpy as np
+from scipy.linalg import lapack
 
 from eigentree.support.progress import Progress
 from eigentree.support.types import Floats, Ints
@@ -90,20 +91,26 @@ def _regress(inputs: Floats, targets: Floats, new: Floats, sparsity: float) -> F
     gram, products = inputs.T @ inputs, inputs.T @ targets
     slopes = np.zeros_like(products)
     for column, total in enumerate(np.vecdot(targets.T, targets.T)):
-        penalty = np.full(len(gram), 30.0)
+        used, square, penalty = np.arange(len(gram)), gram, np.full(len(gram), 30.0)
         for step in range(12 if sparsity else 4):
-            used = np.flatnonzero(penalty < 1e4 * len(inputs))
-            square, product = gram[np.ix_(used, used)], products[used, column]
-            inverse = np.linalg.inv(square + np.diag(penalty[used]))
-            slope, free = inverse @ product, 1 - penalty[used] * inverse.diagonal()
-            misfit = max(total - slope @ (2 * product - square @ slope), _ROUNDING)
+            if not (alive := penalty < 1e4 * len(inputs)).all():
+                slopes[used, column] = 0
+                used, square, penalty = used[alive], square[alive][:, alive], penalty[alive]
+            if not used.size:
+                break
+            # The inverse's Cholesky factor gives all that is needed, for a quarter of its cost.
+            root = lapack.dtrtri(lapack.dpotrf(square + np.diag(penalty))[0])[0]
+            product = products[used, column]
+            slope = root @ (product @ root)
+            # A constant input has no freedom, and rounding must not give it less.
+            free = np.maximum(1 - penalty * np.vecdot(root, root), _ROUNDING)
+            misfit = max(total - slope @ (product + penalty * slope), _ROUNDING)
             noise = misfit / max(len(inputs) - 1 - free.sum(), 1)
             if step < 2 or not sparsity:
-                wanted = free.sum() / (slope @ slope + 1e-30)
+                wanted = np.full(len(used), free.sum() / (slope @ slope + 1e-30))
             else:
                 wanted = sparsity * free / (slope**2 + 1e-30)
-            penalty[used] = noise * wanted + 1e-3
-        slopes[used, column] = slope
+            slopes[used, column], penalty = slope, noise * wanted + 1e-3
     predicted: Floats = means + np.vstack([inputs, new - centre]) @ slopes
     return predicted
 
