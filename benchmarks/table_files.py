@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
+from scipy.stats import multinomial
 
 from eigentree import InputError, Study, read_table, simulate
 from eigentree.reference import table_bytes
@@ -23,23 +24,52 @@ SIMULATE = (
 )
 DEFAULT = '[models.m]\nnetwork = "complete"\n'
 RICH = f"{DEFAULT}innovation = [0.001, 0.003]\ngenerations = 100\nburn_in = 500\n"
+OWN = {
+    "default": DEFAULT,
+    "rich": RICH,
+    "small": f"{DEFAULT}assemblages = 10\ntypes = 10\n",
+}
 
 
 def sizes(folder: Path) -> None:
     with released() as old:
         shipped = Path(old["RELEASE"], "sample_graphs")
         studies = {n: (shipped / f"{n}-study.toml").read_text() for n in ("mississippi", "region")}
-        for name, text in (studies | {"default": DEFAULT, "rich": RICH}).items():
+        for name, text in (studies | OWN).items():
             (study := folder / "study.toml").write_text(text)
             then, now = folder / f"{name}-then.parquet", folder / f"{name}-now.parquet"
             for path, environment in ((then, old), (now, os.environ)):
                 words = [sys.executable, "-W", "ignore", "-c", SIMULATE, str(study), str(path)]
                 subprocess.run(words, env=environment, check=True)
             table = read_table(now)
-            runs = map(table.observation, np.flatnonzero(table.nodes).tolist())
-            shapes = [run.sherds.shape for run in runs]
-            what = "{}, {:.0f} assemblages by {:.0f} types".format(name, *np.mean(shapes, axis=0))
-            report(f"{what}: size", now.stat().st_size / then.stat().st_size, at_most=2)
+            runs = [table.observation(row).sherds for row in np.flatnonzero(table.nodes).tolist()]
+            shape, before = np.mean([run.shape for run in runs], axis=0), then.stat().st_size
+            what = "{}, {:.0f} assemblages by {:.0f} types".format(name, *shape)
+            report(f"{what}: size", now.stat().st_size / before, at_most=2)
+            least = len(runs) * np.mean([noise_bytes(run) for run in runs[:100]])
+            report("  the counts' entropy, at least", least / before)
+            report("  with the edges as stored", (least + edge_bytes(now)) / before)
+
+
+def noise_bytes(counts: np.ndarray) -> float:
+    """What no coder can save: the entropy of drawing the sherds, even given the types' shares.
+
+    The observed shares stand in for the true ones. They lack the unseen types, so this errs low.
+    """
+    random = np.random.default_rng(0)
+    draws = ((int(row.sum()), row[row > 0] / row.sum()) for row in counts)
+    nats = -sum(multinomial.logpmf(random.multinomial(*draw), *draw) for draw in draws)
+    return float(nats / np.log(256))
+
+
+def edge_bytes(path: Path) -> int:
+    groups = pq.read_metadata(path).to_dict()["row_groups"]
+    return sum(
+        column["total_compressed_size"]
+        for group in groups
+        for column in group["columns"]
+        if column["path_in_schema"].split(".")[0] in ("source", "target", "weight")
+    )
 
 
 def unnoticed(content: bytes) -> int:

@@ -49,6 +49,13 @@ def test_each_row_holds_its_runs_summaries(rewritten):
         assert found.with_counts.tolist() == [row != 7 for row in range(10)]
 
 
+def test_runs_with_counts_store_no_spectra():
+    spectrum = column_name("Laplacian spectrum")
+    graphs = simulate(Study({"m": {"family": "uniform"}}), 3, workers=1)
+    assert graphs.to_frame()[spectrum].notna().all()
+    assert fill_table(Toy(3)).to_frame()[spectrum].isna().all()
+
+
 def shares(rng, types):
     frame = pd.DataFrame(rng.dirichlet(np.ones(types), 6) * rng.choice([100, 1e6]))
     return (frame.round() if rng.random() < 0.5 else frame).assign(never=0)

@@ -69,19 +69,20 @@ def _write(batches: Iterable[pa.Table], file: BinaryIO, metadata: Mapping[str, A
     about = json.dumps({"version": __version__, **metadata, "format": FORMATS[-1]})
     schema = first.schema.with_metadata({_METADATA_KEY: about})
     # Measurements seldom repeat, but their leading bytes do, and pack well when set side by side.
+    leaves = dict(map(_leaf, schema))
     measured = [
-        "weight",
-        "run_counts",
-        *(name for name in schema.names if name.startswith(SUMMARIES_PREFIX)),
+        path
+        for path, kind in leaves.items()
+        if pa.types.is_floating(kind) or path.startswith("run_counts")
     ]
-    repeating = [name for name in schema.names if name not in measured]
     with pq.ParquetWriter(
         file,
         schema,
         compression="zstd",
         compression_level={"run_counts.list.element": 9},
-        use_dictionary=[*repeating, *(f"{name}.list.element" for name in repeating)],
-        use_byte_stream_split=[f"{name}.list.element" for name in measured],
+        use_dictionary=[path for path in leaves if path not in measured],
+        use_byte_stream_split=measured,
+        write_statistics=False,
         dictionary_pagesize_limit=1 << 28,  # Past it, each run would repeat a large map.
         write_page_checksum=True,
     ) as writer:
@@ -90,13 +91,22 @@ def _write(batches: Iterable[pa.Table], file: BinaryIO, metadata: Mapping[str, A
     add_seal(file)
 
 
+def _leaf(field: pa.Field) -> tuple[str, pa.DataType]:
+    """Parquet's name for a column's values, and their type."""
+    if pa.types.is_list(field.type):
+        return f"{field.name}.list.element", field.type.value_type
+    return field.name, field.type
+
+
 def read_table(source: PathOrUpload) -> ReferenceTable:
     """Open a Parquet reference table, whether Eigentree, pandas or R wrote it."""
-    upload = load(source, limits.ARCHIVE_BYTES)
+    upload, own = load(source, limits.ARCHIVE_BYTES), pa.BufferOutputStream()
     try:
         with _reading(upload.name):
-            check_seal(io.BytesIO(upload.content))
-            file, metadata = _open(pa.BufferReader(upload.content))
+            own.write(upload.content)
+            del upload
+            check_seal(content := pa.BufferReader(own.getvalue()))
+            file, metadata = _open(content)
             rows = _with_standard_columns(file.read())
             for start in range(0, rows.num_rows, _ROWS_CHECKED_AT_ONCE):
                 _check_graphs(rows.slice(start, _ROWS_CHECKED_AT_ONCE), start)
@@ -111,7 +121,7 @@ class SavedRows:
 
     def __init__(self, path: Path, columns: list[str] | None = None) -> None:
         self.path, self._columns = path, columns
-        with _reading(str(path)), path.open("rb") as content:
+        with _reading(str(path)), pa.OSFile(str(path)) as content:
             self._stamp = _stamp(path)
             check_seal(content)
             file, self.metadata = _open(content)
@@ -124,7 +134,7 @@ class SavedRows:
         return _stamp(self.path) == self._stamp
 
     def __iter__(self) -> Iterator[pa.Table]:
-        with _reading(str(self.path)), self.path.open("rb") as content:
+        with _reading(str(self.path)), pa.OSFile(str(self.path)) as content:
             file, _ = _open(content)
             for group in range(file.num_row_groups):
                 rows = file.read_row_group(group, self._columns, use_threads=False)
@@ -145,7 +155,8 @@ def _reading(name: str) -> Iterator[None]:
         raise InputError(f"{name}: not a readable reference table. {error}") from error
 
 
-def _open(content: Any) -> tuple[pq.ParquetFile, dict[str, Any]]:
+def _open(content: pa.NativeFile) -> tuple[pq.ParquetFile, dict[str, Any]]:
+    """Arrow must own `content`. If its threads still hold Python's at exit, the process aborts."""
     file = pq.ParquetFile(content, page_checksum_verification=True)
     metadata = parse_metadata((file.schema_arrow.metadata or {}).get(_METADATA_KEY, b"{}"))
     # Asking the footer about a damaged column aborts the interpreter, where the reader raises an

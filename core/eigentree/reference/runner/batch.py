@@ -93,11 +93,11 @@ def _kept(run: Run, maps: dict[bytes, bytes]) -> dict[str, Any]:
 
 
 def _of_graphs(graphs: list[EdgeList], counts: list[Any]) -> dict[str, tuple[list[int], Floats]]:
-    """With more types than assemblages, counts fill the file, and the graph is quickly redone."""
-    wide = [table is not None and table.shape[0] > table.shape[1] for table in counts]
-    rows = [row for row, graph in enumerate(graphs) if graph.nodes and not wide[row]]
-    # So are the walks through a small one, for which a worker of graphs would load the compiler.
-    walked = [row for row in rows if counts[row] is not None or graphs[row].nodes >= _WALKED_FROM]
+    """Beside counts, only the walks are worth their room. The rest is quickly redone."""
+    usable = [row for row, graph in enumerate(graphs) if graph.nodes]
+    rows = [row for row in usable if counts[row] is None]
+    # So are the walks through a small graph, for which its worker would load the compiler.
+    walked = [row for row in usable if counts[row] is not None or graphs[row].nodes >= _WALKED_FROM]
     stored = {}
     for own, names in (rows, [name for name in SUMMARIES if name not in WALKED]), (walked, WALKED):
         kept = [graphs[row] for row in own]
