@@ -15,7 +15,7 @@ def rebuilding(view: ChoiceView) -> pn.viewable.Viewable:
     """In place of `ChoiceView.__panel__`: the same page and plots, made anew for each result."""
     workspace = view.workspace
 
-    def rebuild(_: object) -> pn.viewable.Viewable:
+    def rebuild(_: object) -> object:
         current = (workspace.choice.compared, workspace.choice.acceptance)
         if current not in built:
             built.clear()
@@ -23,7 +23,7 @@ def rebuilding(view: ChoiceView) -> pn.viewable.Viewable:
             view.draw()
         return built[current]
 
-    built: dict[object, pn.viewable.Viewable] = {}
+    built: dict[object, object] = {}
     return pn.param.ParamFunction(
         pn.bind(rebuild, workspace.param.choice), sizing_mode="stretch_width"
     )

@@ -33,8 +33,9 @@ DRAG = """([name, text]) => {
 }"""
 # The labels in the chart, such as "split\n3 of 44 accepted", give each model's number of runs.
 RUNS_DRAWN = """() => [...Bokeh.documents[0].all_models]
-    .filter((model) => model.get_column?.("label"))
-    .flatMap((source) => source.get_column("label"))
+    .filter((model) => model.get_column?.("text"))
+    .flatMap((source) => source.get_column("text"))
+    .filter((label) => label.endsWith(" accepted"))
     .map((label) => Number(label.match(/of ([\\d,]+)/)[1].replace(",", "")))"""
 PHASES = ["I", "I/II", "II", "II/III", "III", "III-V", "III/IV", "IV", "IV/V", "Munz", "V"]
 

@@ -3,7 +3,6 @@
 import subprocess
 import sys
 
-import holoviews as hv
 import panel as pn
 import pytest
 from bokeh.core.property.bases import validation_on
@@ -42,7 +41,7 @@ def test_a_chart_is_sent_whole_at_any_moment_while_a_plot_is_drawn():
         if not sent or not validation_on():
             sent.append(Serializer().encode(glyph)["attributes"]["fill_color"])
 
-    plot = Plot([Layer(hv.Points([(0, 0, "red")], vdims="colour"))], "a dot")
+    plot = Plot([Layer("scatter", [(0, 0)], colour=["red"])], "a dot")
     bokeh_figure(plot, "black")
     sys.setprofile(send)  # As another thread might, between any two calls.
     try:

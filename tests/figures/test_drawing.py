@@ -4,7 +4,6 @@ import io
 from itertools import combinations
 from xml.etree import ElementTree
 
-import holoviews as hv
 import networkx as nx
 import numpy as np
 import pytest
@@ -23,6 +22,7 @@ from eigentree.figures import (
     labels,
     node_link,
     picture_bytes,
+    redraw,
     row_axis,
     save_picture,
     svg,
@@ -37,16 +37,12 @@ RED, BLUE = "#ff0000", "#0000ff"
 
 def bars():
     """Red fills the upper left quarter of the frame, and blue the lower half."""
-    rows = [(0, -0.5, 1, 0.5, RED, NAMES[0]), (0, 0.5, 2, 1.5, BLUE, NAMES[1])]
-    return hv.Rectangles(rows, vdims=["colour", "Name"])
+    boxes = [(0, -0.5, 1, 0.5), (0, 0.5, 2, 1.5)]
+    return Layer("quad", boxes, colour=[RED, BLUE], tips={"Name": NAMES[:2]})
 
 
 def awkward():
-    layers = [
-        Layer(bars(), hover=["Name"]),
-        Layer(hv.Labels([(1, 2, NAMES[1])])),
-        Layer(hv.Segments([])),
-    ]
+    layers = [bars(), Layer("text", [(1, 2, NAMES[1])]), Layer("segment", [])]
     legend = dict.fromkeys(NAMES, RED)
     return Plot(layers, NAMES[0], (400, 200), Axis(NAMES[1]), row_axis(NAMES), legend)
 
@@ -77,7 +73,7 @@ def test_names_stay_text_on_the_screen():
 
 def test_both_backends_put_the_same_marks_in_the_same_places():
     axes = Axis(limits=(0, 2), visible=False), Axis(limits=(1.5, -0.5), visible=False)
-    plot = Plot([Layer(bars())], "bars", (40, 20), *axes)
+    plot = Plot([bars()], "bars", (40, 20), *axes)
     image = Image.open(io.BytesIO(picture_bytes(plot, ".PNG"))).convert("RGB").resize((8, 8), 0)
     corners = [image.getpixel(at) for at in ((1, 1), (6, 1), (1, 6), (6, 6))]
     assert corners == [(255, 0, 0), (255, 255, 255), (0, 0, 255), (0, 0, 255)]
@@ -85,6 +81,24 @@ def test_both_backends_put_the_same_marks_in_the_same_places():
     assert (figure.y_range.start, figure.y_range.end, figure.x_range.end) == (1.5, -0.5, 2)
     drawn = figure.renderers[0]
     assert list(drawn.data_source.data[drawn.glyph.fill_color.field]) == [RED, BLUE]
+
+
+def test_a_figure_that_is_redrawn_equals_a_new_one_and_is_sent_only_what_changed():
+    def plot(heights, colour):
+        bars = Layer("quad", (0, 0, 1, heights), colour=[colour] * len(heights))
+        y = Axis(colour, limits=(0, max(heights)))
+        return Plot([bars, Layer("vspan", [[1]])], "bars", (90, 50 * len(heights)), y=y)
+
+    def seen(figure):
+        data = [dict(drawn.data_source.data) for drawn in figure.renderers]
+        return data, figure.y_range.end, figure.yaxis[0].axis_label.text, figure.height
+
+    figure, sent = bokeh_figure(plot([1], RED), "black"), []
+    for drawn in figure.renderers:
+        drawn.data_source.on_change("data", lambda attr, old, new: sent.append(attr))
+    for later, messages in ((plot([1], RED), 0), (plot([2], INK), 1), (plot([3, 4], BLUE), 2)):
+        redraw(figure, later, "black")
+        assert seen(figure) == seen(bokeh_figure(later, "black")) and len(sent) == messages
 
 
 def test_a_picture_is_saved_by_its_suffix(tmp_path):
@@ -125,11 +139,11 @@ def test_the_fast_drawing_and_the_plot_have_the_same_nodes_edges_and_names():
     drawn = node_link(graph, (700, 500), node_colours={NAMES[0]: RED})
     root = ElementTree.fromstring(str(drawn.svg(clickable=True)))
     circles = list(root.iter("{http://www.w3.org/2000/svg}circle"))
-    edges, _, _, nodes, _ = (layer.element for layer in drawn.plot().layers)
+    edges, _, nodes, _ = drawn.plot().layers
     assert [c.get("data-click") for c in circles] == [str(index) for index in range(34)]
-    assert [c.get("fill") for c in circles] == nodes["colour"].tolist()
-    assert np.allclose([float(c.get("cx")) for c in circles], nodes["x"], atol=0.06)
-    assert len(list(root.iter("{http://www.w3.org/2000/svg}path"))) == len(edges) == 78
+    assert [c.get("fill") for c in circles] == nodes.colour
+    assert np.allclose([float(c.get("cx")) for c in circles], nodes.places[0], atol=0.06)
+    assert len(list(root.iter("{http://www.w3.org/2000/svg}path"))) == len(edges.marks) == 78
     assert texts(drawn.svg()) == texts(svg(drawn.plot()))
     assert set(SHOWN) <= set(texts(drawn.svg()))
 

@@ -28,6 +28,7 @@ from eigentree.figures import (
     seriation_figures,
     with_path,
 )
+from eigentree.figures.plot import PLACES as COLUMNS
 from eigentree.seriation import order
 
 NAMES = ["$\\bad{$", "<script>", "Çatalhöyük"]
@@ -37,9 +38,15 @@ COUNTS = pd.DataFrame(
 PLACES = pd.DataFrame({"x": [0, 100, 100], "y": [0, 0, 300]}, COUNTS.index)
 
 
+def frame(layer):
+    names = COLUMNS["segment" if layer.shape == "quad" else layer.shape]
+    found = pd.DataFrame(dict(zip(names, layer.places, strict=True)))
+    return found.assign(colour=layer.colour, alpha=layer.alpha, **layer.tips)
+
+
 def marks(plot, tooltip):
-    (layer,) = (layer for layer in plot.layers if tooltip in layer.hover)
-    return layer.element.dframe()
+    (layer,) = (layer for layer in plot.layers if tooltip in layer.tips)
+    return frame(layer)
 
 
 def bars(plot):
@@ -95,7 +102,7 @@ def test_the_order_is_drawn_with_its_intervals_and_direction():
     found = order(COUNTS // 20, earliest=NAMES[2])
     plot = order_plot(found)
     assert list(marks(plot, "Rank").Assemblage) == NAMES[::-1]
-    lines = plot.layers[1].element.dframe()
+    lines = frame(plot.layers[1])
     assert list(zip(lines.x0, lines.x1, strict=True)) == [found.ranks[n] for n in NAMES[::-1]]
     assert "from the earliest" in plot.x.label
     assert "either end" in order_plot(order(COUNTS, resamples=0)).x.label
@@ -158,9 +165,9 @@ def test_a_crowded_map_numbers_its_places_and_lists_every_name():
     for number, (_, place) in enumerate(graph.nodes(data=True)):
         place.update(x=0, y=1000 * (number // 10))
     plot = map_plot(graph)
-    *_, numbers, _, names = (layer.element.dframe() for layer in plot.layers)
-    assert list(numbers.Label) == ["1", "2", "3", "4"]
-    assert {name.split()[-4] for name in names.Label[:10]} == set(map(str, range(30, 40)))
+    *_, numbers, _, names = map(frame, plot.layers)
+    assert list(filter(None, numbers.text)) == ["1", "2", "3", "4"]
+    assert {name.split()[-4] for name in names.text[:10]} == set(map(str, range(30, 40)))
     assert len(names.drop_duplicates(["x", "y"])) == 40 and names.y.max() < plot.size[1]
     assert len(marks(plot, "Node").drop_duplicates(["x", "y"])) == 40
 
@@ -196,9 +203,9 @@ def test_phases_are_marked_and_a_misfit_is_starred():
     counts = pd.DataFrame({"a": range(100, 900, 100), "b": range(800, 0, -100)}, list("stuvwxyz"))
     phases = pd.Series(["I", "III", "I", "I", None, "II", "III", "III"], counts.index)
     plot = ford_diagram(counts, order(counts, dates=phases, resamples=0))
-    *_, words, rules, _ = (layer.element.dframe() for layer in plot.layers)
+    *_, words, rules, _ = map(frame, plot.layers)
     assert list(plot.y.ticks.values()) == ["s", "* t", *"uvwxyz"]
-    assert list(words.Label) == ["Date", *phases.dropna()]
+    assert list(words.text) == ["Date", *phases.dropna()]
     assert list(rules.y0) == [4.5, 5.5]
 
 
@@ -221,13 +228,14 @@ def test_observed_and_simulated_tables_share_one_scale():
     many = battleships(np.random.default_rng(0), shape=(9, 40))[0]
     runs = [("fashion", Data(counts=COUNTS * 3, one_site=True)), ("drift", Data(counts=many))]
     plot = fit_diagrams(Data(counts=COUNTS, one_site=True), runs, {"fashion": "#ff0000"})
-    _, solid, pale, _, titles, _ = (layer.element.dframe() for layer in plot.layers)
+    _, drawn, _, titles, _ = map(frame, plot.layers)
+    solid, pale = drawn[drawn.alpha == 1], drawn[drawn.alpha < 1]
     widths = (solid.x1 - solid.x0).groupby(solid.colour).agg(list)
     assert widths[NEUTRAL] == pytest.approx(widths["#ff0000"])
     assert np.array(widths[NEUTRAL]) / sum(widths[NEUTRAL][:2]) == pytest.approx(
         [0.9, 0.1, 0.5, 0.5, 0.1, 0.9]
     )
-    assert list(titles.Label) == ["Observed", "fashion", "drift"] and len(pale)
+    assert list(titles.text) == ["Observed", "fashion", "drift"] and len(pale)
 
 
 @pytest.mark.slow

@@ -1,11 +1,15 @@
 from .checks import every_summary as every_summary
 from .checks import figures_of as figures_of
 from .checks import result_figures as result_figures
+from .choice_plots import losses_plot as losses_plot
+from .choice_plots import posterior_plot as posterior_plot
+from .choice_plots import shares_plot as shares_plot
+from .choice_plots import spectra_plot as spectra_plot
+from .choice_plots import trim_plot as trim_plot
 from .estimate_plots import estimates_plot as estimates_plot
 from .estimate_plots import pair_plot as pair_plot
 from .estimate_plots import predictions_plot as predictions_plot
 from .graph import NodeLink as NodeLink
-from .graph import graph_svg as graph_svg
 from .graph import node_link as node_link
 from .in_print import PICTURE_SUFFIXES as PICTURE_SUFFIXES
 from .in_print import picture_bytes as picture_bytes
@@ -20,6 +24,7 @@ from .names import labels as labels
 from .names import printable as printable
 from .names import shorten as shorten
 from .on_screen import bokeh_figure as bokeh_figure
+from .on_screen import redraw as redraw
 from .palette import COLOURS as COLOURS
 from .palette import NEUTRAL as NEUTRAL
 from .palette import model_colours as model_colours
@@ -40,7 +45,4 @@ from .seriation.pages import ford_files as ford_files
 from .seriation.pages import ford_pages as ford_pages
 from .seriation.ranks import order_plot as order_plot
 from .seriation.together import seriation_figures as seriation_figures
-from .series import Bars as Bars
-from .series import loss_ridges as loss_ridges
-from .series import spectrum_bars as spectrum_bars
 from .summary_plots import deciding_plot as deciding_plot

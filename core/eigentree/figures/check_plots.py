@@ -1,6 +1,5 @@
 """The pictures of the checks that every loss has."""
 
-import holoviews as hv
 import numpy as np
 
 from eigentree.checks.confusion import Validation
@@ -10,7 +9,7 @@ from eigentree.checks.resampling import Resampling
 from eigentree.figures.graph import node_link
 from eigentree.figures.names import labels
 from eigentree.figures.palette import NEUTRAL, Colours
-from eigentree.figures.plot import INK, Axis, Layer, Plot, row_axis
+from eigentree.figures.plot import Axis, Layer, Plot, row_axis
 
 _MOST_FEATURES = 8
 
@@ -20,11 +19,11 @@ def projection_plot(projection: Projection, colours: Colours) -> Plot:
     # Shuffled, so that the last model does not cover the others.
     runs = projection.to_frame().sample(frac=1, random_state=0)
     models = runs["model"].astype(str).tolist()
-    dots = (runs["x"], runs["y"], [colours[name] for name in models], models)
+    dots, tints = (runs["x"], runs["y"]), [colours[name] for name in models]
     return Plot(
         [
-            Layer(hv.Points(dots, vdims=["colour", "Model"]), size=4, alpha=0.6, hover=["Model"]),
-            Layer(hv.Points([projection.observed]), marker="star", size=20),
+            Layer("scatter", dots, colour=tints, size=4, alpha=0.6, tips={"Model": models}),
+            Layer("scatter", [projection.observed], marker="star", size=20),
         ],
         "The observation among the simulations",
         (460, 270),
@@ -39,13 +38,11 @@ def projection_plot(projection: Projection, colours: Colours) -> Plot:
 def calibration_plot(validation: Validation) -> Plot:
     bins = validation.calibration
     sizes = 5 + 10 * (bins["count"] / bins["count"].max()) ** 0.25
-    dots = hv.Points(
-        (bins["stated"], bins["true"], sizes, bins["count"]), ["Stated", "True"], ["size", "Cases"]
-    )
+    tips = {"Stated": bins["stated"], "True": bins["true"], "Cases": bins["count"]}
     return Plot(
         [
-            Layer(hv.Curve([(0, 0), (1, 1)]), colour=NEUTRAL, dashed=True, width=1),
-            Layer(dots, colour=INK, alpha=0.75, hover=["Stated", "True", "Cases"]),
+            Layer("segment", [(0, 0, 1, 1)], colour=NEUTRAL, dashed=True, width=1),
+            Layer("scatter", (bins["stated"], bins["true"]), size=sizes, alpha=0.75, tips=tips),
         ],
         "Calibration",
         (360, 260),
@@ -67,20 +64,16 @@ def support_plot(resampling: Resampling) -> Plot:
 
 def importance_plot(forest: Votes) -> Plot:
     shares = forest.importance
-    limits = (0, 1.05 * shares.max() or 1)
-    bars: list[tuple[float, ...]]
+    scale = Axis("Importance", limits=(0, 1.05 * shares.max() or 1))
+    bars: tuple[object, ...]
     if features := forest.features:
-        best = np.argsort(-shares, kind="stable")[:_MOST_FEATURES].tolist()
-        bars = [(0, row - 0.35, shares[i], row + 0.35, shares[i]) for row, i in enumerate(best)]
-        axes = (
-            Axis("Importance", limits=limits),
-            row_axis(labels([features[index] for index in best], 48)),
-        )
+        best = np.argsort(-shares, kind="stable")[:_MOST_FEATURES]
+        shares, rows = shares[best], np.arange(len(best))
+        bars = 0, rows - 0.35, shares, rows + 0.35
+        axes = scale, row_axis(labels([features[index] for index in best], 48))
     else:
-        bars = [(n - 0.4, 0, n + 0.4, share, share) for n, share in enumerate(shares.tolist(), 1)]
-        axes = (
-            Axis("Rank in the spectrum, from the largest", whole=True),
-            Axis("Importance", limits=limits),
-        )
-    layer = Layer(hv.Rectangles(bars, vdims="Importance"), colour=NEUTRAL, hover=["Importance"])
+        ranks = np.arange(1, len(shares) + 1)
+        bars = ranks - 0.4, 0, ranks + 0.4, shares
+        axes = Axis("Rank in the spectrum, from the largest", whole=True), scale
+    layer = Layer("quad", bars, colour=NEUTRAL, tips={"Importance": shares})
     return Plot([layer], "What the forest relies on", (560, 210), *axes)

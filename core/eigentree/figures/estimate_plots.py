@@ -1,23 +1,18 @@
 """The pictures of a model's estimates, of their joint posterior, and of what it predicts."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
-import holoviews as hv
 import numpy as np
 from numpy.typing import ArrayLike
 
+from eigentree.choice import Estimate, Estimates, Predictions
 from eigentree.figures.names import label, labels
 from eigentree.figures.palette import NEUTRAL, Colours
-from eigentree.figures.plot import INK, Axis, Layer, Plot, row_axis
+from eigentree.figures.plot import INK, Axis, Layer, Plot, row_axis, stripes
 from eigentree.support.types import Floats
-
-if TYPE_CHECKING:
-    from eigentree.choice import Estimate, Estimates, Predictions
 
 _SMALL: dict[str, Any] = {"size": 10, "alpha": 0.7}
 _MOST_PAIRED = 5
@@ -36,11 +31,11 @@ class _Range:
     log: bool
 
     @classmethod
-    def of_prior(cls, one: Estimate) -> _Range:
+    def of_prior(cls, one: Estimate) -> Self:
         return cls(one.prior_low, one.prior_high, one.log)
 
     @classmethod
-    def around(cls, one: Estimate) -> _Range:
+    def around(cls, one: Estimate) -> Self:
         """The prior's, unless the posterior would be lost in it."""
         prior = cls.of_prior(one)
         low, high = prior.shares([one.low, one.high])
@@ -75,48 +70,40 @@ def estimates_plot(
 
     The intervals of `earlier` rounds of refining stand above it, the first on top.
     """
-    names: list[str] = []
-    spans, notes, lows, highs, past = [], [], [], [], []
-    for model, found in estimates.items():
-        before = [one.parameters for one in earlier if one.model == model]
-        for parameter, one in found.parameters.items():
-            row, prior = len(names), _Range.of_prior(one)
-            names.append(label(parameter) + f"  ({label(model)})" * (len(estimates) > 1))
-            low, median, high = prior.shares([one.low, one.median, one.high]).tolist()
-            words = "{1} ({0} to {2})".format(*one.spelled)
-            colour = colours[model] if one.informative else NEUTRAL
-            spans.append((low, row, high, row, median, colour, model, parameter, words))
-            edge = ", at the prior's edge" if one.edge else ""
-            notes.append((1.03, row, f"R² {max(one.r2, 0):.2f}, coverage {one.coverage:.0%}{edge}"))
-            lows.append((0, row + 0.36, prior.ends[0]))
-            highs.append((1, row + 0.36, prior.ends[1]))
-            for y, old in zip(
-                np.linspace(row - 0.48, row - 0.15, len(before), endpoint=False),
-                before,
-                strict=True,
-            ):
-                left, right = prior.shares([old[parameter].low, old[parameter].high])
-                past.append((left, y, right, y, colour))
-    tips, rows = ["Model", "Parameter", "Estimate"], range(len(names))
+    models, names, ones = zip(
+        *((m, name, one) for m, own in estimates.items() for name, one in own.parameters.items()),
+        strict=True,
+    )
+    rows, priors = np.arange(len(ones)), [_Range.of_prior(one) for one in ones]
+    spans, tints, notes, past, past_tints = [], [], [], [], []
+    for row, model, name, one, prior in zip(rows, models, names, ones, priors, strict=True):
+        spans.append(prior.shares([one.low, one.median, one.high]))
+        tints.append(colours[model] if one.informative else NEUTRAL)
+        edge = ", at the prior's edge" * bool(one.edge)
+        notes.append(f"R² {max(one.r2, 0):.2f}, coverage {one.coverage:.0%}{edge}")
+        before = [old.parameters[name] for old in earlier if old.model == model]
+        for number, old in enumerate(before):
+            left, right = prior.shares([old.low, old.high])
+            past.append((left, y := row - 0.48 + 0.33 * number / len(before), right, y))
+            past_tints.append(tints[-1])
+    low, median, high = np.transpose(spans)
+    words = ["{1} ({0} to {2})".format(*one.spelled) for one in ones]
+    tips = {"Model": models, "Parameter": names, "Estimate": words}
+    whose = [f"  ({label(model)})" * (len(estimates) > 1) for model in models]
     return Plot(
         [
-            Layer(hv.Segments([(0, y, 1, y) for y in rows]), colour=NEUTRAL, alpha=0.2, width=9),
-            Layer(hv.Segments(past, vdims=["colour"]), alpha=0.55),
-            Layer(
-                hv.Segments(spans, vdims=["median", "colour", *tips]),
-                width=9,
-                alpha=0.8,
-                hover=tips,
-            ),
-            Layer(hv.Segments([(s[4], s[1] - 0.18, s[4], s[1] + 0.18) for s in spans]), width=2.5),
-            Layer(hv.Labels(lows), align="left", **_SMALL),
-            Layer(hv.Labels(highs), align="right", **_SMALL),
-            Layer(hv.Labels(notes), align="left", size=12),
+            Layer("segment", (0, rows, 1, rows), colour=NEUTRAL, alpha=0.2, width=9),
+            Layer("segment", past, colour=past_tints, alpha=0.55),
+            Layer("segment", (low, rows, high, rows), colour=tints, width=9, alpha=0.8, tips=tips),
+            Layer("segment", (median, rows - 0.18, median, rows + 0.18), width=2.5),
+            Layer("text", (0, rows + 0.36, [p.ends[0] for p in priors]), align="left", **_SMALL),
+            Layer("text", (1, rows + 0.36, [p.ends[1] for p in priors]), align="right", **_SMALL),
+            Layer("text", (1.03, rows, notes), align="left", size=12),
         ],
         "Estimates",
         (940, 16 + (52 if past else 38) * len(names)),
         Axis(limits=(-0.01, 1.58), visible=False),
-        row_axis(names, spare=0.15),
+        row_axis([label(name) + of for name, of in zip(names, whose, strict=True)], spare=0.15),
         caption="Each median and 95% interval within its prior, on the prior's scale. "
         + "The thin lines are the intervals before each round of refining. " * bool(past)
         + "On held-out runs, R² is how much of the parameter the summaries explain, and coverage "
@@ -131,7 +118,7 @@ def pair_plot(estimates: Estimates, colours: Colours) -> Plot:
     ranges, last = [_Range.around(one) for one in shown], len(names) - 1
     x, y = _PITCH * np.arange(len(names)), _PITCH * np.arange(last, -1, -1)
     shares = [own.shares(one.kept[:_MOST_POINTS]) for own, one in zip(ranges, shown, strict=True)]
-    panels, points, bars, priors = [], [np.empty((0, 2))], [], []
+    panels, points, bars, priors = [], [np.empty((0, 2))], list[Any](), []
     for column, row in combinations(range(len(names)), 2):
         pair = np.column_stack([shares[column], shares[row]])
         points.append(pair[np.abs(pair - 0.5).max(axis=1) <= 0.5] + [x[column], y[row]])
@@ -141,11 +128,8 @@ def pair_plot(estimates: Estimates, colours: Colours) -> Plot:
         posterior = np.histogram(own.shares(one.kept), edges)[0] / len(one.kept)
         prior = np.diff(one.scale.shares(own.values(edges)))
         posterior, prior = 0.92 * np.array([posterior, prior]) / max(*posterior, *prior)
-        bars += [
-            (left + a, base, left + b, base + h)
-            for a, b, h in zip(edges, edges[1:], posterior, strict=False)
-        ]
-        priors.append(np.column_stack([left + (edges[1:] + edges[:-1]) / 2, base + prior]))
+        bars += np.broadcast(left + edges[:-1], base, left + edges[1:], base + posterior)
+        priors.append((left + (edges[1:] + edges[:-1]) / 2, base + prior))
     side = min(330, 200 + 480 // len(names), 720 // len(names))
     pixel, titles = 1 / side, labels(names, side // 7)
     below = [
@@ -161,16 +145,14 @@ def pair_plot(estimates: Estimates, colours: Colours) -> Plot:
     left_out = len(estimates.parameters) - len(names)
     return Plot(
         [
-            Layer(hv.Rectangles(panels), colour=NEUTRAL, alpha=0.1),
-            Layer(hv.Points(np.vstack(points)), colour=colour, size=3.5, alpha=0.4),
-            Layer(hv.Rectangles(bars), colour=colour, alpha=0.7),
-            Layer(hv.Path(priors), colour=NEUTRAL, dashed=True, width=1.2),
-            Layer(hv.Labels(below[0]), align="left", **_SMALL),
-            Layer(hv.Labels(below[1] + beside), align="right", **_SMALL),
-            Layer(hv.Labels((x + 0.5, np.full(len(x), -27 * pixel), titles)), size=12),
-            Layer(
-                hv.Labels((np.full(last, -30 * pixel), y[1:] + 0.5, titles[1:])), size=12, angle=90
-            ),
+            Layer("quad", panels, colour=NEUTRAL, alpha=0.1),
+            Layer("scatter", np.vstack(points), colour=colour, size=3.5, alpha=0.4),
+            Layer("quad", bars, colour=colour, alpha=0.7),
+            Layer("multi_line", priors, colour=NEUTRAL, dashed=True, width=1.2),
+            Layer("text", below[0], align="left", **_SMALL),
+            Layer("text", below[1] + beside, align="right", **_SMALL),
+            Layer("text", (x + 0.5, -27 * pixel, titles), size=12),
+            Layer("text", (-30 * pixel, y[1:] + 0.5, titles[1:]), size=12, angle=90),
         ],
         f"The joint posterior of {label(estimates.model)}",
         (side * (reach - margins[0]), side * (reach - margins[1])),
@@ -198,32 +180,20 @@ def predictions_plot(predictions: Predictions, colours: Colours) -> Plot:
     features, colour = predictions.features, colours[predictions.model]
     runs = predictions.runs.head(_MOST_POINTS // 2)
     jitter = 0.44 * (np.arange(len(runs)) * 0.618034 % 1 - 0.5)
-    dots, marks, notes = [], [], []
-    for row, (name, one) in enumerate(features.iterrows()):
-        values = np.append(runs[str(name)], one["observed"])
-        shares = (values - values.min()) / np.ptp(values) if np.ptp(values) else 0 * values + 0.5
-        dots.append(np.column_stack([shares[:-1], row + jitter]))
-        marks.append((shares[-1], row, _MISSED if one["missed"] else INK))
-        notes.append(
-            (1.04, row, f"{one['observed']:.3g}; runs {one['low']:.3g} to {one['high']:.3g}")
-        )
-    stripes = [(-0.02, row - 0.5, 1.42, row + 0.5) for row in range(0, len(features), 2)]
-    diamonds = [
-        Layer(
-            hv.Points([m[:2] for m in marks if m[2] == ink]),
-            colour=ink,
-            size=size,
-            marker="diamond",
-        )
-        for ink, size in ((INK, 9), (_MISSED, 11))
-    ]
+    values = np.column_stack([runs[features.index].T, features["observed"]]).astype(float)
+    reach, rows = np.ptp(values, axis=1, keepdims=True), np.arange(len(features))
+    above = values - values.min(axis=1, keepdims=True)
+    shares = np.divide(above, reach, out=np.full_like(values, 0.5), where=reach > 0)
+    dots = shares[:, :-1].ravel(), np.add.outer(rows, jitter).ravel()
+    inks, sizes = (np.where(features["missed"], *looks) for looks in ((_MISSED, INK), (11, 9)))
+    notes = [f"{f.observed:.3g}; runs {f.low:.3g} to {f.high:.3g}" for f in features.itertuples()]
     legend = {"runs from the posterior": colour, "observed": INK}
     return Plot(
         [
-            Layer(hv.Rectangles(stripes), colour=NEUTRAL, alpha=0.09),
-            Layer(hv.Points(np.vstack(dots)), colour=colour, size=3.5, alpha=0.35),
-            *diamonds,
-            Layer(hv.Labels(notes), align="left"),
+            stripes(-0.02, 1.42, range(len(features))),
+            Layer("scatter", dots, colour=colour, size=3.5, alpha=0.35),
+            Layer("scatter", (shares[:, -1], rows), colour=inks, size=sizes, marker="diamond"),
+            Layer("text", (1.04, rows, notes), align="left"),
         ],
         f"What {label(predictions.model)} predicts",
         (940, 16 + 24 * len(features)),

@@ -1,10 +1,8 @@
 """The node-link drawing, of an observed graph, a simulated one or a seriation on its map."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
@@ -15,7 +13,7 @@ from eigentree.figures.layout import layout
 from eigentree.figures.names import printable, shorten
 from eigentree.figures.palette import NEUTRAL
 from eigentree.figures.placing import fit_frame, fit_map, place_labels
-from eigentree.figures.plot import FONT_SIZE, Axis, Layer, Plot
+from eigentree.figures.plot import FONT_SIZE, Layer, Plot, in_pixels
 from eigentree.support.types import Floats, Graph
 
 _AREA_PER_NAME, _AREA_PER_LETTER = 2_400, 260
@@ -55,71 +53,47 @@ class NodeLink:
     edge_widths: Mapping[Edge, float] = field(default_factory=dict)
     edge_notes: Mapping[Edge, str] = field(default_factory=dict)
     halos: Collection[Any] = ()
+    """The nodes that `svg` rings."""
     radius: float = 4.5
 
-    def plot(self, title: str = "", caption: str = "") -> Plot:
-        import holoviews as hv
-
-        nodes = hv.Points(self._nodes(), vdims=["colour", "Node"])
-        halos = nodes.iloc[[index for index, node in enumerate(self.at) if node in self.halos]]
-        layers = [
-            Layer(
-                hv.Segments(self._edges(), vdims=["colour", "width", "Edge"]),
-                alpha=self._edge_alpha,
-                hover=["Edge"],
-            ),
-            Layer(hv.Segments(self.scale_bar)),
-            Layer(halos, size=2 * _HALO * self.radius, alpha=_HALO_ALPHA),
-            Layer(nodes, size=2 * self.radius, hover=["Node"]),
-            Layer(hv.Labels(self.labels)),
-        ]
-        x = Axis(limits=(0, self.size[0]), visible=False)
-        y = Axis(limits=(self.size[1], 0), visible=False)
-        return Plot(layers, title or self._title, self.size, x, y, to_scale=True, caption=caption)
+    def plot(self, title: str = "Graph", caption: str = "") -> Plot:
+        bar, names = Layer("segment", self.scale_bar), Layer("text", self.labels)
+        plot = in_pixels([self._edges(), bar, self._nodes(), names], title, self.size)
+        return replace(plot, caption=caption)
 
     def svg(self, *, clickable: bool = False) -> Markup:
         """The fast path, for what follows a slider. A node's `data-click` is its position."""
+        edges: Any = self._edges()
         tip = Markup("<title>{}</title>" if self.labels or clickable else "")
-        lines = [_LINE.format(*edge, tip.format(note)) for *edge, note in self._edges()]
+        each = zip(edges.marks, edges.colour, edges.width, edges.tips["Edge"], strict=True)
+        lines = [_LINE.format(*ends, *look, tip.format(note)) for ends, *look, note in each]
         marks = [_LINE.format(*bar, "currentColor", 1.5, "") for bar in self.scale_bar]
         marks += [_TEXT.format(*one) for one in self.labels]
         click = Markup(' data-click="{}"' if clickable else "")
-        for index, (node, (x, y, colour, name)) in enumerate(
-            zip(self.at, self._nodes(), strict=True)
-        ):
+        for index, (node, point) in enumerate(self.at.items()):
+            look = self.radius, self.node_colours.get(node, self.colour)
             outline = 2 * (_HALO - 1) * self.radius, _HALO_ALPHA * (node in self.halos)
-            marks.append(
-                _DOT.format(x, y, self.radius, colour, *outline, click.format(index), name)
-            )
-        edges, rest = Markup().join(lines), Markup().join(marks)
-        return _WHOLE.format(self._title, *self.size, FONT_SIZE, self._edge_alpha, edges, rest)
+            marks.append(_DOT.format(*point, *look, *outline, click.format(index), printable(node)))
+        title, inside = printable(self.graph.name or "Graph"), map(Markup().join, (lines, marks))
+        return _WHOLE.format(title, *self.size, FONT_SIZE, edges.alpha, *inside)
 
-    @property
-    def _title(self) -> str:
-        return printable(self.graph.name or "Graph")
+    def _nodes(self) -> Layer:
+        tints = [self.node_colours.get(node, self.colour) for node in self.at]
+        points, tips = list(self.at.values()), {"Node": list(map(str, self.at))}
+        return Layer("scatter", points, colour=tints, size=2 * self.radius, tips=tips)
 
-    @property
-    def _edge_alpha(self) -> float:
-        """Fainter in a dense graph, whose edges would merge into a blot."""
-        per_node = self.graph.number_of_edges() / max(len(self.at), 1)
-        return 0.65 / math.sqrt(max(per_node, 1))
-
-    def _nodes(self) -> list[tuple[Any, ...]]:
-        return [
-            (*point.tolist(), self.node_colours.get(node, self.colour), printable(node))
-            for node, point in self.at.items()
-        ]
-
-    def _edges(self) -> list[tuple[Any, ...]]:
-        rows = []
+    def _edges(self) -> Layer:
+        ends, tints, widths, notes = [], [], [], []
         for u, v, values in islice(self.graph.edges(data=True), _EDGES_UP_TO):
             edge, weight = frozenset((u, v)), values.get("weight")
             note = self.edge_notes.get(edge, f"{weight:.4g}" if isinstance(weight, float) else "")
-            colour = self.edge_colours.get(edge, self.colour)
-            width = self.edge_widths.get(edge, self.radius / 2.4)
-            name = printable(f"{u} – {v}: {note}" if note else f"{u} – {v}")
-            rows.append((*self.at[u].tolist(), *self.at[v].tolist(), colour, width, name))
-        return rows
+            ends.append((*self.at[u].tolist(), *self.at[v].tolist()))
+            tints.append(self.edge_colours.get(edge, self.colour))
+            widths.append(self.edge_widths.get(edge, self.radius / 2.4))
+            notes.append(printable(f"{u} – {v}: {note}" if note else f"{u} – {v}"))
+        # Fainter in a dense graph, whose edges would merge into a blot.
+        alpha = 0.65 / math.sqrt(max(self.graph.number_of_edges() / max(len(self.at), 1), 1))
+        return Layer("segment", ends, colour=tints, width=widths, alpha=alpha, tips={"Edge": notes})
 
 
 def node_link(
@@ -151,9 +125,3 @@ def node_link(
         labels += [(x, y, text) for (x, y), text in zip(places, texts, strict=True)]
     roomy = math.prod(size) > _AREA_PER_NAME * len(graph)
     return NodeLink(graph, size, at, labels, bar, radius=4.5 if roomy else 2.2, **looks)
-
-
-def graph_svg(
-    graph: Graph, colour: str = NEUTRAL, *, size: tuple[int, int] = (540, 280), names: bool = True
-) -> Markup:
-    return node_link(graph, size, names=names, colour=colour).svg()

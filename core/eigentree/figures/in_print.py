@@ -1,7 +1,4 @@
-"""A plot through Matplotlib: as SVG for a page, and as a file for print.
-
-The artists are made here, since HoloViews' own renderer takes longer than the drawing does.
-"""
+"""A plot through Matplotlib: as SVG for a page, and as a file for print."""
 
 import io
 import re
@@ -26,7 +23,7 @@ _PIXELS_PER_INCH = 96
 _POINTS = 72 / _PIXELS_PER_INCH
 _LEGEND_LINE = 19
 _MARKERS = {"circle": "o", "star": "*", "diamond": "D"}
-_CORNERS = {"Segments": [(0, 1), (2, 3)], "Rectangles": [(0, 1), (2, 1), (2, 3), (0, 3)]}
+_CORNERS = {"segment": [(0, 1), (2, 3)], "quad": [(0, 1), (2, 1), (2, 3), (0, 3)]}
 """As pairs of the columns x0, y0, x1 and y1."""
 _UNDATED: dict[str, dict[str, None]] = {
     ".svg": dict.fromkeys(["Creator", "Date", "Format", "Type"]),
@@ -103,7 +100,7 @@ def _draw(plot: Plot, suffix: str, content: Any) -> None:
         figure = Figure(layout="constrained")
         axes = figure.add_subplot()
         for depth, layer in enumerate(plot.layers, 1):
-            if len(layer.element):
+            if len(layer.places[0]):
                 _add(axes, layer, depth)
         _finish(plot, figure, axes)
         figure.savefig(
@@ -119,34 +116,32 @@ def _draw(plot: Plot, suffix: str, content: Any) -> None:
 
 def _add(axes: Any, layer: Layer, depth: int) -> None:
     from matplotlib.collections import LineCollection, PolyCollection
+    from matplotlib.colors import to_rgba_array
 
-    look = {"color": layer.each("colour", layer.colour), "alpha": layer.alpha, "zorder": depth}
-    size = _POINTS * layer.each("size", layer.pixels)
-    width = _POINTS * layer.each("width", layer.width)
-    match layer.kind:
+    look: dict[str, Any] = {"color": layer.colour, "alpha": layer.alpha, "zorder": depth}
+    size, width = _POINTS * np.asarray(layer.size), _POINTS * np.asarray(layer.width)
+    line: dict[str, Any] = {"linewidth": width, "linestyle": "--" if layer.dashed else "-"}
+    match layer.shape:
         case "text":
             look |= {"ha": layer.align, "va": "center", "rotation_mode": "anchor"}
             for x, y, text in zip(*layer.places, strict=True):
                 axes.text(x, y, text, size=size, rotation=layer.angle, in_layout=False, **look)
-        case "marker":
+        case "scatter":
             axes.scatter(*layer.places, size**2, marker=_MARKERS[layer.marker], lw=0, **look)
-        case "area":
-            axes.add_collection(PolyCollection(_outlines(layer), linewidth=0, **look))
-        case "line":
-            look |= {"linewidth": width, "linestyle": "--" if layer.dashed else "-"}
-            if layer.shape == "VLines":
-                axes.vlines(*layer.places, 0, 1, transform=axes.get_xaxis_transform(), **look)
-            else:
-                axes.add_collection(LineCollection(_outlines(layer), **look))
+        case "vspan":
+            axes.vlines(*layer.places, 0, 1, transform=axes.get_xaxis_transform(), **look | line)
+        case "segment" | "multi_line":
+            axes.add_collection(LineCollection(_corners(layer), **look | line))
+        case _:
+            colour = look.pop("color")
+            look["facecolor"] = to_rgba_array(colour, look.pop("alpha"))
+            look["edgecolor"] = colour if layer.outlined else "none"
+            axes.add_collection(PolyCollection(_corners(layer), **look | line))
 
 
-def _outlines(layer: Layer) -> Any:
-    """For each mark, the x and y of its corners."""
-    if corners := _CORNERS.get(layer.shape):
-        return np.column_stack(layer.places)[:, corners]
-    if layer.shape == "Curve":
-        return [np.column_stack(layer.places)]
-    return [np.column_stack(outline) for outline in zip(*layer.places, strict=True)]
+def _corners(layer: Layer) -> Any:
+    """For each mark, the x and y of each of its corners."""
+    return np.stack(layer.places, axis=-1)[:, _CORNERS.get(layer.shape, slice(None))]
 
 
 def _finish(plot: Plot, figure: Any, axes: Any) -> None:

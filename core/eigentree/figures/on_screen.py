@@ -1,105 +1,111 @@
-"""A plot through Bokeh, with hover and zoom.
-
-The glyphs are made here, not by HoloViews' own renderer. That one switches Bokeh's validation off
-for the whole process while it fills a layer, and a chart that another thread sends to a browser
-just then has each column of colours garbled, and stays blank.
-"""
+"""A plot through Bokeh, with hover and zoom."""
 
 import math
 from typing import Any
 
+import numpy as np
+
 from eigentree.figures.names import printable
-from eigentree.figures.plot import INK, Axis, Layer, Plot
+from eigentree.figures.plot import INK, PLACES, Axis, Layer, Plot
 
 _FONT = "Roboto, Helvetica, Arial, sans-serif"
 _WIDEST = 1.5
 """How much a plot that keeps its shape may grow."""
-_GLYPHS = {
-    "Curve": ("line", ("x", "y")),
-    "Labels": ("text", ("x", "y", "text")),
-    "Path": ("multi_line", ("xs", "ys")),
-    "Points": ("scatter", ("x", "y")),
-    "Polygons": ("patches", ("xs", "ys")),
-    "Rectangles": ("quad", ("left", "bottom", "right", "top")),
-    "Segments": ("segment", ("x0", "y0", "x1", "y1")),
-    "VLines": ("vspan", ("x",)),
-}
-"""For each element, Bokeh's glyph and its names for the element's first dimensions."""
 
 
-def bokeh_figure(plot: Plot, ink: str) -> Any:
+def bokeh_figure(plot: Plot, ink: str, *, zoom: bool = True) -> Any:
     """As wide as its place, with `INK` in the colour `ink`. The legend is left to the page."""
     from bokeh import plotting
 
     width, height = map(round, plot.size)
     options: dict[str, Any] = {"sizing_mode": "stretch_width"}
     if plot.to_scale:
-        widest = int(_WIDEST * width)
-        options = {
-            "sizing_mode": "scale_width",
-            "aspect_ratio": width / height,
-            "max_width": widest,
-        }
+        options = {"sizing_mode": "scale_width", "aspect_ratio": width / height}
+        options["max_width"] = int(_WIDEST * width)
     for name, axis in (("x", plot.x), ("y", plot.y)):
         options[f"{name}_axis_type"] = "log" if axis.log else "linear"
         if axis.limits:
             options[f"{name}_range"] = tuple(map(float, axis.limits))
-    options |= {"tools": "", "outline_line_color": None, "min_border": 4}
+    options |= {"tools": "", "toolbar_location": None, "outline_line_color": None, "min_border": 4}
     figure = plotting.figure(width=width, height=height, **options)
     for layer in plot.layers:
-        if len(layer.element):
-            _draw(figure, layer, ink)
+        _draw(figure, layer, ink)
     _axis(plot.x, figure.xaxis[0], figure.xgrid[0])
     _axis(plot.y, figure.yaxis[0], figure.ygrid[0])
-    _tools(figure)
+    if zoom:
+        _tools(figure)
     return figure
+
+
+def redraw(figure: Any, plot: Plot, ink: str) -> None:
+    """Give `figure` the marks and limits of another plot with the same layers and looks.
+
+    Only what has changed is sent, since each message makes the browser repaint.
+    """
+    for drawn, layer in zip(figure.renderers, plot.layers, strict=True):
+        old, new = drawn.data_source.data, _columns(layer, ink)
+        changed = {key: one for key, one in new.items() if not np.array_equal(one, old[key])}
+        if any(len(one) != len(old[key]) for key, one in changed.items()):
+            drawn.data_source.data = new
+        elif changed:
+            old.update(changed)
+    for axis, reach in ((plot.x, figure.x_range), (plot.y, figure.y_range)):
+        if axis.limits:
+            reach.start, reach.end = map(float, axis.limits)
+    if plot.y.label:
+        figure.yaxis[0].axis_label.text = plot.y.label
+    figure.height = round(plot.size[1])
+
+
+def _columns(layer: Layer, ink: str) -> dict[str, Any]:
+    # An outline stays an array, which travels as bytes and not number by number.
+    places = (list(one.copy()) if one.ndim > 1 else one.tolist() for one in layer.places)
+    columns = dict(zip(PLACES[layer.shape], places, strict=True))
+    columns |= {key: own for key, own in _look(layer, ink).items() if isinstance(own, list)}
+    return columns | {f"tip{n}": list(map(_text, one)) for n, one in enumerate(layer.tips.values())}
 
 
 def _draw(figure: Any, layer: Layer, ink: str) -> None:
     from bokeh.models import ColumnDataSource, HoverTool
 
-    glyph, places = _GLYPHS[layer.shape]
-    data, look = dict(zip(places, layer.places, strict=True)), _look(layer, ink)
-    for key, name in (("color", "colour"), ("line_width", "width"), ("size", "size")):
-        if (own := layer.each(name)) is not None:
-            data[key], look[key] = own.tolist(), {"field": key}
-    if glyph == "text":
-        data["text"] = [str(text) for text in data["text"]]
-    for at, name in enumerate(layer.hover):
-        data[f"tip{at}"] = [_text(value) for value in layer.each(name).tolist()]
-    fields = {place: place for place in places}
-    drawn = getattr(figure, glyph)(source=ColumnDataSource(data), **fields, **look)
-    if layer.hover:
+    columns = _columns(layer, ink)
+    fields = {key: {"field": key} for key in columns if not key.startswith("tip")}
+    look = _look(layer, ink) | fields | {"level": "overlay" if layer.moving else "glyph"}
+    drawn = getattr(figure, layer.shape)(source=ColumnDataSource(columns), **look)
+    if layer.tips:
         # Bokeh shows the values in a tooltip as text.
-        rows = [(name, f"@tip{at}") for at, name in enumerate(layer.hover)]
-        policy: Any = "nearest" if glyph == "line" else "interp"
-        figure.add_tools(
-            HoverTool(renderers=[drawn], tooltips=rows, visible=False, limit=3, line_policy=policy)
-        )
+        rows = [(title, f"@tip{n}") for n, title in enumerate(layer.tips)]
+        hover = HoverTool(renderers=[drawn], tooltips=rows, visible=False, limit=3)
+        hover.line_policy = "interp"
+        figure.add_tools(hover)
 
 
 def _look(layer: Layer, ink: str) -> dict[str, Any]:
-    look = {"color": ink if layer.colour == INK else layer.colour, "alpha": layer.alpha}
-    match layer.kind:
+    """What differs from mark to mark is a list."""
+    colour = np.where(np.asarray(layer.colour, str) == INK, ink, np.asarray(layer.colour, str))
+    given = layer.alpha, layer.width, layer.size
+    alpha, width, size = (np.asarray(one).tolist() for one in given)
+    look = {"color": colour.tolist(), "alpha": alpha}
+    match layer.shape:
         case "text":
             return look | {
                 "text_font": {"value": _FONT},
-                "text_font_size": f"{layer.pixels}px",
+                "text_font_size": f"{size}px",
                 "text_align": layer.align,
                 "text_baseline": "middle",
                 "angle": math.radians(layer.angle),
             }
-        case "line":
-            dashes = "dashed" if layer.dashed else "solid"
-            return look | {"line_width": layer.width, "line_dash": dashes}
-        case "marker":
-            look |= {"size": layer.pixels, "marker": layer.marker}
-    return look | {"line_color": None}
+        case "scatter":
+            return look | {"size": size, "marker": layer.marker, "line_color": None}
+        case "quad" | "patches":
+            outline = {"line_width": width, "line_alpha": 1}
+            return look | (outline if layer.outlined else {"line_color": None})
+    return look | {"line_width": width, "line_dash": "dashed" if layer.dashed else "solid"}
 
 
 def _text(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"
+        return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.4g}"
     return printable(value)
 
 

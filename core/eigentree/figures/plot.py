@@ -1,72 +1,61 @@
-"""A plot as HoloViews elements, with a look that Bokeh and Matplotlib can both give them.
+"""A plot as layers of marks, with a look that Bokeh and Matplotlib can both give them.
 
 Each backend has its own names for styles, so a plot that set them itself would be written
 twice. `on_screen` and `in_print` each translate the few that are defined here.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 INK = "#010203"
 """Stands for the colour of the text around a plot, whatever the theme."""
 
 FONT_SIZE = 11
 
-_OUTLINES = ("Path", "Polygons")
-"""Each of their parts is one mark, however many corners it has."""
+PLACES = {
+    "scatter": ("x", "y"),
+    "text": ("x", "y", "text"),
+    "segment": ("x0", "y0", "x1", "y1"),
+    "quad": ("left", "bottom", "right", "top"),
+    "vspan": ("x",),
+    "multi_line": ("xs", "ys"),
+    "patches": ("xs", "ys"),
+}
+"""The shapes, by Bokeh's names, and what places a mark of each."""
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    """An element and its look. A dimension "colour", "width" or "size" gives each mark its own."""
+    """Marks of one shape. Their colour, alpha, width and size may be given for each mark."""
 
-    element: Any
+    shape: str
+    marks: Collection[Any]
+    """Its `PLACES`: a row for each mark, or else a tuple of columns, which are broadcast."""
     _: KW_ONLY
-    colour: str = INK
-    alpha: float = 1
-    width: float = 1.5
+    colour: ArrayLike = INK
+    alpha: ArrayLike = 1
+    width: ArrayLike = 1.5
     dashed: bool = False
-    size: float | None = None
+    outlined: bool = False
+    size: Any = FONT_SIZE
     """Of markers or of text. Like all sizes here, it is in pixels."""
     marker: Literal["circle", "star", "diamond"] = "circle"
     align: Literal["center", "left", "right"] = "center"
     angle: float = 0
-    hover: Sequence[str] = ()
-    """The dimensions that a tooltip lists."""
+    tips: Mapping[str, Iterable[object]] = field(default_factory=dict)
+    """What a tooltip says of each mark, by title."""
+    moving: bool = False
+    """Whether it follows the tolerance. A page then repaints it without the layers below."""
 
-    @property
-    def shape(self) -> str:
-        return type(self.element).__name__
-
-    @property
-    def kind(self) -> Literal["line", "area", "marker", "text"]:
-        match self.shape:
-            case "Rectangles" | "Polygons":
-                return "area"
-            case "Points":
-                return "marker"
-            case "Labels":
-                return "text"
-        return "line"
-
-    @property
-    def pixels(self) -> float:
-        return self.size or (FONT_SIZE if self.kind == "text" else 6)
-
-    @property
-    def places(self) -> list[Any]:
-        """A column for each coordinate, and for a label's text. An outline has an array in each."""
-        columns = range(self.element.ndims + (self.shape in ("Curve", "Labels")))
-        if self.shape in _OUTLINES:
-            return [[one.dimension_values(n) for one in self.element.split()] for n in columns]
-        return [self.element.dimension_values(n) for n in columns]
-
-    def each(self, name: str, otherwise: object = None) -> Any:
-        """The value of that dimension for each mark, if the element has it."""
-        if self.element.get_dimension(name) is None:
-            return otherwise
-        return self.element.dimension_values(name, expanded=self.shape not in _OUTLINES)
+    @cached_property
+    def places(self) -> Sequence[NDArray[Any]]:
+        given = self.marks if isinstance(self.marks, tuple) else zip(*self.marks, strict=True)
+        return np.broadcast_arrays(*given) or [np.empty(0)] * len(PLACES[self.shape])
 
 
 @dataclass(frozen=True)
@@ -103,3 +92,14 @@ class Plot:
 def row_axis(names: Sequence[str], spare: float = 0) -> Axis:
     """For a row of marks at each of y = 0, 1, 2, ..., from the top."""
     return Axis(limits=(len(names) - 0.5 + spare, -0.5), ticks=dict(enumerate(names)))
+
+
+def in_pixels(layers: Sequence[Layer], title: str, size: tuple[float, float]) -> Plot:
+    """A plot without axes, whose marks are placed in pixels from its top left corner."""
+    x, y = Axis(limits=(0, size[0]), visible=False), Axis(limits=(size[1], 0), visible=False)
+    return Plot(layers, title, size, x, y, to_scale=True)
+
+
+def stripes(left: float, right: float, rows: range) -> Layer:
+    """Behind every other row. They lead the eye from a name to its marks."""
+    return Layer("quad", [(left, row - 0.5, right, row + 0.5) for row in rows[::2]], alpha=0.045)

@@ -5,7 +5,7 @@ from typing import Any
 import panel as pn
 from markupsafe import Markup
 
-from eigentree.figures import NEUTRAL, Plot, bokeh_figure, graph_svg, part
+from eigentree.figures import NEUTRAL, Plot, bokeh_figure, node_link, part, redraw
 from eigentree.support import Graph
 from eigentree_dashboard.components.theme import INKS
 from eigentree_dashboard.components.widgets import Html, Piece, column
@@ -49,6 +49,27 @@ class PlotPane(Piece):
         self._workspace.jobs.start(job, lambda _: None, place)
 
 
+class LivePlot(Piece):
+    """Shows a `Plot` that follows a slider. Its figure is built once, and its data replaced."""
+
+    def __init__(self, workspace: Workspace, **layout: Any) -> None:
+        self._workspace = workspace
+        self._plot: Plot | None = None
+        self.layout = pn.pane.Bokeh(sizing_mode="stretch_width", **layout)
+        workspace.param.watch(self._render, "dark")
+
+    def show(self, plot: Plot) -> None:
+        self._plot = plot
+        if self.layout.object is None:
+            self._render()
+        else:
+            redraw(self.layout.object, plot, INKS[self._workspace.dark])
+
+    def _render(self, *_: object) -> None:
+        ink = INKS[self._workspace.dark]
+        self.layout.object = self._plot and bokeh_figure(self._plot, ink, zoom=False)
+
+
 def graph_card(
     graph: Graph, colour: str = NEUTRAL, *, size: tuple[int, int] = (540, 270)
 ) -> Markup:
@@ -57,5 +78,5 @@ def graph_card(
         '<figure class="card"><figcaption><b>{}</b><span>{:,} nodes, {:,} edges</span>'
         "</figcaption>{}</figure>"
     )
-    drawing = graph_svg(graph, colour, size=size)
+    drawing = node_link(graph, size, colour=colour).svg()
     return template.format(graph.name, len(graph), graph.number_of_edges(), drawing)

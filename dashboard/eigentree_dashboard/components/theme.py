@@ -1,10 +1,6 @@
-"""The look of the page and of its charts."""
+"""The look of the page."""
 
-from typing import Any, cast
-
-import numpy as np
-from bokeh.models import ColumnDataSource
-from bokeh.plotting import figure
+from typing import Any
 
 ACCENT = "#1f7a70"
 INKS = {False: "#1b2229", True: "#e8ecef"}
@@ -29,24 +25,3 @@ THEME: dict[str, Any] = {
     }
     for mode, primary in (("light", ACCENT), ("dark", "#5cc8b8"))
 }
-
-
-def chart(x_label: str, y_label: str, height: int, **options: Any) -> figure:
-    """A bare Bokeh figure as wide as its place. The page gives it the theme's colours."""
-    defaults: dict[str, Any] = {
-        "sizing_mode": "stretch_width",
-        "toolbar_location": None,
-        "tools": "",
-        "x_axis_label": x_label or None,
-        "y_axis_label": y_label or None,
-    }
-    return figure(height=height, outline_line_color=None, **defaults | options)
-
-
-def set_data(source: ColumnDataSource, **columns: list[Any]) -> None:
-    """Send only the columns that have changed, since each message makes the browser repaint."""
-    changed = {k: new for k, new in columns.items() if not np.array_equal(new, source.data[k])}
-    if any(len(values) != len(source.data[name]) for name, values in changed.items()):
-        source.data = dict(columns)
-    elif changed:
-        cast(dict[str, Any], source.data).update(changed)

@@ -2,17 +2,15 @@
 
 from functools import lru_cache
 
-import panel as pn
-from bokeh.models import ColumnDataSource, NumeralTickFormatter
 from markupsafe import Markup
 
 from eigentree.checks import CHECKS
-from eigentree.choice import accepted_quantile, parameter_posteriors, posterior_curve
-from eigentree.figures import NEUTRAL, graph_svg, part
+from eigentree.choice import parameter_posteriors
+from eigentree.figures import node_link, part, posterior_plot
 from eigentree_dashboard.components.check_panel import CheckPanel, CheckRunner
+from eigentree_dashboard.components.drawing import LivePlot
 from eigentree_dashboard.components.estimates import SECTION, EstimatesPanel, PredictionsPanel
 from eigentree_dashboard.components.priors import Priors
-from eigentree_dashboard.components.theme import chart, set_data
 from eigentree_dashboard.components.widgets import Html, column, heading, row
 from eigentree_dashboard.state.link import Settings, one_of
 from eigentree_dashboard.state.workspace import Workspace
@@ -38,33 +36,19 @@ class AcceptanceView(ChoiceView):
         super().__init__(workspace)
         workspace.link.follow(SECTION, self._open_link)
 
-    def build(self) -> pn.viewable.Viewable:
+    def build(self) -> object:
         self._table, self._parameters = Html(), Html()
         self._gallery = Html(on_click=self._open)
-        self._curves = ColumnDataSource({"x": [], "y": [], "colour": []})
-        self._mark = ColumnDataSource({"x": []})
-        self._curves_for: object = None
+        self._curves = LivePlot(self.workspace)
         self._thumbnail = lru_cache(maxsize=200)(self._draw_thumbnail)
         self._thumbnails_for: object = None
-        curve = chart(
-            "Share of simulations accepted",
-            "Posterior",
-            250,
-            x_axis_type="log",
-            y_range=(-0.02, 1.02),
-        )
-        curve.x_range.update(range_padding=0.03)
-        curve.xaxis.ticker = [0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1]
-        curve.xaxis.formatter = NumeralTickFormatter(format="0[.][00]%")
-        curve.multi_line("x", "y", color="colour", line_width=2, source=self._curves)
-        curve.vspan(x="x", color=NEUTRAL, line_dash="dashed", line_width=2, source=self._mark)
         about = (
             "A simulation is accepted if its loss to the observation is within the tolerance. "
             "A model's posterior is its prior times the share of its runs accepted, rescaled."
         )
         left = column(heading("Posteriors", about), self._table)
         sound = "A sound result holds left of the dashed line."
-        right = column(heading("Posterior against tolerance", sound), curve)
+        right = column(heading("Posterior against tolerance", sound), self._curves)
         left.styles, right.styles = {"flex": "3 1 600px", "min-width": "0"}, {"flex": "2 1 300px"}
         return column(
             row(left, right, styles={"flex-wrap": "wrap"}),
@@ -88,16 +72,7 @@ class AcceptanceView(ChoiceView):
             histograms = [one for one in histograms if one.model in likeliest]
         self._parameters.display(part("parameters", histograms, colours))
         self._draw_gallery()
-        if self._curves_for != (choice.compared, choice.acceptance.priors):
-            self._curves_for = (choice.compared, choice.acceptance.priors)
-            quantiles, shares = posterior_curve(choice)
-            set_data(
-                self._curves,
-                x=[quantiles] * len(choice.models),
-                y=list(shares.T),
-                colour=[colours[name] for name in choice.models],
-            )
-        set_data(self._mark, x=[accepted_quantile(choice) or float("nan")])
+        self._curves.show(posterior_plot(choice, colours))
 
     def _draw_gallery(self) -> None:
         choice = self.workspace.choice
@@ -115,7 +90,7 @@ class AcceptanceView(ChoiceView):
     def _draw_thumbnail(self, run: int) -> Markup:
         table = self.workspace.choice.compared.table
         colour = self.workspace.colours[table.model(run)]
-        return graph_svg(table.graph(run), colour, size=(150, 86), names=False)
+        return node_link(table.graph(run), (150, 86), names=False, colour=colour).svg()
 
     def _open_link(self, given: Settings) -> None:
         if name := given.get("of"):
@@ -125,7 +100,5 @@ class AcceptanceView(ChoiceView):
         self._runner.catch_up()
 
     def _open(self, clicked: str) -> None:
-        if clicked.isdecimal() and (run := int(clicked)) < len(
-            self.workspace.choice.compared.table
-        ):
-            self.workspace.open_in_spectra(run)
+        if clicked.isdecimal() and int(clicked) < len(self.workspace.choice.compared.table):
+            self.workspace.open_in_spectra(int(clicked))

@@ -20,7 +20,7 @@ class ChoiceView(Piece):
         workspace.param.watch(self._refresh, ["choice", "view"])
         self._refresh()
 
-    def build(self) -> pn.viewable.Viewable:
+    def build(self) -> object:
         """Make the figures, once."""
         raise NotImplementedError
 

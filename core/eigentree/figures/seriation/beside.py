@@ -1,13 +1,13 @@
 """The observed table beside simulated ones, as small Ford diagrams, to show what a model misses."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-import holoviews as hv
 import numpy as np
 
 from eigentree.figures.names import label
 from eigentree.figures.palette import NEUTRAL, Colours, model_colours
-from eigentree.figures.plot import Axis, Layer, Plot
+from eigentree.figures.plot import Layer, Plot, in_pixels
 from eigentree.figures.seriation.ford import battleships
 from eigentree.seriation.dating import correlation
 from eigentree.seriation.distances import proportions
@@ -43,9 +43,7 @@ def fit_diagrams(
     width = (_WIDTH + _BETWEEN) / max(across, 3) - _BETWEEN
     height = float(np.clip(9 * len(shares[0]), 110, 220))
     scale = min((width - _GAP * share.shape[1]) / share.max(axis=0).sum() for share in shares)
-    solid: list[tuple[float | str, ...]] = []
-    pale: list[tuple[float | str, ...]] = []
-    grounds, titles, sizes = [], [], []
+    grounds, titles, sizes, bars, looks = [], [], [], [], []
     for index, ((title, data), share) in enumerate(zip(panels, shares, strict=True)):
         left = index % across * (width + _BETWEEN)
         top = index // across * (_TITLE + height + _UNDER) + _TITLE
@@ -54,31 +52,27 @@ def fit_diagrams(
         for row, column in np.argwhere(share):
             x, y = centres[column], top + step * (row + 0.5)
             half = max(share[row, column] * scale, 0.8) / 2
-            bar = (x - half, y - 0.44 * step, x + half, y + 0.44 * step, tints[index])
-            (solid if column < len(tables[index][1]) else pale).append(bar)
+            bars.append((x - half, y - 0.44 * step, x + half, y + 0.44 * step))
+            looks.append((tints[index], 1 if column < len(tables[index][1]) else 0.35))
         grounds.append((left, top - 2, left + width, top + height + 2))
         titles.append((left, top - 26, label(title, int(width / 5.9))))
         sizes.append((left, top - 12, "{:,} rows, {:,} types".format(*data.sherds.shape)))
 
     bottom = lines * (_TITLE + height + _UNDER)
     ruler = next((part for part in (0.1, 0.25, 0.5) if part * scale >= 24), 1.0)
-    key = f"{ruler:.0%} of an assemblage" + ". Pale: all rarer types together" * bool(pale)
+    fills, alphas = zip(*looks, strict=True)
+    key = f"{ruler:.0%} of an assemblage" + ". Pale: all rarer types together" * (min(alphas) < 1)
     sizes.append((ruler * scale + 8, bottom + 2, key))
     size = (across * (width + _BETWEEN) - _BETWEEN, bottom + 12)
-    return Plot(
-        [
-            Layer(hv.Rectangles(grounds), alpha=0.04),
-            Layer(hv.Rectangles(solid, vdims=["colour"])),
-            Layer(hv.Rectangles(pale, vdims=["colour"]), alpha=0.35),
-            Layer(hv.Segments([(0, bottom + 2, ruler * scale, bottom + 2)]), width=2.5),
-            Layer(hv.Labels(titles), align="left"),
-            Layer(hv.Labels(sizes), align="left", size=10, alpha=0.65),
-        ],
-        title="Observed and simulated Ford diagrams",
-        size=size,
-        x=Axis(limits=(0, size[0]), visible=False),
-        y=Axis(limits=(size[1], 0), visible=False),
-        to_scale=True,
+    layers = [
+        Layer("quad", grounds, alpha=0.04),
+        Layer("quad", bars, colour=fills, alpha=alphas),
+        Layer("segment", [(0, bottom + 2, ruler * scale, bottom + 2)], width=2.5),
+        Layer("text", titles, align="left"),
+        Layer("text", sizes, align="left", size=10, alpha=0.65),
+    ]
+    return replace(
+        in_pixels(layers, "Observed and simulated Ford diagrams", size),
         caption="The observed table beside simulated ones, each with its rows "
         + ("from the earliest down." if dated else "in its own order by seriation.")
         + " Compare how many types there are, how common the commonest are, and how they change.",

@@ -1,10 +1,9 @@
 """The first two axes of a table's correspondence analysis, with its assemblages and types."""
 
-import holoviews as hv
 import numpy as np
 import pandas as pd
 
-from eigentree.figures.names import labels, printable, shorten
+from eigentree.figures.names import labels, shorten
 from eigentree.figures.palette import COLOURS, NEUTRAL
 from eigentree.figures.placing import place_labels
 from eigentree.figures.plot import Axis, Layer, Plot
@@ -46,27 +45,19 @@ def correspondence_plot(counts: pd.DataFrame, order: Order) -> Plot:
     texts = [*labels(table.columns[commonest]), *shorten(order.order)[named]]
     at = (np.vstack([types[commonest], sites[named]]) - corner) * scale
     shown, spots = _legible(texts, at, (points - corner) * scale, box)
-    words = pd.DataFrame(spots / scale + corner, columns=["x", "y"])
-    words["text"], of_types = np.array(texts)[shown], shown < len(commonest)
+    words = list(zip(*(spots / scale + corner).T, np.array(texts)[shown], strict=True))
+    of_types = int((shown < len(commonest)).sum())
 
     colours, legend = _colours(order)
-    dots = (*sites.T, colours, [printable(name) for name in order.order])
-    diamonds = (*types.T, [printable(name) for name in table.columns])
     (left, bottom), (right, top) = corner, corner + box / scale
-    size = 7 if len(sites) <= 200 else 4
+    size, kinds = 7 if len(sites) <= 200 else 4, {"Type": table.columns}
     return Plot(
         [
-            Layer(hv.Segments([(left, 0, right, 0), (0, bottom, 0, top)]), alpha=0.2, width=0.8),
-            Layer(hv.Points(dots, vdims=["colour", "Assemblage"]), size=size, hover=["Assemblage"]),
-            Layer(
-                hv.Points(diamonds, vdims=["Type"]),
-                colour=_TYPES,
-                marker="diamond",
-                size=size,
-                hover=["Type"],
-            ),
-            Layer(hv.Labels(words[~of_types]), size=9, alpha=0.8),
-            Layer(hv.Labels(words[of_types]), colour=_TYPES, size=10),
+            Layer("segment", [(left, 0, right, 0), (0, bottom, 0, top)], alpha=0.2, width=0.8),
+            Layer("scatter", sites, colour=colours, size=size, tips={"Assemblage": order.order}),
+            Layer("scatter", types, colour=_TYPES, marker="diamond", size=size, tips=kinds),
+            Layer("text", words[of_types:], size=9, alpha=0.8),
+            Layer("text", words[:of_types], colour=_TYPES, size=10),
         ],
         title="Correspondence analysis",
         size=tuple(box + _AXES),

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import holoviews as hv
 import numpy as np
 import pandas as pd
 
-from eigentree.figures.names import labels, printable
-from eigentree.figures.plot import Axis, Layer, Plot
+from eigentree.figures.names import labels
+from eigentree.figures.plot import Axis, Layer, Plot, stripes
 from eigentree.figures.seriation.phases import Phases
 from eigentree.figures.seriation.rows import LETTER, Rows
 from eigentree.files import are_counts
@@ -41,9 +40,8 @@ def ford_diagram(counts: pd.DataFrame, order: Order | Sequence[Any] | None = Non
     """
     ford = Ford.of(counts, order)
     room = max(_LEAST_ROOM, 1.25 * ford.pitch * len(ford.types))
-    return ford.plot(
-        Rows.of(ford.names, ford.phases.starred), slice(None), ford.scale(slice(None), room)
-    )
+    rows, every = Rows.of(ford.names, ford.phases.starred), slice(None)
+    return ford.plot(rows, every, ford.scale(every, room))
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,36 +99,32 @@ class Ford:
         outer = self._outer()[:, columns]
         widths = np.maximum(outer.max(axis=0) * scale, self._least) + _GAP
         centres, room = np.cumsum(widths) - widths / 2, float(widths.sum())
-        cells = self._cells(rows, columns)
-        tips = list(cells.columns[3:])
-        row, column = cells["row"].to_numpy(), cells["column"].to_numpy()
+        row, column = np.nonzero(self.values[rows.part, columns])
 
-        def bars(sizes: Floats, kept: list[str]) -> Any:
+        def bars(sizes: Floats, **look: Any) -> Layer:
             half = np.maximum(sizes[rows.part][row, column] * scale, _THINNEST) / 2
-            middle = centres[column]
-            corners = {"x0": middle - half, "y0": row - 0.42, "x1": middle + half, "y1": row + 0.42}
-            return hv.Rectangles(cells[kept].assign(**corners), list(corners), kept)
+            boxes = centres[column] - half, row - 0.42, centres[column] + half, row + 0.42
+            return Layer("quad", boxes, colour=np.array(rows.colours)[row], **look)
 
         angle, above, _ = self.header
         headers, top = labels(self.types)[columns], -0.5 - 5 / rows.step
         ends = centres + LETTER * math.cos(math.radians(angle)) * np.array([*map(len, headers)])
         right = max(room + self.phases.width, ends.max()) + 4
         solid = np.sign(self.values) if self.presence else proportions(self.values)
-        names = [(x, top, header) for x, header in zip(centres, headers, strict=True)]
-        guides = [(x, -0.5, x, len(rows.names) - 0.5) for x in centres]
+        guides = centres, -0.5, centres, len(rows.names) - 0.5
         layers = [
-            rows.stripes(0, room + self.phases.width),
-            Layer(hv.Segments(guides), alpha=0.14, width=0.6),
-            *([Layer(bars(outer, ["colour"]), alpha=0.28)] if self.pale else []),
-            Layer(bars(solid[:, columns], ["colour", *tips]), hover=tips),
-            Layer(hv.Labels(names, ["x", "y"], ["text"]), align="left", angle=angle, size=11),
+            stripes(0, room + self.phases.width, rows.named),
+            Layer("segment", guides, alpha=0.14, width=0.6),
+            *([bars(outer, alpha=0.28)] if self.pale else []),
+            bars(solid[:, columns], tips=self._tips(rows, columns)),
+            Layer("text", (centres, top, headers), align="left", angle=angle),
             *self.phases.layers(rows, room),
         ]
         label, ticks = "A bar marks a type that is present", {0.0: " "}
         if not self.presence:  # The axis is the diagram's scale bar.
             ruler = next((part for part in (0.1, 0.25, 0.5) if part * scale >= 36), 1.0)
             under = len(rows.names) - 0.5 + 5 / rows.step
-            layers.append(Layer(hv.Segments([(0, under, ruler * scale, under)]), width=2.5))
+            layers.append(Layer("segment", [(0, under, ruler * scale, under)], width=2.5))
             label, ticks = "Share of an assemblage", {0.0: "0", ruler * scale: f"{ruler:.0%}"}
         label += "; pale bars reach the top of the 95% interval" * self.pale
         notes = "  ".join(filter(None, [self.phases.note, rows.note, note]))
@@ -153,22 +147,19 @@ class Ford:
         high = frequencies(self.values, Method(confidence=0.95 * self.pale)).high
         return np.where(self.values > 0, high, 0)
 
-    def _cells(self, rows: Rows, columns: slice) -> pd.DataFrame:
-        """Each bar's row, column and colour, and then what its tooltip says."""
+    def _tips(self, rows: Rows, columns: slice) -> dict[str, list[str]]:
         whole = self.values[rows.part]
         share, low, high = (part[:, columns] for part in frequencies(whole, Method())[:3])
         values, totals, types = whole[:, columns], whole.sum(axis=1), self.types[columns]
-        row, column = np.nonzero(values)
-        cells = pd.DataFrame({"row": row, "column": column, "colour": np.array(rows.colours)[row]})
-        cells["Assemblage"] = np.array([printable(name) for name in rows.names])[row]
-        cells["Type"] = np.array([printable(name) for name in types])[column]
+        cells = np.argwhere(values).tolist()
+        tips = {"Assemblage": [str(rows.names[i]) for i, _ in cells]}
+        tips["Type"] = [types[j] for _, j in cells]
         if not self.presence:
-            cells["Share"] = [f"{value:.1%}" for value in share[row, column]]
+            tips["Share"] = [f"{share[i, j]:.1%}" for i, j in cells]
         if self.sherds:
-            places = np.argwhere(values)
-            cells["Sherds"] = [f"{values[i, j]:,.10g} of {totals[i]:,.10g}" for i, j in places]
-            cells["Interval"] = [f"{low[i, j]:.1%} to {high[i, j]:.1%}" for i, j in places]
-        return cells
+            tips["Sherds"] = [f"{values[i, j]:,.10g} of {totals[i]:,.10g}" for i, j in cells]
+            tips["Interval"] = [f"{low[i, j]:.1%} to {high[i, j]:.1%}" for i, j in cells]
+        return tips
 
 
 def battleships(values: Floats, most: int) -> tuple[Floats, list[int]]:
@@ -179,8 +170,7 @@ def battleships(values: Floats, most: int) -> tuple[Floats, list[int]]:
     share = proportions(values)
     commonest = np.argsort(-share.sum(axis=0), kind="stable")[: values.any(axis=0).sum()]
     shown, pooled = np.split(commonest, [most - (len(commonest) > most)])
-    shown = shown[
-        np.argsort(np.arange(len(values)) @ share[:, shown] / share[:, shown].sum(axis=0))
-    ]
+    peaks = np.arange(len(values)) @ share[:, shown] / share[:, shown].sum(axis=0)
+    shown = shown[np.argsort(peaks)]
     others = [values[:, pooled].sum(axis=1)] if len(pooled) else []
     return np.ascontiguousarray(np.column_stack([values[:, shown], *others])), shown.tolist()

@@ -4,13 +4,12 @@ import math
 from dataclasses import replace
 from typing import Any
 
-import holoviews as hv
 import numpy as np
 
 from eigentree.figures.graph import NodeLink
 from eigentree.figures.names import shorten
 from eigentree.figures.placing import place_labels
-from eigentree.figures.plot import FONT_SIZE, Axis, Layer, Plot
+from eigentree.figures.plot import FONT_SIZE, Layer, Plot, in_pixels
 from eigentree.figures.seriation.rows import LETTER
 
 MOST_IN_KEY = 300
@@ -51,20 +50,16 @@ def keyed_plot(unnamed: NodeLink, title: str) -> Plot:
     width, height = unnamed.size
     columns = max(int(width // (0.95 * LETTER * max(map(len, names.values())) + _NUMBER)), 1)
     lines = math.ceil(len(entries) / columns)
-    left, right, dots = [], [], []
-    for index, (number, node) in enumerate(entries):
-        x, y = index // lines * width / columns, height + _LINE * (index % lines + 1)
-        right.append((x + _NUMBER - 18, y, number))
-        dots.append((x + _NUMBER - 10, y, unnamed.node_colours.get(node, unnamed.colour)))
-        left.append((x + _NUMBER - 3, y, names[node]))
+    across, down = np.divmod(np.arange(len(entries)), lines)
+    x, y = across * width / columns + _NUMBER, height + _LINE * (down + 1)
+    firsts, nodes = zip(*entries, strict=True)
+    tints = [unnamed.node_colours.get(node, unnamed.colour) for node in nodes]
     key = [
-        Layer(hv.Labels([entry for entry in right if entry[2]]), align="right"),
-        Layer(hv.Points(dots, vdims=["colour"]), size=7),
-        Layer(hv.Labels(left), align="left"),
+        Layer("text", (x - 18, y, firsts), align="right"),
+        Layer("scatter", (x - 10, y), colour=tints, size=7),
+        Layer("text", (x - 3, y, [names[node] for node in nodes]), align="left"),
     ]
-    height += math.ceil(_LINE * (lines + 1))
-    y_axis = Axis(limits=(height, 0), visible=False)
-    return replace(plot, layers=[*plot.layers, *key], size=(width, height), y=y_axis)
+    return in_pixels([*plot.layers, *key], title, (width, height + math.ceil(_LINE * (lines + 1))))
 
 
 def _places(drawn: NodeLink) -> list[list[Any]]:

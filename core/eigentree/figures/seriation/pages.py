@@ -80,7 +80,7 @@ def _shared_out(count: int, most: float) -> list[slice]:
 
 def _zoomed(plot: Plot, zoom: float) -> Plot:
     layers = [
-        replace(layer, size=zoom * layer.pixels) if layer.kind == "text" else layer
+        replace(layer, size=zoom * layer.size) if layer.shape == "text" else layer
         for layer in plot.layers
     ]
     x, y = (replace(axis, size=zoom * FONT_SIZE) for axis in (plot.x, plot.y))

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import holoviews as hv
 import numpy as np
 
 from eigentree.figures.names import labels
@@ -50,8 +49,8 @@ class Phases:
         rules = [(0, y, left + self.width, y) for y in np.flatnonzero(self._rules[rows.part]) - 0.5]
         track = [(start, -0.5, start + _STAIR, len(rows.names) - 0.5)]
         return [
-            Layer(hv.Rectangles(track), alpha=0.06),
-            Layer(hv.Rectangles(marks), alpha=0.65),
-            Layer(hv.Labels([(start, -0.5 - 10 / rows.step, "Date"), *texts]), align="left"),
-            Layer(hv.Segments(rules), width=0.8, alpha=0.7),
+            Layer("quad", track, alpha=0.06),
+            Layer("quad", marks, alpha=0.65),
+            Layer("text", [(start, -0.5 - 10 / rows.step, "Date"), *texts], align="left"),
+            Layer("segment", rules, width=0.8, alpha=0.7),
         ]

@@ -1,10 +1,6 @@
 """An order of assemblages, each with the interval of its rank."""
 
-import holoviews as hv
-import pandas as pd
-
-from eigentree.figures.names import printable
-from eigentree.figures.plot import Axis, Layer, Plot
+from eigentree.figures.plot import Axis, Layer, Plot, stripes
 from eigentree.figures.seriation.rows import Rows
 from eigentree.seriation import Order
 
@@ -16,24 +12,16 @@ def order_plot(order: Order) -> Plot:
     rows = Rows.of(order.order)
     rank = order.to_frame()["rank"].to_dict()
     low, high = zip(*(order.ranks.get(n, (rank[n], rank[n])) for n in rows.names), strict=True)
-    marks = pd.DataFrame(
-        {
-            "Rank": [rank[name] for name in rows.names],
-            "row": range(len(rows.names)),
-            "colour": rows.colours,
-            "Assemblage": [printable(name) for name in rows.names],
-            "Interval": [f"{first} to {last}" for first, last in zip(low, high, strict=True)],
-        }
-    )
-    lines = hv.Segments((low, marks["row"], high, marks["row"], rows.colours), vdims=["colour"])
-    dots = hv.Points(marks, ["Rank", "row"], ["colour", "Assemblage", "Interval"])
+    x, y = [rank[name] for name in rows.names], range(len(rows.names))
+    intervals = [f"{first} to {last}" for first, last in zip(low, high, strict=True)]
+    tips = {"Assemblage": rows.names, "Rank": x, "Interval": intervals}
     limits = (1 - 0.04 * len(rank), 1.04 * len(rank))
     label = "Rank, from the earliest" if order.oriented else "Rank (either end may be early)"
     return Plot(
         [
-            rows.stripes(*limits),
-            Layer(lines, alpha=0.5, width=4),
-            Layer(dots, size=7, hover=("Assemblage", "Rank", "Interval")),
+            stripes(*limits, rows.named),
+            Layer("segment", (low, y, high, y), colour=rows.colours, alpha=0.5, width=4),
+            Layer("scatter", (x, y), colour=rows.colours, size=7, tips=tips),
         ],
         title="Order",
         size=(round(rows.margin + _ROOM), rows.height()),

@@ -5,11 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import holoviews as hv
 import numpy as np
 
 from eigentree.figures.names import shorten
-from eigentree.figures.plot import Axis, Layer
+from eigentree.figures.plot import Axis
 
 LETTER = 6.4
 """The width of a letter, in pixels."""
@@ -74,8 +73,3 @@ class Rows:
     def axis(self, above: float = 0) -> Axis:
         limits = (len(self.names) - 0.5 + _SPARE / self.step, -0.5 - (above + _SPARE) / self.step)
         return Axis(limits=limits, ticks={row: self.labels[row] for row in self.named})
-
-    def stripes(self, left: float, right: float) -> Layer:
-        """They lead the eye from a name to its marks."""
-        bands = [(left, row - 0.5, right, row + 0.5) for row in self.named[::2]]
-        return Layer(hv.Rectangles(bands), alpha=0.04)

@@ -17,7 +17,7 @@ from eigentree_dashboard.views.losses import LossesView
 
 
 class _LiveLosses(LossesView):
-    title, least_height = "Data", 260
+    title, size = "Data", (1000, 260)
 
 
 class Results(Piece):
