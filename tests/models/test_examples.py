@@ -5,6 +5,7 @@ import pytest
 import eigentree as et
 from eigentree.files import read_sites
 from eigentree.models import mismatches, nuisance_warnings, questions_of, study_of
+from eigentree.reference import unusable_note
 from eigentree.support.errors import collect_warnings
 
 
@@ -23,6 +24,7 @@ def test_a_shipped_table_is_that_of_its_study_and_holds_todays_summaries(name):
     assert file.stat().st_size < 4_500_000
     assert shipped.runs == dict.fromkeys(study.models, 1000)
     assert study_of(shipped) == study and nuisance_warnings(shipped) == []
+    assert unusable_note(shipped) is None
     stored = shipped.summaries()
     for row in shipped.nodes.nonzero()[0][:5].tolist():
         for summary, values in et.summaries.summarise(shipped.observation(row)).items():

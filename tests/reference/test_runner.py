@@ -16,6 +16,7 @@ from eigentree.reference import (
     growing_tables,
     save_table,
     saved_runs,
+    unusable_note,
     why_not_carry_on,
 )
 from eigentree.reference.runner import journal, pace
@@ -51,6 +52,13 @@ def test_a_file_holds_what_memory_would(path):
     table, saved = fill_table(Toy(9), workers=1), read_table(path)
     assert same(table, saved) and saved.metadata == {**table.metadata, "format": 3}
     assert "1 of 9 runs of 'b'" in warnings[0] and list(path.parent.iterdir()) == [path]
+
+
+def test_lost_runs_are_told_of_in_good_grammar_unless_they_are_negligible():
+    table = fill_table(Toy(50), workers=1)
+    assert table.nodes[7] == 0 and unusable_note(table) is None
+    assert unusable_note(table.take(range(98))).startswith("1 of 49 runs of 'b' has no graph. ")
+    assert unusable_note(table.take([1, 7, 7])).startswith("2 of 3 runs of 'b' have no graph")
 
 
 def test_only_the_damaged_stretch_is_simulated_again(path, monkeypatch):

@@ -120,6 +120,20 @@ def test_a_study_beside_the_report_is_never_replaced(study, cli):
     assert Path("r-study.toml").read_text() == edited
 
 
+@pytest.mark.parametrize("made", ["with", "without"])
+def test_a_change_of_true_positions_is_named_as_the_cause(study, cli, made):
+    counts, places = read_sites(COUNTS, PLACES)
+    earlier = study.like(counts, places, true_positions=made == "with")
+    Path("r-study.toml").write_text(earlier.to_toml())
+    et.simulate(earlier, 1, path="t.parquet", workers=1)
+    now = ["--coordinates", PLACES, *["--true-positions"] * (made == "without")]
+    for result in (
+        cli("analyse", COUNTS, "--study", "study.toml", "-o", "r.html", *now),
+        cli("simulate", "study.toml", "--like", COUNTS, "--runs", 2, "-o", "t.parquet", *now),
+    ):
+        assert result.exit_code == 2 and f"made {made} --true-positions" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
@@ -182,6 +196,13 @@ def test_empty_graphs_are_not_blamed_on_the_counts_and_a_refusal_spares_older_ru
         et.analyse(counts, "r.html", study=empty, runs=10, workers=1)
     assert "seriate" not in str(refusal.value) and "sherds" not in str(refusal.value)
     assert Path("r-table.parquet").exists()
+
+
+def test_advice_follows_the_stored_cause_and_not_a_model_s_name(study):
+    empty = et.Study({"too poor to seriate": {}, "b": {}}, simulator=nothing)
+    with pytest.raises(et.InputError, match="returned an empty graph") as refusal:
+        et.analyse(et.read_counts(COUNTS), "r.html", study=empty, runs=10, workers=1)
+    assert "--min-sherds" not in str(refusal.value)
 
 
 @pytest.mark.slow

@@ -46,6 +46,18 @@ def test_an_output_that_cannot_be_written_gets_a_message(cli, monkeypatch, suffi
     assert f"Error: {output}: " in result.stderr
 
 
+@pytest.mark.parametrize("suffix", COMMANDS)
+def test_every_command_refuses_another_ending_in_the_same_words(cli, suffix):
+    result = cli(*COMMANDS[suffix], "-o", "out.docx")
+    assert result.exit_code == 2 and not Path("out.docx").exists()
+    assert suffix in result.stderr.partition("Error: out.docx: end the name in ")[2]
+
+
+def test_a_name_needs_an_ending_only_where_that_picks_the_format(cli):
+    assert "end the name in" in cli(*COMMANDS[".gml"], "-o", "out").stderr
+    assert cli(*COMMANDS[".parquet"], "-o", "out").exit_code == 0
+
+
 def test_a_file_reaches_the_disk_before_it_takes_the_name(monkeypatch):
     target, seen = Path("x" * 250), []
     monkeypatch.setattr(os, "fsync", lambda _: seen.append(target.exists()))

@@ -14,6 +14,7 @@ from .energies import DegreeBound as DegreeBound
 from .energies import DepthBound as DepthBound
 from .energies import Energy as Energy
 from .energies import TotalWeight as TotalWeight
+from .energies import first_bound as first_bound
 from .exact import can_enumerate as can_enumerate
 from .exact import exact_counts as exact_counts
 from .exact import exact_distribution as exact_distribution

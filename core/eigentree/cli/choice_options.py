@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import eigentree as et
+from eigentree import reference
 from eigentree.cli.options import flag, option, refuse_together
 from eigentree.summaries.kinds import Spectrum
 from eigentree.summaries.settings import End, Loss, kind_of
 from eigentree.support.errors import InputError, warn
-
-if TYPE_CHECKING:
-    from eigentree.choice import Acceptance
-    from eigentree.reference import ReferenceTable
 
 _LOSS, _MODELS, _ACCEPT = "Loss", "Models", "Acceptance"
 
@@ -65,10 +63,8 @@ class AcceptOptions:
     ] = None
     prior: Annotated[list[str] | None, option(_ACCEPT, "Others weigh 1.", "NAME=WEIGHT")] = None
 
-    def acceptance(self, **rivals: object) -> Acceptance:
+    def acceptance(self, **rivals: object) -> et.Acceptance:
         """`rivals` are the command's options that take the place of a tolerance."""
-        from eigentree.choice import Acceptance
-
         refuse_together(tolerance=self.tolerance, quantile=self.quantile, **rivals)
         priors = {}
         for given in self.prior or []:
@@ -81,7 +77,7 @@ class AcceptOptions:
                 raise InputError(
                     f"--prior {given}: write NAME=WEIGHT, such as linear=0.5."
                 ) from None
-        return Acceptance(tolerance=self.tolerance, quantile=self.quantile, priors=priors)
+        return et.Acceptance(tolerance=self.tolerance, quantile=self.quantile, priors=priors)
 
 
 @dataclass(frozen=True)
@@ -116,14 +112,10 @@ class ModelOptions:
             pairs.append((name.strip(), folder))
         return pairs
 
-    def read(self) -> ReferenceTable:
-        from eigentree.files import read_graphs
-        from eigentree.reference import ReferenceTable, read_table
-        from eigentree.reference.loading import pool
-
+    def read(self) -> et.ReferenceTable:
         if not self.given:
             raise InputError(
                 "No models were given. Use --model NAME=FOLDER_OR_ZIP or --table FILE.parquet."
             )
-        tables = [ReferenceTable.from_graphs({n: read_graphs(p)}) for n, p in self.folders]
-        return pool(tables + [read_table(path) for path in self.tables])
+        tables = [et.ReferenceTable.from_graphs({n: et.read_graphs(p)}) for n, p in self.folders]
+        return reference.pool(tables + [et.read_table(path) for path in self.tables])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+import eigentree as et
 from eigentree.cli.choice_options import (
     AcceptOptions,
     ForestFlag,
@@ -14,11 +15,10 @@ from eigentree.cli.choice_options import (
 )
 from eigentree.cli.data import DataOptions
 from eigentree.cli.options import refuse_together
-from eigentree.cli.output import JsonFlag, progress_bar, running
+from eigentree.cli.output import Answer, progress_bar
 from eigentree.cli.selection import read_values
 
 if TYPE_CHECKING:
-    from eigentree import ModelChoice
     from eigentree.checks.forest import Votes
 
 
@@ -30,30 +30,24 @@ def choose(
     null: NullFlag = False,
     forest: ForestFlag = False,
     seed: SeedOption = 0,
-    as_json: JsonFlag = False,
-) -> None:
+) -> Answer:
     """Which model made the observed graph or counts, and does any of them fit?"""
-    import eigentree
-
-    with running(as_json) as output:
-        refuse_together(null=null, weighted=measure.weighted)
-        acceptance, loss = accept.acceptance(forest=forest), measure.loss(forest=forest)
-        seen, table = data.read(models, null=null)
-        with progress_bar("Choosing") as progress:
-            if forest:
-                voted = eigentree.choose_by_forest(
-                    seen, table, loss, priors=acceptance.priors, seed=seed, progress=progress
-                )
-                values, text = _forest_values(voted), _forest_text(voted)
-            else:
-                choice = eigentree.choose_model(
-                    seen, table, loss, acceptance, seed=seed, progress=progress
-                )
-                values, text = choice.to_dict(), choice_text(choice)
-        output.show(values | read_values(seen.counts), text)
+    refuse_together(null=null, weighted=measure.weighted)
+    acceptance, loss = accept.acceptance(forest=forest), measure.loss(forest=forest)
+    seen, table = data.read(models, null=null)
+    with progress_bar("Choosing") as progress:
+        if forest:
+            voted = et.choose_by_forest(
+                seen, table, loss, priors=acceptance.priors, seed=seed, progress=progress
+            )
+            values, text = _forest_values(voted), _forest_text(voted)
+        else:
+            choice = et.choose_model(seen, table, loss, acceptance, seed=seed, progress=progress)
+            values, text = choice.to_dict(), choice_text(choice)
+    return values | read_values(seen.counts), text
 
 
-def choice_text(choice: ModelChoice) -> str:
+def choice_text(choice: et.ModelChoice) -> str:
     lines = [f"{choice}\n"]
     for name, answer in choice.questions.items():
         shares = (f"{one} {share or 0:.2f}" for one, share in answer.posteriors.items())
@@ -65,7 +59,7 @@ def choice_text(choice: ModelChoice) -> str:
     return "\n".join(lines).rstrip()
 
 
-def _fit_text(choice: ModelChoice) -> str:
+def _fit_text(choice: et.ModelChoice) -> str:
     fit = choice.fit
     assert fit is not None
     p_values = ", ".join(f"{name} {own.p_value:.2g}" for name, own in fit.models.items())

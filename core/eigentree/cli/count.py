@@ -3,14 +3,11 @@
 from dataclasses import asdict
 from typing import Annotated
 
-from eigentree.cli.chain_options import (
-    GraphOptions,
-    ThreadsOption,
-    naming,
-    time_left,
-)
+from eigentree import chains
+from eigentree.cli.chain_options import GraphOptions, ThreadsOption, time_left
 from eigentree.cli.options import option
-from eigentree.cli.output import JsonFlag, running
+from eigentree.cli.output import Answer
+from eigentree.support.errors import prefix_errors
 
 
 def count(
@@ -25,24 +22,20 @@ def count(
     ] = None,
     seed: Annotated[int, option("Run", "The same seed gives the same estimate.")] = 0,
     threads: ThreadsOption = None,
-    as_json: JsonFlag = False,
-) -> None:
+) -> Answer:
     """Count a graph's spanning trees, or those within a depth bound."""
-    from eigentree.chains import count_trees, require_countable
-
-    with running(as_json) as out:
-        source, origin = on.read(
-            lambda size: require_countable(size.nodes, size.edges, depth, size.band)
+    source, origin = on.read(
+        lambda nodes, edges, band: chains.require_countable(nodes, edges, depth, band)
+    )
+    with prefix_errors(on.graph), time_left("Counting") as progress:
+        counted = chains.count_trees(
+            source,
+            depth,
+            root=origin,
+            precision=precision,
+            steps=steps,
+            seed=seed,
+            threads=threads,
+            progress=progress,
         )
-        with naming(on.graph), time_left("Counting") as progress:
-            counted = count_trees(
-                source,
-                depth,
-                root=origin,
-                precision=precision,
-                steps=steps,
-                seed=seed,
-                threads=threads,
-                progress=progress,
-            )
-        out.show(asdict(counted) | {"seed": seed}, counted)
+    return asdict(counted) | {"seed": seed}, counted

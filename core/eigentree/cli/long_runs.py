@@ -1,14 +1,14 @@
 """What the commands that simulate share: their options, their progress, and Ctrl-C."""
 
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Annotated
 
 import typer
 
+from eigentree import reference
 from eigentree.cli.output import progress_bar
 from eigentree.support.progress import Progress
 
@@ -40,16 +40,9 @@ def resumable() -> Iterator[None]:
         raise typer.Exit(_INTERRUPTED) from None
 
 
-@contextmanager
-def simulation_progress(label: str = "Simulating") -> Iterator[Progress]:
+def simulation_progress(label: str = "Simulating") -> AbstractContextManager[Progress]:
     """A bar in a terminal. Long jobs often run unattended, so a log gets a line now and then."""
-    from eigentree.reference import Pace
-
-    if sys.stderr.isatty():
-        with progress_bar(label) as progress:
-            yield progress
-        return
-    pace, due = Pace(), 0.0
+    pace, due = reference.Pace(), 0.0
     wait, longest = _LOG_SECONDS
 
     def log(done: int, total: int) -> None:
@@ -58,4 +51,4 @@ def simulation_progress(label: str = "Simulating") -> Iterator[Progress]:
             typer.echo(f"{label}: {pace.describe(done, total)}", err=True)
             due, wait = time.monotonic() + wait, min(2 * wait, longest)
 
-    yield log
+    return progress_bar(label, log)

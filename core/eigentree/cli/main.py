@@ -15,6 +15,7 @@ from eigentree.cli.groups import with_groups
 from eigentree.cli.lightest import lightest
 from eigentree.cli.loss import loss
 from eigentree.cli.order import order
+from eigentree.cli.output import printing
 from eigentree.cli.report import report
 from eigentree.cli.sample import sample
 from eigentree.cli.seriate import seriate
@@ -36,7 +37,7 @@ for subcommand in (
     count,
     lightest,
 ):
-    app.command()(with_groups(subcommand))
+    app.command()(with_groups(printing(subcommand)))
 
 
 def _print_version(asked: bool) -> None:

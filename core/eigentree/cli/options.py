@@ -24,6 +24,10 @@ def flag(panel: str, text: str, name: str) -> Any:
     return typer.Option(name, help=text, rich_help_panel=panel)
 
 
+def output(text: str) -> Any:
+    return typer.Option("--output", "-o", help=text)
+
+
 def refuse_together(**options: object) -> None:
     """Refuse options that would cancel each other."""
     given = [
@@ -33,19 +37,15 @@ def refuse_together(**options: object) -> None:
         raise InputError(f"{' and '.join(given)} cannot be used together.")
 
 
-def require_suffix(outputs: Iterable[Path | None], suffixes: Sequence[str]) -> None:
-    for output in filter(None, outputs):
-        if output.suffix.lower() not in suffixes:
-            raise InputError(f"{output}: end the name in one of {', '.join(suffixes)}.")
-
-
-def refuse_overwriting(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+def check_outputs(
+    outputs: Iterable[Path | None] | None, endings: Sequence[str], used: Iterable[Path | None]
+) -> None:
     """A slip in an output's name must not replace the user's data, or another output."""
-    taken = {Path(os.path.realpath(path)) for path in inputs if path}
-    for output in filter(None, outputs):
-        require_writable(output)
-        if output.resolve() in taken:
-            raise InputError(f"{output}: this command already uses it, and will not overwrite it.")
-        if not taken.isdisjoint(output.resolve().parents):
-            raise InputError(f"{output}: it would lie in a folder that this command reads.")
-        taken.add(output.resolve())
+    taken = {Path(os.path.realpath(path)) for path in used if path}
+    for path in filter(None, outputs or ()):
+        if (real := Path(os.path.realpath(path))) in taken:
+            raise InputError(f"{path}: this command already uses it, and will not overwrite it.")
+        if not taken.isdisjoint(real.parents):
+            raise InputError(f"{path}: it would lie in a folder that this command reads.")
+        require_writable(path, endings)
+        taken.add(real)

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from eigentree import choice, workflow
+from eigentree import report as reports
 from eigentree.cli.choice_options import (
     AcceptOptions,
     LossOptions,
@@ -13,15 +15,16 @@ from eigentree.cli.choice_options import (
     SeedOption,
 )
 from eigentree.cli.data import DataOptions, EarliestOption
-from eigentree.cli.options import refuse_overwriting, refuse_together
-from eigentree.cli.output import JsonFlag, progress_bar, running
+from eigentree.cli.options import check_outputs, output, refuse_together
+from eigentree.cli.output import Answer, progress_bar
 from eigentree.cli.selection import TruePositionsFlag, read_values
-from eigentree.support.atomic import require_writable, write_bytes
+from eigentree.support.atomic import write_bytes
+from eigentree.support.errors import collect_warnings, warn
 from eigentree.support.progress import stage
 
 
 def report(
-    path: Annotated[Path, typer.Option("--output", "-o", help="The HTML file to write.")],
+    path: Annotated[Path, output("The HTML file to write.")],
     data: DataOptions,
     models: ModelOptions,
     measure: LossOptions,
@@ -32,40 +35,33 @@ def report(
     figures: Annotated[Path | None, typer.Option(help="Also save a zip of SVG figures.")] = None,
     true_positions: TruePositionsFlag = False,
     seed: SeedOption = 0,
-    as_json: JsonFlag = False,
-) -> None:
+) -> Answer:
     """Choose a model, run every check, and save it all as one HTML file that works offline."""
-    from eigentree.choice import compare
-    from eigentree.report import drawings, figures_zip, losses_csv, page
-    from eigentree.report.provenance import NULL_MODELS, file_inputs
-    from eigentree.report.writing import ENDINGS
-    from eigentree.workflow import examine
-
-    with running(as_json) as output:
-        refuse_together(null=null, weighted=measure.weighted)
+    refuse_together(null=null, weighted=measure.weighted)
+    files = [
+        ("", "", data.observed, ()),
+        *(("--model", f"{name}=", folder, ()) for name, folder in models.folders),
+        *(("--table", "", table, ()) for table in models.tables),
+        ("--counts", "", data.counts, data.select.selection.arguments()),
+        ("--coordinates", "", data.coordinates, ()),
+    ]
+    used = [file[2] for file in files]
+    check_outputs([path], reports.ENDINGS, used)
+    check_outputs([losses], (".csv", ""), [*used, path])
+    check_outputs([figures], (".zip", ""), [*used, path, losses])
+    with collect_warnings(warn) as warnings:
         acceptance, loss = accept.acceptance(), measure.loss()
-        files = [
-            ("", "", data.observed, ()),
-            *(("--model", f"{name}=", folder, ()) for name, folder in models.folders),
-            *(("--table", "", table, ()) for table in models.tables),
-            ("--counts", "", data.counts, data.select.selection.arguments()),
-            ("--coordinates", "", data.coordinates, ()),
-        ]
-        refuse_overwriting([path, losses, figures], [file[2] for file in files])
-        for file, endings in (path, ENDINGS), (losses, [".csv"]), (figures, [".zip"]):
-            if file:
-                require_writable(file, endings)
         seen, table = data.read(models, null=null)
-        inputs = file_inputs(files) + [NULL_MODELS] * null
+        inputs = reports.file_inputs(files) + [reports.NULL_MODELS] * null
         with progress_bar("Checking") as progress:
-            choice = compare(seen, table, loss, acceptance, seed, stage(progress, 0, 3))
-            result = examine(choice, stage(progress, 1, 3), earliest)
-            drawn = drawings(result, stage(progress, 2, 3))
-        html = page(result, drawn, inputs, None, output.warnings, true_positions=true_positions)
-        write_bytes(path, html)
-        if losses:
-            write_bytes(losses, losses_csv(result.choice))
-        if figures:
-            write_bytes(figures, figures_zip(drawn))
-        values = {**result.to_dict(), "path": str(path), **read_values(seen.counts)}
-        output.show(values, f"{result.summary}\nWrote {path}")
+            compared = choice.compare(seen, table, loss, acceptance, seed, stage(progress, 0, 3))
+            result = workflow.examine(compared, stage(progress, 1, 3), earliest)
+            drawn = reports.drawings(result, stage(progress, 2, 3))
+    html = reports.page(result, drawn, inputs, None, warnings, true_positions=true_positions)
+    write_bytes(path, html)
+    if losses:
+        write_bytes(losses, reports.losses_csv(result.choice))
+    if figures:
+        write_bytes(figures, reports.figures_zip(drawn))
+    values = {**result.to_dict(), "path": str(path), **read_values(seen.counts)}
+    return values, f"{result.summary}\nWrote {path}"

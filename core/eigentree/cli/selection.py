@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, overload
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from eigentree import files
+from eigentree.cli.options import flag, option
 from eigentree.files.folders import load_file
 from eigentree.files.tables.selection import Selection
 from eigentree.support.errors import InputError
@@ -18,10 +19,11 @@ if TYPE_CHECKING:
 
 _Text = str | None
 _Texts = list[str] | None
+_PANEL = "Reading the counts"
 
 
-def _option(metavar: str | None, text: str, *flag: str) -> Any:
-    return typer.Option(*flag, metavar=metavar, help=text, rich_help_panel="Reading the counts")
+def _option(metavar: str, text: str) -> Any:
+    return option(_PANEL, text, metavar)
 
 
 CoordinatesOption = Annotated[
@@ -41,9 +43,9 @@ class SelectOptions:
     """One for each field of `Selection`."""
 
     sheet: Annotated[_Text, _option("NAME", "The sheet of a workbook.")] = None
-    transpose: Annotated[bool, _option(None, "The file has a row per type.", "--transpose")] = False
+    transpose: Annotated[bool, flag(_PANEL, "The file has a row per type.", "--transpose")] = False
     header: Annotated[int | None, _option("LINE", "The line that holds the titles.")] = None
-    no_header: Annotated[bool, _option(None, "No line holds titles.", "--no-header")] = False
+    no_header: Annotated[bool, flag(_PANEL, "No line holds titles.", "--no-header")] = False
     names: Annotated[
         _Text, _option("COLUMN", 'The assemblages\' names: a title, or "column 2".')
     ] = None
@@ -71,7 +73,7 @@ class SelectOptions:
         _Text, _option("COLUMN|FIRST,LAST", "Years, depths or phases, for all rows or some.")
     ] = None
     one_site: Annotated[
-        bool, _option(None, "The rows are one community's phases or levels.", "--one-site")
+        bool, flag(_PANEL, "The rows are one community's phases or levels.", "--one-site")
     ] = False
     dates_run: Annotated[
         _Text, _option("forward|back", "Higher dates, or later rows, are later or earlier.")
@@ -81,24 +83,17 @@ class SelectOptions:
     def selection(self) -> Selection:
         return Selection(**{name: value for name, value in vars(self).items() if value is not None})
 
-    @overload
-    def read_dated(
-        self, counts: Path, coordinates: Path | None = ..., option: str = ...
-    ) -> tuple[pd.DataFrame, pd.DataFrame | None, pd.DataFrame | None]: ...
-    @overload
-    def read_dated(
-        self, counts: Path | None, coordinates: Path | None = ..., option: str = ...
-    ) -> tuple[pd.DataFrame | None, pd.DataFrame | None, pd.DataFrame | None]: ...
-    def read_dated(
-        self, counts: Path | None, coordinates: Path | None = None, option: str = "--counts"
-    ) -> tuple[pd.DataFrame | None, pd.DataFrame | None, pd.DataFrame | None]:
-        """The counts, any coordinates and any dates; say what was read. `option` gives `counts`."""
-        selection = self.selection
-        if counts is None:
-            for given in selection.arguments()[:1] + ["--coordinates"] * (coordinates is not None):
-                raise InputError(f"{given} needs {option}.")
-            return None, None, None
-        upload = load_file(counts)
+    def refuse_without(self, counts: str, **others: object) -> None:
+        """Refuse these options, and `others`, because the option `counts` was not given."""
+        named = [f"--{name}" for name, value in others.items() if value is not None]
+        if given := self.selection.arguments() + named:
+            raise InputError(f"{given[0]} needs {counts}.")
+
+    def read(
+        self, counts: Path, coordinates: Path | None = None
+    ) -> tuple[pd.DataFrame, pd.DataFrame | None, pd.DataFrame | None]:
+        """The counts, any coordinates and any dates; say what was read."""
+        upload, selection = load_file(counts), self.selection
         frame, places = files.read_sites(upload, coordinates, selection)
         if reading := files.reading_of(frame):
             typer.echo(reading.summary, err=True)

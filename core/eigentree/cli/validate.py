@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+import eigentree as et
 from eigentree.cli.choice_options import (
     AcceptOptions,
     ForestFlag,
@@ -12,7 +13,7 @@ from eigentree.cli.choice_options import (
     SeedOption,
 )
 from eigentree.cli.options import refuse_together
-from eigentree.cli.output import JsonFlag, progress_bar, running
+from eigentree.cli.output import Answer, progress_bar
 
 
 def validate(
@@ -28,25 +29,21 @@ def validate(
         typer.Option(help="Simulations to hold out.", show_default="all, unless the table is big"),
     ] = None,
     seed: SeedOption = 0,
-    as_json: JsonFlag = False,
-) -> None:
+) -> Answer:
     """Can these models be told apart? Each simulation in turn plays the observed graph."""
-    import eigentree
-
-    with running(as_json) as output:
-        acceptance = accept.acceptance(neighbours=neighbours, forest=forest)
-        refuse_together(prior=accept.prior or None, neighbours=neighbours)
-        refuse_together(samples=samples, forest=forest)
-        loss, table = measure.loss(forest=forest), models.read()
-        with progress_bar("Validating") as progress:
-            how: dict[str, Any] = {"seed": seed, "progress": progress}
-            if forest:
-                result = eigentree.validate_by_forest(table, loss, priors=acceptance.priors, **how)
-            elif neighbours is not None:
-                how |= {"neighbours": neighbours, "samples": samples}
-                result = eigentree.validate_by_neighbours(table, loss, **how)
-            else:
-                result = eigentree.validate(table, loss, acceptance, samples=samples, **how)
-        calibration = result.calibration.to_dict("records")
-        values = {"summary": result.summary, **vars(result), "calibration": calibration}
-        output.show(values, result)
+    acceptance = accept.acceptance(neighbours=neighbours, forest=forest)
+    refuse_together(prior=accept.prior or None, neighbours=neighbours)
+    refuse_together(samples=samples, forest=forest)
+    loss, table = measure.loss(forest=forest), models.read()
+    with progress_bar("Validating") as progress:
+        how: dict[str, Any] = {"seed": seed, "progress": progress}
+        if forest:
+            result = et.validate_by_forest(table, loss, priors=acceptance.priors, **how)
+        elif neighbours is not None:
+            how |= {"neighbours": neighbours, "samples": samples}
+            result = et.validate_by_neighbours(table, loss, **how)
+        else:
+            result = et.validate(table, loss, acceptance, samples=samples, **how)
+    calibration = result.calibration.to_dict("records")
+    values = {"summary": result.summary, **vars(result), "calibration": calibration}
+    return values, result

@@ -32,6 +32,10 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 
+ONE_TYPE = "were too poor to seriate, with only one type"
+EMPTY_ROW = "were too poor to seriate, with an empty assemblage"
+
+
 def simulate_counts(
     study: Study, model: str | None = None, *, seed: int = 0, run: int = 0
 ) -> pd.DataFrame:
@@ -204,8 +208,8 @@ def _seriated(model: Model, drawn: dict[str, Any], outcome: Outcome) -> Run:
     # Leaving an empty assemblage out would change the graph's size, and so its loss.
     for fault, found in (
         ("gave no counts at all", not counts.any()),
-        ("were too poor to seriate, with only one type", counts.any(axis=0).sum() < 2),
-        ("were too poor to seriate, with an empty assemblage", not counts.any(axis=1).all()),
+        (ONE_TYPE, counts.any(axis=0).sum() < 2),
+        (EMPTY_ROW, not counts.any(axis=1).all()),
     ):
         if found:
             return Run(drawn, Data.of_run(NO_GRAPH), fault=fault)

@@ -1,6 +1,9 @@
+from .faults import causes_of as causes_of
 from .faults import unusable_note as unusable_note
+from .loading import pool as pool
 from .loading import read_uploads as read_uploads
 from .metadata import shareable as shareable
+from .parquet import TABLE_ENDINGS as TABLE_ENDINGS
 from .parquet import read_table as read_table
 from .parquet import table_bytes as table_bytes
 from .parquet import write_table as write_table

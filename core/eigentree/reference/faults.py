@@ -3,29 +3,37 @@
 import numpy as np
 
 from eigentree.reference.table import ReferenceTable, rows_of
-from eigentree.support.types import Bools
+from eigentree.support.types import Bools, Texts
 
 _UNRECORDED = "have no graph"
+_SINGULAR = {"were": "was", "have": "has"}
+_NEGLIGIBLE = 0.02
+"""Losing this share of its runs moves a Bayes factor by less than its usual Monte Carlo error."""
 _BY_CHANCE = 0.01
 """A part of the prior is named if runs picked at random would seldom all lie within it."""
 
 
-def unusable_note(table: ReferenceTable) -> str | None:
-    """Which runs have no graph, why, and at which parameters. None if all have one."""
-    rows, clauses, bad = rows_of(table), [], np.flatnonzero(table.nodes == 0)
-    causes = np.full(len(table), None)
+def causes_of(table: ReferenceTable) -> Texts:
+    """For each row, the stored cause of its having no graph, or None if it has one."""
+    rows, causes, bad = rows_of(table), np.full(len(table), None), np.flatnonzero(table.nodes == 0)
     told = rows["run_fault"].take(bad).to_pylist() if "run_fault" in rows.column_names else [None]
     causes[bad] = [cause or _UNRECORDED for cause in told]
-    for index, cause in sorted({*zip(table.model_index[bad], causes[bad], strict=True)}):
+    return causes
+
+
+def unusable_note(table: ReferenceTable) -> str | None:
+    """Which runs have no graph, why, and at which parameters. None if hardly any lack one."""
+    causes, clauses = causes_of(table), []
+    for index, model in enumerate(table.models):
         own = table.model_index == index
-        failed = own & (causes == cause)
-        count = f"{failed.sum():,} of {own.sum():,} runs of {table.models[index]!r}"
-        clauses.append(f"{count} {cause}{_where(table, own, failed)}.")
-    return (
-        " ".join([*clauses, "They count as simulated, and are never accepted."])
-        if clauses
-        else None
-    )
+        lost = causes[own & (table.nodes == 0)]
+        for cause in sorted({*lost}) if len(lost) > _NEGLIGIBLE * own.sum() else ():
+            failed, (verb, space, rest) = own & (causes == cause), cause.partition(" ")
+            said = _SINGULAR.get(verb, verb) + space + rest if failed.sum() == 1 else cause
+            count = f"{failed.sum():,} of {own.sum():,} runs of {model!r}"
+            clauses.append(f"{count} {said}{_where(table, own, failed)}. ")
+    ending = "Such runs count as simulated, and are never accepted."
+    return "".join([*clauses, ending]) if clauses else None
 
 
 def _where(table: ReferenceTable, own: Bools, failed: Bools) -> str:

@@ -14,7 +14,8 @@ def read_uploads(model: str, uploads: Sequence[Upload]) -> ReferenceTable:
 
     `model` names the loose files, or the only model. Parquet tables bring their own names.
     """
-    saved = [upload for upload in uploads if upload.name.lower().endswith(TABLE_ENDINGS)]
+    endings = tuple(filter(None, TABLE_ENDINGS))
+    saved = [upload for upload in uploads if upload.name.lower().endswith(endings)]
     tables = [read_table(upload) for upload in saved]
     if graphs := [upload for upload in uploads if upload not in saved]:
         models = read_models(graphs, loose=model)

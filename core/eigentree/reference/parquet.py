@@ -32,7 +32,7 @@ from eigentree.support.errors import InputError
 from eigentree.support.types import PathLike
 from eigentree.support.uploads import PathOrUpload, load
 
-TABLE_ENDINGS = (".parquet", ".pq")
+TABLE_ENDINGS = (".parquet", ".pq", "")
 _METADATA_KEY = b"eigentree"
 _ROWS_CHECKED_AT_ONCE = 20_000
 _NARROW = (pa.list_(pa.int16()), pa.list_(pa.float32()))

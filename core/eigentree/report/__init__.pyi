@@ -2,5 +2,8 @@ from .exports import drawings as drawings
 from .exports import figures_zip as figures_zip
 from .exports import losses_csv as losses_csv
 from .page import page as page
+from .provenance import NULL_MODELS as NULL_MODELS
+from .provenance import file_inputs as file_inputs
+from .writing import ENDINGS as ENDINGS
 from .writing import analyse as analyse
 from .writing import write_report as write_report

@@ -30,7 +30,7 @@ from eigentree.support.progress import Progress, silent, stage
 from eigentree.support.types import PathLike
 from eigentree.workflow import Result, examine, from_counts
 
-ENDINGS = (".html", ".htm")
+ENDINGS = (".html", ".htm", "")
 
 
 def write_report(

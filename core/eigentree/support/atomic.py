@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from eigentree.support.errors import InputError
+from eigentree.support.errors import InputError, either
 from eigentree.support.types import PathLike
 
 
@@ -44,9 +44,12 @@ def write_bytes(path: PathLike, content: bytes) -> None:
 
 
 def require_writable(path: PathLike, endings: Sequence[str] = ()) -> None:
-    """Refuse an output before the slow work that would fill it, as one with other `endings`."""
-    if endings and Path(path).suffix.lower() not in ("", *endings):
-        raise InputError(f"{path}: end the name in {endings[0]}, which is what is written.")
+    """Refuse an output before the slow work that would fill it, as one with other `endings`.
+
+    With "" among them, the name may have no ending.
+    """
+    if endings and Path(path).suffix.lower() not in endings:
+        raise InputError(f"{path}: end the name in {either(filter(None, endings))}.")
     with writing(path), _scratch_beside(path) as (scratch, _):
         scratch.touch()
 

@@ -50,11 +50,13 @@ def collect_warnings(then: Callable[[str], None] = lambda _: None) -> Iterator[l
 
 
 @contextmanager
-def prefix_errors(where: str) -> Iterator[None]:
-    """Put `where`, such as a file's name, before the message of any refusal."""
+def prefix_errors(where: object) -> Iterator[None]:
+    """Put `where`, such as a file's name, before the message of any refusal. None adds nothing."""
     try:
         yield
     except InputError as error:
+        if where is None:
+            raise
         raise InputError(f"{where}: {error}") from error
 
 
@@ -63,6 +65,12 @@ def listed(names: Iterable[object], most: int = 12) -> str:
     words = [str(name) for name in names]
     rest = f" and {len(words) - most:,} more" if len(words) > most else ""
     return ", ".join(words[:most]) + rest
+
+
+def either(names: Iterable[str]) -> str:
+    """Such as "a, b or c"."""
+    *others, last = names
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def unknown(what: str, given: object, known: Iterable[object]) -> InputError:

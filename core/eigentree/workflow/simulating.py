@@ -20,6 +20,7 @@ from eigentree.models import (
 from eigentree.models.records import common_seriation
 from eigentree.models.study import describe, require_study
 from eigentree.reference import read_table, save_table, saved_runs
+from eigentree.reference.runner.carrying_on import differences
 from eigentree.seriation import order
 from eigentree.summaries import Data, Loss
 from eigentree.support.atomic import require_writable, write_bytes
@@ -118,9 +119,9 @@ def _study_text(matched: Study, given: Study | None, file: Path) -> str:
         return ""
     require_writable(file)
     with collect_warnings():
-        if file.exists() and read_study(file) not in (matched, given):
+        if file.exists() and (saved := read_study(file)) not in (matched, given):
             raise InputError(
-                f"{file}: holds another study, or one matched to other counts. Give the report "
-                "another name."
+                f"{file}: holds another study{differences(describe(saved), describe(matched))}. "
+                "Give the same counts and options as before, or give the report another name."
             )
     return f"# Written by `eigentree analyse`, and matched to its counts.\n\n{text}"

@@ -11,9 +11,9 @@ import pandas as pd
 
 from eigentree.choice.features import gather
 from eigentree.models.matching import naming_file
-from eigentree.models.run import Plan
+from eigentree.models.run import EMPTY_ROW, ONE_TYPE, Plan
 from eigentree.models.study import Study, models_of
-from eigentree.reference import ReferenceTable, fill_table, unusable_note
+from eigentree.reference import ReferenceTable, causes_of, fill_table, unusable_note
 from eigentree.summaries import Data
 from eigentree.support.errors import InputError, collect_warnings, listed, warn
 
@@ -51,7 +51,7 @@ def try_out(data: Data, plan: Plan, table: ReferenceTable) -> None:
     if (poor := _poor_share(first)) > _WASTEFUL:
         worst = first.select([first.models[int(first.by_model.usable.argmin())]])
         said = f"{poor:.0%} of the first runs have no graph. {unusable_note(worst)}"
-        if "too poor to seriate" in said:  # Other causes lie in a simulator, not in the counts.
+        if {*causes_of(worst)} & {ONE_TYPE, EMPTY_ROW}:  # Other causes lie in a simulator.
             with collect_warnings():
                 cured = (advice for advice, kept in _without_small(data.counts) if cures(kept))
                 said = _too_sparse(plan.study, said, next(cured, None))

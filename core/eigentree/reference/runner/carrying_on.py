@@ -75,4 +75,7 @@ def differences(saved: Mapping[str, Any] | None, wanted: Mapping[str, Any]) -> s
     keys = {k for m in ours for k in ours[m] | theirs[m] if ours[m].get(k) != theirs[m].get(k)}
     if keys == {"fingerprint"}:
         return ", because the simulator, or something that it uses, has changed, or Python has"
+    if "true_positions" in keys and keys <= {"true_positions", "coordinates", "degrees"}:
+        kept = any(model.get("true_positions") for model in theirs.values())
+        return f", which was made {'with' if kept else 'without'} --true-positions"
     return f", which differs in {listed(sorted(keys))}" if keys else ""
