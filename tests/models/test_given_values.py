@@ -8,8 +8,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from eigentree import InputError, ReferenceTable, Study, read_table, simulate, write_table
-from eigentree.models import adding_rounds, growing_tables, make_plan, simulate_at, study_for
-from eigentree.reference import SimulationError
+from eigentree.models import GivenPlan, adding_rounds, make_plan, study_for
+from eigentree.reference import SimulationError, fill_table, growing_tables
 from eigentree.support.progress import silent
 from toy_plan import same, stop_after
 
@@ -114,11 +114,11 @@ def test_a_file_with_other_runs_is_not_replaced(path):
 )
 def test_bad_values_are_refused(values, cause):
     with pytest.raises(InputError, match=cause):
-        simulate_at(STUDY, "a", values)
+        GivenPlan.of(STUDY, "a", values, 0)
 
 
 def test_runs_at_given_values_are_new_ones():
-    table = simulate_at(STUDY, "a", {"level": [0.25] * 3}, workers=1)
+    table = fill_table(GivenPlan.of(STUDY, "a", {"level": [0.25] * 3}, 0), workers=1)
     assert table.runs == {"a": 3} and table.parameters["level"].tolist() == [0.25] * 3
     assert not {*table.parameters["other"]} & {*simulate(STUDY, 3, workers=1).parameters["other"]}
 

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Hashable
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from eigentree.chains.energies.terms import Energy, describe
 from eigentree.chains.kernels import DEFAULT_KERNEL
-from eigentree.chains.ladder import Ladder
 from eigentree.chains.problem import Problem
 from eigentree.chains.schedule import Schedule, as_schedule
 from eigentree.chains.starts import first_walker
@@ -29,13 +28,10 @@ class Trace(NamedTuple):
     mean_depth: Floats
 
 
-_State = TypeVar("_State", Walker, Ladder)
-
-
-class Watched(Generic[_State]):
+class Watched:
     """The current tree of a `Chain`, or that on the coldest rung of a `Tempering`."""
 
-    _walker: _State
+    _walker: Walker
 
     @property
     def nodes(self) -> list[Hashable]:
@@ -79,7 +75,7 @@ class Watched(Generic[_State]):
         return Trace(out.energy, out.max_depth, out.mean_depth)
 
 
-class Chain(Watched[Walker]):
+class Chain(Watched):
     """A spanning tree that changes step by step, towards the target exp(-beta * energy).
 
     It starts from `start`, which may be any spanning tree of the graph, or else from a uniform
@@ -105,13 +101,12 @@ class Chain(Watched[Walker]):
         seed: Seed = None,
         start: Graph | None = None,
     ) -> None:
-        self._problem = Problem(graph, energy, root, kernel)
+        problem = Problem(graph, energy, root, kernel)
         if start is None:
-            self._problem.check_alone(0)
-            self._walker = first_walker(self._problem, generator(seed), 0)
+            problem.check_alone(0)
+            self._walker = first_walker(problem, generator(seed), 0)
         else:
-            parent = self._problem.rooted.parents(start)
-            self._walker = Walker(self._problem, generator(seed), parent)
+            self._walker = Walker(problem, generator(seed), problem.rooted.parents(start))
 
     def advance(self, steps: int, beta: float | Schedule) -> int:
         """Take `steps` steps, and return how many of them changed the tree."""
@@ -131,11 +126,11 @@ class Chain(Watched[Walker]):
     def _checked(self, beta: float | Schedule, steps: int) -> Schedule:
         schedule = as_schedule(beta)
         if steps:
-            self._problem.check_alone(schedule.beta_at(self.steps + steps - 1))
+            self._walker.problem.check_alone(schedule.beta_at(self.steps + steps - 1))
         return schedule
 
     def __repr__(self) -> str:
-        problem = self._problem
+        problem = self._walker.problem
         return (
             f"Chain: {problem.kernel} on {len(self.nodes):,} nodes, {describe(problem.energy)}; "
             f"after {self.steps:,} steps, energy {self.energy:g} and depth {self.depth.max()}"

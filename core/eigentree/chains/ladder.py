@@ -7,13 +7,12 @@ import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from eigentree.chains import kernels
-from eigentree.chains.arrays import Indices, Tree
+from eigentree.chains.arrays import Indices
 from eigentree.chains.energies.terms import BoundTerm, terms_of
-from eigentree.chains.kernels import Measures
 from eigentree.chains.problem import Problem
 from eigentree.chains.schedule import Schedule, as_schedule
 from eigentree.chains.walker import Walker, blank_measures
@@ -113,12 +112,14 @@ class Trade:
     accepted: bool
 
 
-class Ladder:
-    """A walker on each rung. It stands in for the coldest, and so has its `steps` and `moves`.
+class Ladder(Walker):
+    """The walker on the coldest rung, with one on each hotter rung that keeps pace with it.
 
     After every `sweep` steps, neighbours try to trade: the even pairs and the odd ones by turns,
     so that a replica keeps its direction until it is refused.
     """
+
+    _alone = False
 
     def __init__(
         self,
@@ -128,11 +129,12 @@ class Ladder:
         sweep: int,
         steps: int = 0,
     ) -> None:
-        self.walkers = [Walker(problem, random, parent) for problem, _ in levels]
+        self._hotter = [Walker(problem, random, parent) for problem, _ in levels[:-1]]
+        super().__init__(levels[-1][0], random, parent)
         for walker in self.walkers:
             walker.steps = steps
         self.schedules = [as_schedule(beta) for _, beta in levels]
-        self.problem, self.sweep = levels[-1][0], sweep
+        self.sweep = sweep
         self.replicas = list(range(len(levels)))
         self.trips = 0
         """How often a replica has come from the hottest rung to the coldest."""
@@ -142,24 +144,12 @@ class Ladder:
         self._random = np.random.default_rng(random.integers(2**63))
 
     @property
-    def steps(self) -> int:
-        return self.walkers[-1].steps
+    def walkers(self) -> list[Walker]:
+        return [*self._hotter, self]
 
-    @property
-    def moves(self) -> int:
-        return self.walkers[-1].moves
-
-    @property
-    def tree(self) -> Tree:
-        return self.walkers[-1].tree
-
-    @property
-    def energy(self) -> float:
-        return self.walkers[-1].energy
-
-    def copy(self) -> Ladder:
-        twin = copy.copy(self)
-        twin.walkers = [walker.copy() for walker in self.walkers]
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin._hotter = [walker.copy() for walker in self._hotter]
         twin.replicas, twin._warmed = self.replicas.copy(), self._warmed.copy()
         twin.trades, twin._random = self.trades.copy(), copy.deepcopy(self._random)
         return twin
@@ -170,15 +160,10 @@ class Ladder:
         while self.steps < stop:
             some = min(stop - self.steps, self.sweep - self.steps % self.sweep)
             for walker, own in zip(self.walkers, self.schedules, strict=True):
-                yield from walker.advance(some, own)
+                yield from Walker.advance(walker, some, own)
             if self.steps % self.sweep == 0:
                 self._trade()
                 yield
-
-    def record(self, thin: int, schedule: Schedule | None, out: Measures) -> Iterator[None]:
-        for draw in range(len(out.energy)):
-            yield from self.advance(thin)
-            kernels.measure(self.tree, float(self.energy), out, draw)
 
     def _trade(self) -> None:
         replicas = self.replicas

@@ -53,8 +53,11 @@ class Stepper:
     """Steps on `tree`. For a user's energy, it keeps a NetworkX copy of the tree in line."""
 
     def __init__(self, problem: Problem, tree: Tree) -> None:
-        self._problem, self._tree = problem, tree
-        self._graph = problem.rooted.adjacency
+        self.problem = problem
+        self.plant(tree)
+
+    def plant(self, tree: Tree) -> None:
+        self.tree, problem = tree, self.problem
         if problem.target is None:
             self._mirror = problem.rooted.tree(tree.parent)
             self._frozen: Graph = self._mirror.copy(as_view=True)
@@ -64,14 +67,14 @@ class Stepper:
 
     @property
     def energy(self) -> float:
-        if (target := self._problem.target) is None:
+        if (target := self.problem.target) is None:
             return as_one(*self._now)
-        return self._problem.number(energy_of(self._tree, target))
+        return self.problem.number(energy_of(self.tree, target))
 
-    def step(self, kernel: int, randomness: Randomness, beta: float) -> Move:
-        root = self._problem.rooted.root
-        kernel, count, drawn = kernels.offer(self._graph, self._tree, root, kernel, randomness)
-        moves = [Exchange(*row) for row in self._tree.offers[: max(count, 1)].tolist()]
+    def attempt(self, kernel: int, randomness: Randomness, beta: float) -> Move:
+        graph, root = self.problem.rooted.adjacency, self.problem.rooted.root
+        kernel, count, drawn = kernels.offer(graph, self.tree, root, kernel, randomness)
+        moves = [Exchange(*row) for row in self.tree.offers[: max(count, 1)].tolist()]
         costs = [self.cost(move) for move in moves]
         if drawn:
             excesses, changes = np.transpose(costs)
@@ -91,7 +94,7 @@ class Stepper:
             removed=self._removed(move),
             cycle=self._cycle(move) if name in ("swap", "pivot") else (),
             subtree=self._subtree(move.cut),
-            change=None if cost == _NO_TREE else self._problem.number(as_one(*cost)),
+            change=None if cost == _NO_TREE else self.problem.number(as_one(*cost)),
             probability=chances[index],
             accepted=allowed and (move.node, move.anchor) != self._removed(move),
             choices=tuple(parents) if drawn else (),
@@ -102,44 +105,44 @@ class Stepper:
 
     def cost(self, move: Exchange) -> tuple[float, float]:
         """What `move` would add to the excess over the hard bounds, and to the energy."""
-        target, added = self._problem.target, (move.node, move.anchor)
+        target, added = self.problem.target, (move.node, move.anchor)
         if added == (removed := self._removed(move)):
             return 0.0, 0.0
-        if is_under(self._tree, move.anchor, move.cut):
+        if is_under(self.tree, move.anchor, move.cut):
             return _NO_TREE
         if target is not None:
-            return cost_of(self._tree, target, move)
+            return cost_of(self.tree, target, move)
         self._replace(removed, added)
         try:
-            excess, energy = evaluate(self._problem.energy, self._frozen)
+            excess, energy = evaluate(self.problem.energy, self._frozen)
         finally:
             self._replace(added, removed)
         self._tried = {move: (excess, energy)}
         return excess - self._now[0], energy - self._now[1]
 
     def make(self, move: Exchange) -> None:
-        if self._problem.target is None:
+        if self.problem.target is None:
             self._replace(self._removed(move), (move.node, move.anchor))
-            self._now = self._tried.get(move) or evaluate(self._problem.energy, self._frozen)
+            self._now = self._tried.get(move) or evaluate(self.problem.energy, self._frozen)
             self._tried = {}
-        exchange(self._tree, move)
+        exchange(self.tree, move)
 
     def _removed(self, move: Exchange) -> tuple[int, int]:
-        return move.cut, int(self._tree.parent[move.cut])
+        return move.cut, int(self.tree.parent[move.cut])
 
     def _replace(self, old: tuple[int, int], new: tuple[int, int]) -> None:
-        rooted = self._problem.rooted
+        rooted = self.problem.rooted
         self._mirror.remove_edge(*(rooted.nodes[end] for end in old))
         u, v = (rooted.nodes[end] for end in new)
         self._mirror.add_edges_from([(u, v, rooted.graph[u][v])])
 
     def _subtree(self, top: int) -> tuple[int, ...]:
-        size, _ = shift_branch(self._tree, top, 0, 0, 0, math.inf)
-        return tuple(self._tree.queue[:size].tolist())
+        size, _ = shift_branch(self.tree, top, 0, 0, 0, math.inf)
+        return tuple(self.tree.queue[:size].tolist())
 
     def _cycle(self, move: Exchange) -> tuple[int, ...]:
         rising, falling = [move.node], [move.anchor]
-        parent, depth = self._tree.parent, self._tree.depth
+        parent, depth = self.tree.parent, self.tree.depth
         while rising[-1] != falling[-1]:
             deeper = rising if depth[rising[-1]] >= depth[falling[-1]] else falling
             deeper.append(int(parent[deeper[-1]]))

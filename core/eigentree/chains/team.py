@@ -90,10 +90,8 @@ class Stretch(NamedTuple):
 class Team:
     """Plain chains, or ladders of them."""
 
-    def __init__(
-        self, runs: Sequence[Walker] | Sequence[Ladder], schedule: Schedule, effort: Effort
-    ) -> None:
-        self.runs: Sequence[Walker | Ladder] = runs
+    def __init__(self, runs: Sequence[Walker], schedule: Schedule, effort: Effort) -> None:
+        self.runs = runs
         self.ladders = [run for run in runs if isinstance(run, Ladder)]
         self.width = sum(len(one.walkers) for one in self.ladders) or len(runs)
         """The chains in all."""

@@ -36,7 +36,7 @@ class Rung:
     parent: Ints
 
 
-class Tempering(Watched[Ladder]):
+class Tempering(Watched):
     """Chains at rising betas that trade their trees. The coldest samples the target exactly.
 
     The ladder is tuned at the outset, to at most `rungs` rungs, and then stays as it is. A hard
@@ -50,6 +50,8 @@ class Tempering(Watched[Ladder]):
     >>> [rung.softened for rung in ladder.rungs], ladder.energy, ladder.trips > 0
     ([True, True, True, False], 0, True)
     """
+
+    _walker: Ladder
 
     def __init__(
         self,
@@ -65,11 +67,8 @@ class Tempering(Watched[Ladder]):
         start: Graph | None = None,
         progress: Progress = silent,
     ) -> None:
-        beta, random, problem = (
-            valid_beta(beta),
-            generator(seed),
-            Problem(graph, energy, root, kernel),
-        )
+        beta, random = valid_beta(beta), generator(seed)
+        problem = Problem(graph, energy, root, kernel)
         most = sys.maxsize if rungs is None else whole(rungs, "The number of rungs", 2)
         self.sweep = len(graph) if sweep is None else whole(sweep, "The steps of a sweep", 1)
         require_bounds(energy, beta)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Iterator
+from typing import Self
 
 import numpy as np
 
@@ -44,8 +45,11 @@ def finish(work: Iterator[None]) -> None:
         pass
 
 
-class Walker:
+class Walker(Stepper):
     """Long work is a generator that pauses every few hundredths of a second, to be watched."""
+
+    _alone = True
+    """Whether nothing comes between its steps, so that one call can take many draws."""
 
     def __init__(
         self, problem: Problem, random: np.random.Generator, parent: Indices | None = None
@@ -60,13 +64,7 @@ class Walker:
 
     def replant(self, parent: Indices) -> None:
         rooted = self.problem.rooted
-        self.tree = rooted_tree(rooted.adjacency, parent, rooted.root)
-        self._stepper = Stepper(self.problem, self.tree)
-
-    @property
-    def energy(self) -> float:
-        """It is inf outside a hard bound."""
-        return self._stepper.energy
+        self.plant(rooted_tree(rooted.adjacency, parent, rooted.root))
 
     @property
     def edges(self) -> Ints:
@@ -76,30 +74,29 @@ class Walker:
     def propose(self) -> Exchange:
         """A symmetric proposal for the caller to judge: a swap. The graph must not be a tree."""
         stream, randomness = roll(self._stream)
-        self._took(1, stream, 0)
+        self._took(1, stream)
         proposals.swap(self.problem.rooted.adjacency, self.tree, randomness)
         return Exchange(*self.tree.offers[0].tolist())
 
     def log_ratio(self, move: Exchange, beta: float) -> float:
         """The log of the target's probability after `move` over that before."""
-        change = as_one(*self._stepper.cost(move))
+        change = as_one(*self.cost(move))
         return -change if change == 0 or math.isinf(change) else -beta * change
 
     def make(self, move: Exchange) -> None:
         """Accept the last proposal."""
-        self._stepper.make(move)
+        super().make(move)
         self.moves += 1
 
     def trade_with(self, other: Walker) -> None:
         """Exchange trees with a walker on the same graph."""
-        self.tree, other.tree = other.tree, self.tree
-        for walker in (self, other):
-            walker._stepper = Stepper(walker.problem, walker.tree)
+        ours = self.tree
+        self.plant(other.tree)
+        other.plant(ours)
 
-    def copy(self) -> Walker:
+    def copy(self) -> Self:
         twin = copy.copy(self)
-        twin.tree = Tree._make(array.copy() for array in self.tree)
-        twin._stepper = Stepper(self.problem, twin.tree)
+        twin.plant(Tree._make(array.copy() for array in self.tree))
         return twin
 
     def step(self, beta: float) -> Move:
@@ -107,8 +104,8 @@ class Walker:
         if self.problem.rooted.is_tree:
             move = Move(self.problem.kernel, beta)
         else:
-            move = self._stepper.step(self._kernel, randomness, beta)
-        self._took(1, stream, move.accepted)
+            move = self.attempt(self._kernel, randomness, beta)
+        self._took(1, stream)
         return move
 
     def advance(self, steps: int, schedule: Schedule) -> Iterator[None]:
@@ -128,7 +125,7 @@ class Walker:
     def record(self, thin: int, schedule: Schedule, out: Measures) -> Iterator[None]:
         """Fill `out` with a draw after every `thin` steps."""
         problem, done = self.problem, 0
-        batch = 0 if problem.rooted.is_tree else problem.piece // thin
+        batch = problem.piece // thin if self._alone and not problem.rooted.is_tree else 0
         while done < len(out.energy):
             if batch and problem.target is not None and self.steps >= settles_at(schedule):
                 beta, some = schedule.betas[-1], part(out, slice(done, done + batch))
@@ -142,7 +139,7 @@ class Walker:
                 done += 1
             yield
 
-    def _took(self, steps: int, stream: int | np.uint64, moves: int) -> None:
+    def _took(self, steps: int, stream: int | np.uint64, moves: int = 0) -> None:
         self.steps += steps
         self.moves += moves
         self._stream = np.uint64(stream)

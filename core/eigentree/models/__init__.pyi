@@ -1,6 +1,5 @@
 from .families import FAMILIES as FAMILIES
 from .given_values import adding_rounds as adding_rounds
-from .given_values import simulate_at as simulate_at
 from .given_values import study_for as study_for
 from .graph_study import family_study as family_study
 from .mismatch import mismatches as mismatches
@@ -15,6 +14,7 @@ from .records import priors_of as priors_of
 from .records import questions_of as questions_of
 from .records import seriation_of as seriation_of
 from .records import study_of as study_of
+from .run import GivenPlan as GivenPlan
 from .run import Plan as Plan
 from .run import simulate_counts as simulate_counts
 from .run import warm_up as warm_up
@@ -23,7 +23,6 @@ from .study import Study as Study
 from .study import read_study as read_study
 from .study import seriated_by as seriated_by
 from .syntax import spelled_float as spelled_float
-from .tables import growing_tables as growing_tables
 from .tables import make_plan as make_plan
 from .tables import simulate as simulate
 from .transmission.settings import SETTINGS as SETTINGS

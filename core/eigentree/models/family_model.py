@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
+from eigentree.models.families import FAMILIES, Family
 from eigentree.models.family_defaults import sized_defaults
 from eigentree.models.kind import Model, Outcome
 from eigentree.models.priors import Value, ends, recorded
@@ -19,11 +19,9 @@ from eigentree.support.edges import EdgeList
 from eigentree.support.errors import InputError, unknown
 from eigentree.support.types import Graph
 
-if TYPE_CHECKING:
-    from eigentree.models.families import Family
-
 _NODES = Setting(50, 3, limits.SPECTRUM_NODES)
 _EDGES = Setting(0, 0, limits.GRAPH_PARTS)
+_SETTINGS = {"nodes": _NODES} | {k: s for f in FAMILIES.values() for k, s in f.settings.items()}
 _USUAL_DEGREE = 4
 
 
@@ -49,7 +47,7 @@ class FamilyModel(Model):
             if key == "edges":
                 parsed[key] = _EDGES.number(key, value)
             elif key != cls.key:
-                parsed[key] = _settings()[key].parse(key, value)
+                parsed[key] = _SETTINGS[key].parse(key, value)
         return parsed
 
     @classmethod
@@ -83,8 +81,6 @@ class FamilyModel(Model):
 
     @classmethod
     def in_words(cls, described: Mapping[str, Any]) -> str:
-        from eigentree.models.families import FAMILIES
-
         family = FAMILIES.get(str(described[cls.key]))
         return f"{family.title} graphs. {family.description}" if family else ""
 
@@ -95,16 +91,6 @@ class FamilyModel(Model):
 
 
 def _named(name: object) -> Family:
-    from eigentree.models.families import FAMILIES  # Only such a study waits for NetworkX.
-
     if not isinstance(name, str) or name not in FAMILIES:
         raise unknown("family", name, FAMILIES)
     return FAMILIES[name]
-
-
-@cache
-def _settings() -> dict[str, Setting]:
-    from eigentree.models.families import FAMILIES
-
-    each = (family.settings.items() for family in FAMILIES.values())
-    return {"nodes": _NODES} | {key: setting for items in each for key, setting in items}

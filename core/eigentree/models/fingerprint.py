@@ -17,6 +17,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+import networkx as nx
 import numpy as np
 
 from eigentree.models.generators import is_generator
@@ -53,8 +54,6 @@ class _Digests:
         return self._seen[id(thing)][1]
 
     def _parts(self, thing: Any) -> Iterator[object]:
-        import networkx as nx
-
         # No frame can exist before pandas is imported, and a worker starts sooner without it.
         pandas = sys.modules.get("pandas")
         match thing:

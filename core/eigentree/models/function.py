@@ -11,6 +11,7 @@ from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import networkx as nx
 import numpy as np
 
 from eigentree.models.fingerprint import fingerprint, generators_in
@@ -78,25 +79,21 @@ class FunctionModel(Model):
         return cls(function, values, options, method if seriating else None)
 
     def run(self, drawn: Mapping[str, Any], rng: np.random.Generator) -> Outcome:
-        import networkx as nx
-
-        made = self.function(rng, **drawn, **self.options)
-        if isinstance(made, nx.Graph):
+        if isinstance(made := self._made(drawn, rng), nx.Graph):
             return Outcome(drawn, edges=measurable(made) if made else NO_GRAPH)
-        counts = checked_numbers(self._frame(made))
+        counts = checked_numbers(made)
         # As `seriate` does, which breaks ties by name.
         return Outcome(drawn, counts[np.argsort([str(name) for name in made.index])])
 
     def counts(self, drawn: Mapping[str, Any], rng: np.random.Generator) -> pd.DataFrame:
-        import networkx as nx
-
-        made = self.function(rng, **drawn, **self.options)
-        if isinstance(made, nx.Graph):
+        if isinstance(made := self._made(drawn, rng), nx.Graph):
             raise InputError("It makes graphs, and no counts.")
-        return self._frame(made).copy()
+        return made.copy()
 
-    def _frame(self, made: object) -> pd.DataFrame:
-        import pandas as pd
+    def _made(self, drawn: Mapping[str, Any], rng: np.random.Generator) -> Graph | pd.DataFrame:
+        if isinstance(made := self.function(rng, **drawn, **self.options), nx.Graph):
+            return made
+        import pandas as pd  # A worker that makes graphs is spared it.
 
         if not isinstance(made, pd.DataFrame):
             raise InputError(
@@ -106,7 +103,6 @@ class FunctionModel(Model):
         return made
 
     def generators(self) -> list[Any]:
-        """Those that the function can reach, beside the one that it is given."""
         return generators_in(self.function, self.options)
 
     def describe(self) -> dict[str, Any]:

@@ -5,16 +5,14 @@ them all afresh from its own stream, and the caller gets them back as they were.
 """
 
 import random
-import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-_lock = threading.Lock()
-_lent: dict[int, tuple[int, Any]] = {}
-"""For each generator, how many threads are using it, and its state before the first."""
+from eigentree.support.threads import shared
 
 
 def is_generator(thing: object) -> bool:
@@ -49,25 +47,18 @@ def reseed(generators: Sequence[Any], rng: np.random.Generator) -> None:
 @contextmanager
 def borrowed(generators: Sequence[Any]) -> Iterator[None]:
     """Only the last thread to finish restores one, or another would draw old numbers again."""
-    with _lock:
+    with ExitStack() as stack:
         for one in generators:
-            users, state = _lent.get(id(one)) or (0, _get(one))
-            _lent[id(one)] = users + 1, state
-    try:
+            stack.enter_context(shared(id(one), partial(_restoring, one)))
         yield
-    finally:
-        with _lock:
-            for one in generators:
-                users, state = _lent.pop(id(one))
-                if users > 1:
-                    _lent[id(one)] = users - 1, state
-                else:
-                    _set(one, state)
 
 
-def _get(generator: Any) -> Any:
+@contextmanager
+def _restoring(generator: Any) -> Iterator[None]:
     sequence = isinstance(generator, np.random.SeedSequence)
-    return generator.state if sequence else generator.__getstate__()
+    state = generator.state if sequence else generator.__getstate__()
+    yield
+    _set(generator, state)
 
 
 def _set(generator: Any, state: Any) -> None:

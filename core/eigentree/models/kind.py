@@ -103,6 +103,10 @@ class Model(ABC):
         """Refuse to run while something is missing that matching would supply."""
         return
 
+    def generators(self) -> list[Any]:
+        """Those that a run can reach, beside the one that it is given."""
+        return []
+
     def draw(self, rng: np.random.Generator) -> dict[str, Any]:
         """The settings of one run, with each prior replaced by a draw from it."""
         return {k: v.draw(rng) if isinstance(v, Prior) else v for k, v in self.values.items()}

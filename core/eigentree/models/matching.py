@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from eigentree.models.transmission.settings import MOST_SHERDS, SETTINGS
 from eigentree.models.transmission.sites import LISTS, laid_out
 from eigentree.seriation import as_dates, in_degrees, positions
 from eigentree.seriation.assemblages import Assemblages
-from eigentree.support.errors import InputError, prefix_errors
+from eigentree.support.errors import InputError, prefix_errors, warn
 from eigentree.support.limits import ASSEMBLAGES, TYPES, require_at_most
 from eigentree.support.types import Floats, Ints
 
@@ -32,7 +31,7 @@ def matched_keys(
     true_positions: bool = False,
 ) -> dict[str, Any]:
     """A table's assemblages, their sherds, places and dates, and its number of types."""
-    with naming_file(counts):
+    with prefix_errors(file_of(counts)):
         table = Assemblages.from_frame(counts, counts_for="Matching simulations to a table")
         # Half a sherd in a row's total counts as a whole one, so that no row is left empty.
         totals, types = np.ceil(table.counts.sum(axis=1)), int(table.counts.any(axis=0).sum())
@@ -79,12 +78,12 @@ def _simulable(totals: Floats, types: int) -> Ints:
     return totals.astype(int)
 
 
-def naming_file(counts: pd.DataFrame) -> AbstractContextManager[None]:
-    """Put the name of the counts' file, if they came from one, before any refusal."""
+def file_of(counts: pd.DataFrame) -> str | None:
+    """The name of the counts' file, if they came from one."""
     from eigentree.files import reading_of
 
     reading = reading_of(counts) if hasattr(counts, "attrs") else None
-    return prefix_errors(reading.file) if reading else nullcontext()
+    return reading.file if reading else None
 
 
 def is_presence(counts: pd.DataFrame) -> bool:
@@ -92,14 +91,14 @@ def is_presence(counts: pd.DataFrame) -> bool:
     return bool(np.isin(counts.to_numpy(dtype=float), (0, 1)).all())
 
 
-def presence_doubts(counts: pd.DataFrame, models: Iterable[Mapping[str, Any]]) -> list[str]:
-    """A warning if some matched model would count sherds where the table does not, or would not."""
+def doubt_presence(counts: pd.DataFrame, models: Iterable[Mapping[str, Any]]) -> None:
+    """Warn if some matched model would count sherds where the table does not, or would not."""
     presence = is_presence(counts)
-    if all(keys.get("presence", False) == presence for keys in models if "sample_sizes" in keys):
-        return []
-    if presence:
-        return [
+    if any(keys.get("presence", False) != presence for keys in models if "sample_sizes" in keys):
+        warn(
             "The table records only which types are present, and the study's runs count sherds. "
             "To make them alike, set presence = true and top_up = true in the study."
-        ]
-    return ["The table counts sherds, and the study's runs do not. Take presence = true out of it."]
+            if presence
+            else "The table counts sherds, and the study's runs do not. Take presence = true out "
+            "of it."
+        )

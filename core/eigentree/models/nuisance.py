@@ -1,24 +1,17 @@
 """Models that differ in a setting that is not the question, which may then do the deciding."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
-
 from eigentree.models.kinds import recorded_kind
 from eigentree.models.records import in_prose, records_of
+from eigentree.models.study import Study
 from eigentree.reference import ReferenceTable
 from eigentree.support.errors import listed
 
 
-def nuisance_warnings(table: ReferenceTable) -> list[str]:
-    """One warning, if the table records that its models differ in such settings."""
-    return nuisance_in((record.model, record.keys) for record in records_of(table))
-
-
-def nuisance_in(models: Iterable[tuple[str, Mapping[str, Any]]]) -> list[str]:
-    """The same, from each model's name and description."""
+def nuisance_warnings(source: ReferenceTable | Study) -> list[str]:
+    """One warning, if the models are known to differ in such settings."""
     given: dict[str, dict[str, list[str]]] = {}
     words = {}
-    for model, keys in models:
+    for model, keys, _ in records_of(source):
         if kind := recorded_kind(keys):
             for key, value in kind.nuisances(keys).items():
                 given.setdefault(key, {}).setdefault(repr(value), []).append(model)

@@ -1,6 +1,6 @@
 """What a table's metadata says of the models that made it. Any of it may be missing or damaged."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -23,14 +23,16 @@ class Record(NamedTuple):
     seed: int | None
 
 
-def records_of(table: ReferenceTable) -> list[Record]:
-    """Those of the models that `table` still holds."""
-    require_type(table, ReferenceTable, "The table", "Open one with read_table.")
+def records_of(source: ReferenceTable | Study) -> list[Record]:
+    """Those of the models that a table still holds, or those that a study's table would have."""
+    if isinstance(source, Study):
+        return [Record(model, keys, None) for model, keys in describe(source)["models"].items()]
+    require_type(source, ReferenceTable, "The table", "Open one with read_table.")
     return [
         Record(model, keys, part.get("seed"))
-        for part in table_parts(table)
+        for part in table_parts(source)
         for model, keys in part.get("study", {}).get("models", {}).items()
-        if model in table.models
+        if model in source.models
     ]
 
 
@@ -66,14 +68,9 @@ def seriation_in(keys: Mapping[str, Any]) -> dict[str, Any]:
     return {key: keys[key] for key in METHOD_KEYS if key in keys}
 
 
-def seriation_of(table: ReferenceTable) -> dict[str, Any]:
-    """How the runs were seriated, as arguments of `seriate`. Empty if that is not recorded."""
-    return common_seriation((record.model, record.keys) for record in records_of(table))
-
-
-def common_seriation(models: Iterable[tuple[str, Mapping[str, Any]]]) -> dict[str, Any]:
-    """The same, from each model's name and description."""
-    ways = [(model, way) for model, keys in models if (way := seriation_in(keys))]
+def seriation_of(source: ReferenceTable | Study) -> dict[str, Any]:
+    """How the runs are seriated, as arguments of `seriate`. Empty if that is not recorded."""
+    ways = [(model, way) for model, keys, _ in records_of(source) if (way := seriation_in(keys))]
     if any(way != ways[0][1] for _, way in ways):
         each = listed(dict.fromkeys(f"{model} by {seriation_words(way)}" for model, way in ways))
         raise InputError(
@@ -91,10 +88,14 @@ def seriation_words(way: Mapping[str, Any]) -> str:
 
 def study_of(table: ReferenceTable) -> Study | None:
     """The study that made all of `table`, unless it needs files, code or a SciPy distribution."""
-    records = records_of(table)
-    models = {record.model: dict(record.keys) for record in records}
-    if len(table_parts(table)) != 1 or tuple(models) != table.models:
-        return None
+    models = {model: keys for model, keys, _ in records_of(table)}
+    whole = len(table_parts(table)) == 1 and tuple(models) == table.models
+    return described_study(models) if whole else None
+
+
+def described_study(described: Mapping[str, Mapping[str, Any]]) -> Study | None:
+    """The inverse of `describe`, where there is one."""
+    models = {model: dict(keys) for model, keys in described.items()}
     for keys in models.values():
         if isinstance(points := keys.get("coordinates"), list):
             keys["coordinates"] = {f"site {number}": xy for number, xy in enumerate(points, 1)}
@@ -107,7 +108,7 @@ def study_of(table: ReferenceTable) -> Study | None:
             study = study_from({**shared, "models": own}, None)
     except InputError:
         return None
-    return study if describe(study)["models"] == {r.model: r.keys for r in records} else None
+    return study if describe(study)["models"] == described else None
 
 
 @dataclass(frozen=True)

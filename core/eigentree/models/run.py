@@ -12,11 +12,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigentree import __version__
-from eigentree.models.function import FunctionModel
 from eigentree.models.generators import borrowed, reseed
 from eigentree.models.kind import Model, Outcome
 from eigentree.models.priors import Prior
-from eigentree.models.study import Study, describe, models_of, require_study
+from eigentree.models.study import Study, describe, model_of, models_of, require_study
 from eigentree.reference import NO_GRAPH, Run, naming_run
 from eigentree.reference.runner.batch import simulate_batch
 from eigentree.seriation.distances import distance_matrix
@@ -49,9 +48,7 @@ def simulate_counts(
         (model,) = study.models
     if model is None:
         raise InputError(f"Name one of the study's models: {', '.join(study.models)}.")
-    if model not in study.models:
-        raise unknown("model", model, study.models)
-    plan, chosen = Plan(study, 1, whole(seed, "seed", most=None)), models_of(study)[model]
+    plan, chosen = Plan(study, 1, whole(seed, "seed", most=None)), model_of(study, model)
     with prefix_errors(f"Model {model!r}"):
         chosen.require_ready()
     drawn, rng = plan.start(model, whole(run, "run"))
@@ -115,11 +112,7 @@ class Plan:
     @cached_property
     def generators(self) -> dict[str, list[Any]]:
         """By model, those that a user's function may draw from beside its own."""
-        models = {name: models_of(self.study)[name] for name in self.models}
-        return {
-            name: one.generators() if isinstance(one, FunctionModel) else []
-            for name, one in models.items()
-        }
+        return {name: model_of(self.study, name).generators() for name in self.models}
 
     def running(self) -> AbstractContextManager[None]:
         return borrowed([one for own in self.generators.values() for one in own])
@@ -143,17 +136,15 @@ class GivenPlan(Plan):
 
     model: str
     values: Mapping[str, Floats]
-    round: int
-    columns: tuple[str, ...]
+    round: int = 0
+    columns: tuple[str, ...] = ()
     """Those of the table that the runs will join."""
 
     @classmethod
     def of(
         cls, study: Study, model: str, values: Mapping[str, ArrayLike], seed: int, *rest: Any
     ) -> GivenPlan:
-        if model not in study.models:
-            raise unknown("model", model, study.models)
-        priors = {k: v for k, v in models_of(study)[model].values.items() if isinstance(v, Prior)}
+        priors = {k: v for k, v in model_of(study, model).values.items() if isinstance(v, Prior)}
         given = {key: np.array(column, float) for key, column in values.items()}
         for key, column in given.items():
             if key not in priors:
@@ -178,17 +169,14 @@ class GivenPlan(Plan):
 
     @cached_property
     def parameters(self) -> list[str]:
-        wanted = [*Plan(self.study, 1, 0).parameters, *self.columns]
-        return [key for key in dict.fromkeys(wanted) if key in self._model.values]
-
-    @property
-    def _model(self) -> Model:
-        return models_of(self.study)[self.model]
+        wanted = dict.fromkeys([*Plan(self.study, 1, 0).parameters, *self.columns])
+        return [key for key in wanted if key in model_of(self.study, self.model).values]
 
     def start(self, model: str, number: int) -> tuple[dict[str, Any], np.random.Generator]:
-        drawn = self._model.draw(rng := _stream(self.seed, model, number, self.round))
+        chosen = model_of(self.study, model)
+        drawn = chosen.draw(rng := _stream(self.seed, model, number, self.round))
         for key, column in self.values.items():
-            prior = self._model.values[key]
+            prior = chosen.values[key]
             is_whole = isinstance(prior, Prior) and prior.whole
             drawn[key] = round(column[number].item()) if is_whole else column[number].item()
         return drawn, rng

@@ -6,20 +6,16 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import networkx as nx
+
 from eigentree.models.kind import Model
-from eigentree.models.matching import (
-    MAP_KEYS,
-    MATCHED_KEYS,
-    matched_keys,
-    naming_file,
-    presence_doubts,
-)
+from eigentree.models.matching import MAP_KEYS, MATCHED_KEYS, doubt_presence, file_of, matched_keys
 from eigentree.models.parsing import ANSWERS, parse_study
 from eigentree.models.seriating import METHOD_KEYS
 from eigentree.models.syntax import parse_toml
 from eigentree.models.writing import as_toml, in_brief
 from eigentree.support.arguments import require_type
-from eigentree.support.errors import InputError, prefix_errors, warn
+from eigentree.support.errors import InputError, prefix_errors, unknown, warn
 from eigentree.support.types import Graph
 from eigentree.support.uploads import PathOrUpload, Upload, load
 
@@ -70,8 +66,6 @@ class Study:
         unless `true_positions`. `dates` say when they were made. With `one_site` they are phases of
         one community, in order of time unless `dates` say otherwise.
         """
-        import networkx as nx
-
         shared = self._keys.shared
         one_site = one_site or any(self._keys.given(m).get("one_site") for m in self.models)
         matched = matched_keys(counts, coordinates, dates, one_site, true_positions)
@@ -83,16 +77,16 @@ class Study:
             )
             matched |= {key: shared[key] for key in kept if key in shared}
         matched = self._graph_keys(nx.path_graph(matched["assemblages"])) | matched
-        with naming_file(counts), prefix_errors("The study cannot be matched to the counts"):
+        with (
+            prefix_errors(file_of(counts)),
+            prefix_errors("The study cannot be matched to the counts"),
+        ):
             study = self._with(matched, MATCHED_KEYS, "Matching the table of counts")
-        for doubt in presence_doubts(counts, describe(study)["models"].values()):
-            warn(doubt)
+        doubt_presence(counts, describe(study)["models"].values())
         return study
 
     def like_graph(self, graph: Graph) -> Study:
         """This study, with its graphs as large as an observed one."""
-        import networkx as nx
-
         require_type(graph, nx.Graph, "What a study is matched to", "Open one with read_graph.")
         with prefix_errors("The study cannot be matched to the graph"):
             if not (matched := self._graph_keys(graph)):
@@ -177,6 +171,13 @@ def require_study(study: object) -> None:
 def models_of(study: Study) -> Mapping[str, Model]:
     """The checked models, for the library's own use."""
     return study._models
+
+
+def model_of(study: Study, name: str) -> Model:
+    require_study(study)
+    if name not in study.models:
+        raise unknown("model", name, study.models)
+    return study._models[name]
 
 
 def seriated_by(study: Study, options: Mapping[str, Any]) -> Study:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from eigentree.models.nuisance import nuisance_in
+import networkx as nx
+
+from eigentree.models.nuisance import nuisance_warnings
 from eigentree.models.priors import ends
 from eigentree.models.run import Plan
 from eigentree.models.study import Study, models_of, require_study
 from eigentree.reference import ReferenceTable, fill_table, read_table, save_table
-from eigentree.reference import growing_tables as growing_tables
 from eigentree.support import limits
 from eigentree.support.arguments import whole
 from eigentree.support.errors import InputError, prefix_errors, warn
@@ -45,28 +46,6 @@ def simulate(
     With `path`, the table is also saved as Parquet. The same call then carries on after an
     interruption, and refuses to overwrite any other study's table.
     """
-    plan = make_plan(study, runs, seed, like, coordinates, dates, one_site, true_positions)
-    if path is None:
-        return fill_table(plan, workers=workers, scheduler=scheduler, progress=progress)
-    save_table(plan, path, workers=workers, scheduler=scheduler, progress=progress)
-    table = read_table(path)
-    table.made_by = plan
-    return table
-
-
-def make_plan(
-    study: Study,
-    runs: int,
-    seed: int,
-    like: pd.DataFrame | Graph | None = None,
-    coordinates: pd.DataFrame | None = None,
-    dates: pd.DataFrame | pd.Series[Any] | None = None,
-    one_site: bool = False,
-    true_positions: bool = False,
-) -> Plan:
-    """Check the request, and refuse a table too large to be opened again."""
-    import networkx as nx
-
     require_study(study)
     if like is not None and not isinstance(like, nx.Graph):
         study = study.like(like, coordinates, dates, one_site, true_positions=true_positions)
@@ -75,6 +54,17 @@ def make_plan(
         raise InputError(f"{what} belong to a table of counts. Give that too, as `like`.")
     elif like is not None:
         study = study.like_graph(like)
+    plan = make_plan(study, runs, seed)
+    if path is None:
+        return fill_table(plan, workers=workers, scheduler=scheduler, progress=progress)
+    save_table(plan, path, workers=workers, scheduler=scheduler, progress=progress)
+    table = read_table(path)
+    table.made_by = plan
+    return table
+
+
+def make_plan(study: Study, runs: int, seed: int) -> Plan:
+    """Check the request, and refuse a table too large to be opened again."""
     plan = Plan(study, whole(runs, "runs", least=1), whole(seed, "seed", most=None))
     for name, model in models_of(study).items():
         with prefix_errors(f"Model {name!r}"):
@@ -85,7 +75,7 @@ def make_plan(
             "The models differ in their number of assemblages or nodes, so size alone can tell "
             "them apart. To set it for all, put `assemblages` or `nodes` above the first model."
         )
-    for doubt in nuisance_in(plan.metadata["study"]["models"].items()):
+    for doubt in nuisance_warnings(study):
         warn(doubt)
     nodes = sum(ends(size)[1] for size in sizes)
     limits.require_at_most(plan.total, limits.RUNS, "runs of all models together")

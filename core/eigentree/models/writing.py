@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import tomli_w
+
 from eigentree.models.parsing import Keys
 from eigentree.models.priors import Distribution, Prior
 from eigentree.models.transmission.supplied import SuppliedNetwork
@@ -11,8 +13,6 @@ from eigentree.support.errors import InputError
 
 def as_toml(keys: Keys) -> str:
     """Each key has one line, as people write them, where `tomli_w` alone would open headings."""
-    import tomli_w
-
     blocks = ["".join(_lines(keys.shared))]
     for name, own in keys.own.items():
         blocks.append(tomli_w.dumps({"models": {name: {}}}) + "".join(_lines(own)))
@@ -20,8 +20,6 @@ def as_toml(keys: Keys) -> str:
 
 
 def _lines(layer: Mapping[str, Any], under: str = "") -> Iterator[str]:
-    import tomli_w
-
     for key, value in layer.items():
         name = under + tomli_w.dumps({key: 0}).removesuffix(" = 0\n")
         if isinstance(value, Mapping):
@@ -31,8 +29,6 @@ def _lines(layer: Mapping[str, Any], under: str = "") -> Iterator[str]:
 
 
 def _spelled(value: Any) -> str:
-    import tomli_w
-
     match value:
         case SuppliedNetwork(files=None):
             raise InputError("A study file can name graph files, but cannot hold graphs.")

@@ -47,15 +47,9 @@ def parse_metadata(text: bytes) -> dict[str, Any]:
             f"{FORMATS[-1]}. Upgrade Eigentree to open it."
         )
     _check_shapes(metadata)
-    for part in parts_of(metadata):
+    for part in metadata.get("parts", []):
         _check_shapes(part)
     return metadata
-
-
-def parts_of(metadata: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """The records of the tables that were joined into one, or the one record of any other."""
-    own = {key: value for key, value in metadata.items() if key != "rounds"}
-    return [dict(part) for part in metadata.get("parts", [own]) if part]
 
 
 def shareable(metadata: Mapping[str, Any], *, always: bool = False) -> dict[str, Any]:

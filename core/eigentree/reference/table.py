@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 
 from eigentree.reference.by_model import ByModel
 from eigentree.reference.given_graphs import rows_from_graphs
-from eigentree.reference.metadata import parts_of
 from eigentree.reference.rows import (
     NAME_COLUMNS,
     RUN_COLUMNS,
@@ -273,7 +272,8 @@ def rows_of(table: ReferenceTable) -> pa.Table:
 
 def table_parts(table: ReferenceTable) -> list[dict[str, Any]]:
     """The metadata of each table that went into this one, where there was any."""
-    return parts_of(table.metadata)
+    own = {key: value for key, value in table.metadata.items() if key != "rounds"}
+    return [dict(part) for part in table.metadata.get("parts", [own]) if part]
 
 
 def last_round(table: ReferenceTable) -> int:

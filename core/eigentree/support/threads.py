@@ -1,9 +1,9 @@
 """Using all cores for work that lets other threads run meanwhile, as LAPACK and our kernels do."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from threading import Lock
 from typing import TypeVar
 
@@ -42,24 +42,30 @@ def in_threads(
             progress(done, len(items))
 
 
-_lock, _limit = Lock(), ExitStack()
-_users = 0
+_lock = Lock()
+_in_use: dict[Hashable, tuple[int, ExitStack]] = {}
 
 
 @contextmanager
-def single_threaded_blas() -> Iterator[None]:
-    """Its threads would only compete with ours. The limit is global, so the last user lifts it."""
-    from threadpoolctl import threadpool_limits
-
-    global _users
+def shared(key: Hashable, block: Callable[[], AbstractContextManager[object]]) -> Iterator[None]:
+    """Of the threads that are here with one `key`, the first enters `block` and the last leaves."""
     with _lock:
-        if not _users:
-            _limit.enter_context(threadpool_limits(1, "blas"))
-        _users += 1
+        users, stack = _in_use.get(key, (0, ExitStack()))
+        if not users:
+            stack.enter_context(block())
+        _in_use[key] = users + 1, stack
     try:
         yield
     finally:
         with _lock:
-            _users -= 1
-            if not _users:
-                _limit.close()
+            if (users := _in_use.pop(key)[0] - 1) == 0:
+                stack.close()
+            else:
+                _in_use[key] = users, stack
+
+
+def single_threaded_blas() -> AbstractContextManager[None]:
+    """Its threads would only compete with ours. The limit holds for the whole process."""
+    from threadpoolctl import threadpool_limits
+
+    return shared("blas", lambda: threadpool_limits(1, "blas"))

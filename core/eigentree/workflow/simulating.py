@@ -15,9 +15,9 @@ from eigentree.models import (
     make_plan,
     read_study,
     seriated_by,
+    seriation_of,
     standard_study,
 )
-from eigentree.models.records import common_seriation
 from eigentree.models.study import describe, require_study
 from eigentree.reference import read_table, save_table, saved_runs
 from eigentree.reference.runner.carrying_on import differences
@@ -43,7 +43,9 @@ def plan_for(
     """
     if data.counts is None:
         graph = graph_of(data)
-        return data, make_plan(study or family_study(graph), runs, seed=seed, like=graph)
+        return data, make_plan(
+            study.like_graph(graph) if study else family_study(graph), runs, seed
+        )
     given = data.counts, data.coordinates, data.dates, data.one_site
     if study is None:
         matched = standard_study(*given, true_positions=true_positions)
@@ -52,7 +54,7 @@ def plan_for(
         matched = study.like(*given, true_positions=true_positions)
     way = dict(data.seriation)
     if "method" not in way:
-        way = common_seriation(describe(matched)["models"].items()) | way
+        way = seriation_of(matched) | way
     plan = make_plan(seriated_by(matched, way) if data.seriation else matched, runs, seed=seed)
     return resolve(replace(data, seriation=way), None), plan
 

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from eigentree.choice.features import gather
-from eigentree.models.matching import naming_file
+from eigentree.models.matching import file_of
 from eigentree.models.run import EMPTY_ROW, ONE_TYPE, Plan
 from eigentree.models.study import Study, models_of
 from eigentree.reference import ReferenceTable, causes_of, fill_table, unusable_note
 from eigentree.summaries import Data
-from eigentree.support.errors import InputError, collect_warnings, listed, warn
+from eigentree.support.errors import InputError, collect_warnings, listed, prefix_errors, warn
 
 _RUNS, _FEWEST_EACH = 120, 10
 """Of all models together, and of any one."""
@@ -56,7 +56,7 @@ def try_out(data: Data, plan: Plan, table: ReferenceTable) -> None:
                 cured = (advice for advice, kept in _without_small(data.counts) if cures(kept))
                 said = _too_sparse(plan.study, said, next(cured, None))
         if poor > _HOPELESS:
-            with naming_file(data.counts):
+            with prefix_errors(file_of(data.counts)):
                 raise InputError(said)
         warn(said)
     if len(first) >= _RUNS and (beyond := _beyond_the_runs(data, first)):

@@ -16,7 +16,7 @@ from eigentree.choice.features import gather
 from eigentree.choice.user_functions import OwnSummary
 from eigentree.choice.words import joined
 from eigentree.models.study import Study, models_of
-from eigentree.reference.table import ReferenceTable
+from eigentree.reference import ReferenceTable, fill_table
 from eigentree.summaries.settings import Loss
 from eigentree.support import limits
 from eigentree.support.arguments import generator, require_type, whole
@@ -119,15 +119,9 @@ def predict(
     else:
         picked = draws.iloc[random.choice(len(draws), runs, p=weights)]
         names = [name for name in estimates.parameters if name in models_of(study)[model].values]
-        made = models.simulate_at(
-            study,
-            model,
-            {name: picked[name].to_numpy() for name in names},
-            seed=int(random.integers(2**32)),
-            workers=workers,
-            scheduler=scheduler,
-            progress=progress,
-        )
+        given = {name: picked[name].to_numpy() for name in names}
+        plan = models.GivenPlan.of(study, model, given, int(random.integers(2**32)))
+        made = fill_table(plan, workers=workers, scheduler=scheduler, progress=progress)
     if (usable := int(np.sum(made.nodes > 0))) < FEWEST_RUNS - 1:
         raise InputError(
             f"Only {usable} of {len(made):,} runs of {model!r} from its posterior made anything "
