@@ -36,12 +36,12 @@ def test_the_first_example_raises_no_warning(shipped_table):
     with collect_warnings() as warnings:
         said = et.choose_model(graph, shipped_table).warnings
     assert not [text for text in (*warnings, *said) if "size" in text or "nuisance" in text]
-    assert mismatches(shipped_table, graph) == []
+    assert mismatches(shipped_table, et.Data(graph)) == []
 
 
 def test_the_first_example_has_the_real_numbers_of_sherds(archive, shipped_table):
     counts, _ = read_sites(archive / "mississippi" / "counts.txt")
-    assert mismatches(shipped_table, None, counts) == []
+    assert mismatches(shipped_table, et.Data(None, counts)) == []
 
 
 def test_the_region_has_the_standard_studys_unbiased_models(region):
@@ -50,7 +50,7 @@ def test_the_region_has_the_standard_studys_unbiased_models(region):
     shipped = study_of(table).to_frame().drop("answers")
     assert standard.loc[shipped.index].equals(shipped)
     assert list(questions_of(table)) == ["contact"]
-    assert mismatches(table, et.seriate(data.counts), data.counts, data.coordinates) == []
+    assert mismatches(table, et.Data(et.seriate(data.counts), data.counts, data.coordinates)) == []
 
 
 @pytest.mark.slow

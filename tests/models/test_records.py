@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigentree import InputError, ReferenceTable, Study, seriate, simulate
+from eigentree import Data, InputError, ReferenceTable, Study, seriate, simulate
 from eigentree.models import (
     describe_models,
     mismatches,
@@ -31,11 +31,11 @@ def table():
 
 
 def test_the_matched_observation_draws_no_warning(table):
-    assert mismatches(table, seriate(COUNTS), COUNTS, MAP) == []
-    assert mismatches(table, nx.path_graph(4)) == []
+    assert mismatches(table, Data(seriate(COUNTS), COUNTS, MAP)) == []
+    assert mismatches(table, Data(nx.path_graph(4))) == []
     # The runs depend on neither the order of rows, nor the map's unit, origin or north.
     moved = (1000 * MAP + 5).set_axis(["y", "x"], axis=1)
-    assert mismatches(table, None, COUNTS[::-1], moved) == []
+    assert mismatches(table, Data(None, COUNTS[::-1], moved)) == []
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_the_matched_observation_draws_no_warning(table):
     ],
 )
 def test_other_counts_are_noticed(table, counts, coordinates, cause):
-    (warning,) = mismatches(table, None, counts, coordinates)
+    (warning,) = mismatches(table, Data(None, counts, coordinates))
     assert cause in warning
 
 
@@ -67,24 +67,24 @@ def test_other_counts_are_noticed(table, counts, coordinates, cause):
 def test_another_seriation_is_noticed(runs, observed, cause):
     table = simulate(seriated_by(STUDY, runs), 1)
     with collect_warnings():
-        (warning,) = mismatches(table, seriate(COUNTS, **observed))
-        assert mismatches(table, seriate(COUNTS, **seriation_of(table))) == []
+        (warning,) = mismatches(table, Data(seriate(COUNTS, **observed)))
+        assert mismatches(table, Data(seriate(COUNTS, **seriation_of(table)))) == []
     assert cause in warning
 
 
 def test_another_graph_is_noticed():
     table = simulate(Study({"m": {"family": "uniform"}}), 1, like=nx.cycle_graph(9), workers=1)
-    assert mismatches(table, nx.cycle_graph(9)) == []
-    assert "graph of 9 edges, not 16" in mismatches(table, nx.wheel_graph(9))[0]
+    assert mismatches(table, Data(nx.cycle_graph(9))) == []
+    assert "graph of 9 edges, not 16" in mismatches(table, Data(nx.wheel_graph(9)))[0]
 
 
 def test_a_pooled_table_names_the_models_at_fault(table):
     other = simulate(Study({"odd": {"network": "even"}}, method="frequency", **QUICK), 1)
     pooled = ReferenceTable.concat([table, other])
-    warnings = mismatches(pooled, seriate(COUNTS), COUNTS)
+    warnings = mismatches(pooled, Data(seriate(COUNTS), COUNTS))
     assert len(warnings) == 2 and all(w.startswith("The runs of odd ") for w in warnings)
     assert "500 sherds" in warnings[1] and "all types" in warnings[1]
-    assert mismatches(pooled.select(table.models), seriate(COUNTS), COUNTS) == []
+    assert mismatches(pooled.select(table.models), Data(seriate(COUNTS), COUNTS)) == []
     with pytest.raises(InputError, match="odd by frequency"):
         seriation_of(pooled)
     assert study_of(pooled) is None
@@ -133,7 +133,9 @@ def test_a_table_gives_its_study_back(table):
 
 def test_a_table_that_records_nothing_claims_nothing():
     table = ReferenceTable.from_graphs({"path": [nx.path_graph(4)]})
-    assert mismatches(table, seriate(COUNTS), COUNTS / 7, MAP) == nuisance_warnings(table) == []
+    assert (
+        mismatches(table, Data(seriate(COUNTS), COUNTS / 7, MAP)) == nuisance_warnings(table) == []
+    )
     assert (seriation_of(table), priors_of(table, "path"), study_of(table)) == ({}, {}, None)
     assert [(one.name, one.text) for one in describe_models(table)] == [("path", "")]
     with pytest.raises(InputError, match="must be a ReferenceTable"):
@@ -149,7 +151,7 @@ def test_a_damaged_record_raises_nothing(table):
         for pick in rng.choice(len(junk), 5, replace=False):
             models = {"even": even, "near": near | {key: junk[pick]}}
             damaged = ReferenceTable(rows_of(table), {"study": {"models": models}})
-            said = mismatches(damaged, graph, COUNTS, MAP) + nuisance_warnings(damaged)
+            said = mismatches(damaged, Data(graph, COUNTS, MAP)) + nuisance_warnings(damaged)
             assert all(isinstance(warning, str) for warning in said)
             assert [one.name for one in describe_models(damaged)] == ["even", "near"]
             assert set(priors_of(damaged, "near")) <= set(damaged.parameters)

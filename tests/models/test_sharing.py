@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from eigentree import InputError, Study, read_study, simulate, standard_study
+from eigentree import Data, InputError, Study, read_study, simulate, standard_study
 from eigentree.models import mismatches, questions_of
 from eigentree.reference.table import rows_of
 from eigentree.seriation import map_distances
@@ -55,8 +55,8 @@ def test_only_the_layout_is_kept_unless_asked_and_the_runs_are_the_same(places):
     assert read_study(Upload("s.toml", kept.to_toml().encode())) == kept == kept.like(COUNTS)
     assert rows_of(tables[0]).equals(rows_of(tables[1]))
     for table in tables:
-        assert mismatches(table, None, COUNTS, places) == []
-        assert mismatches(table, None, COUNTS, places.set_axis([*"BACDE"]))
+        assert mismatches(table, Data(None, COUNTS, places)) == []
+        assert mismatches(table, Data(None, COUNTS, places.set_axis([*"BACDE"])))
 
 
 def test_a_models_own_coordinates_are_in_the_studys_unit():

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigentree import InputError, Study, read_study, simulate, simulate_counts, standard_study
+from eigentree import Data, InputError, Study, read_study, simulate, simulate_counts, standard_study
 from eigentree.choice import resolve
 from eigentree.files import read_sites
 from eigentree.models import make_plan, mismatches, priors_of, questions_of, study_of
@@ -61,7 +61,7 @@ def test_it_crosses_the_questions_that_the_data_can_answer(given, contact, nuisa
     always.add("typology")
     assert set(priors_of(table, study.models[0])) == always | nuisances
     assert read_study(Upload("s.toml", study.to_toml().encode())) == study == study_of(table)
-    assert mismatches(table, None, COUNTS, **given) == []
+    assert mismatches(table, Data(None, COUNTS, **given)) == []
 
 
 def test_its_priors_never_look_at_what_was_counted():

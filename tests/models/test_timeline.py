@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigentree import InputError, Study, simulate, simulate_counts
+from eigentree import Data, InputError, Study, simulate, simulate_counts
 from eigentree.models import mismatches
 from eigentree.models.study import models_of
 from eigentree.models.transmission.history import draw_history
@@ -92,11 +92,14 @@ def test_occupations_are_lognormal_about_their_usual_length():
 
 def test_a_table_knows_whether_it_was_made_for_these_dates():
     table = simulate(study(), 1, like=COUNTS, dates=SPANS, workers=1)
-    assert mismatches(table, None, COUNTS[::-1], None, 3 * SPANS - 2000) == []
-    assert "other dates" in mismatches(table, None, COUNTS, None, SPANS.set_axis([*"BACD"]))[0]
-    assert "phases of one site" in mismatches(table, None, COUNTS, one_site=True)[0]
+    assert mismatches(table, Data(None, COUNTS[::-1], None, dates=3 * SPANS - 2000)) == []
+    assert (
+        "other dates"
+        in mismatches(table, Data(None, COUNTS, None, dates=SPANS.set_axis([*"BACD"])))[0]
+    )
+    assert "phases of one site" in mismatches(table, Data(None, COUNTS, one_site=True))[0]
     undated = simulate(study(), 1, like=COUNTS, workers=1)
-    assert "without the dates" in mismatches(undated, None, COUNTS, None, SPANS)[0]
+    assert "without the dates" in mismatches(undated, Data(None, COUNTS, None, dates=SPANS))[0]
 
 
 def test_a_study_can_spell_out_dates_or_one_site():

@@ -22,12 +22,12 @@ from eigentree.chains.schedule import Schedule, as_schedule, settles_at
 from eigentree.chains.starts import enter_bound, unlike_start
 from eigentree.chains.team import Effort, Team
 from eigentree.chains.tempering import TEMPERING
-from eigentree.chains.threads import thread_count
 from eigentree.chains.walker import Walker
 from eigentree.support import limits
 from eigentree.support.arguments import generator, whole
 from eigentree.support.errors import InputError, unknown, warn
 from eigentree.support.progress import Progress, silent
+from eigentree.support.threads import thread_count
 from eigentree.support.types import Graph, Seed
 
 _RUNS = 4

@@ -15,10 +15,10 @@ from eigentree.chains.energies.terms import require_not_negative
 from eigentree.chains.kernels import Measures
 from eigentree.chains.ladder import Ladder
 from eigentree.chains.schedule import Schedule
-from eigentree.chains.threads import run_all
 from eigentree.chains.walker import Walker, blank_measures, part
 from eigentree.support.errors import InputError
 from eigentree.support.progress import Progress
+from eigentree.support.threads import run_all
 from eigentree.support.types import Ints
 
 _HOPELESS = 3

@@ -26,7 +26,7 @@ def observation_cautions(
             f"The observed graph and the simulations differ in size: {len(graph)} nodes against "
             f"{size_range(sizes)}. {size_note}"
         )
-    found += mismatches(table, graph, data.counts, data.coordinates, data.dates, data.one_site)
+    found += mismatches(table, data)
     counted = {} if data.counts is None else models_with_counts(table)
     if lacking := [model for model, has in counted.items() if not has]:
         if len(lacking) < len(counted):

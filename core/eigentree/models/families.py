@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any
 import networkx as nx
 import numpy as np
 
-from eigentree.models.family_defaults import LINK
 from eigentree.models.priors import Prior
 from eigentree.models.settings import Setting
 from eigentree.support import limits
@@ -192,10 +191,13 @@ def _complete(nodes: int) -> Graph:
     return graph
 
 
-# A study's size replaces the defaults of these three: see `family_defaults.py`.
+# A study's size replaces the defaults of these three: see `family_model.py`.
 _DEGREE = Setting(4.0, 0, limits.SPECTRUM_NODES, whole=False)
 _RETENTION = Setting(0.4, 0, 1, whole=False)
 _DEPTH = Setting(4, 1, limits.SPECTRUM_NODES)
+
+LINK = Prior(0.5, 1)
+"""The chance that a copy links to its original. Below this, many nodes are left without a link."""
 
 _EXPONENT = Setting(Prior(2.1, 4), 2.01, 100, whole=False)
 _BLOCKS = {

@@ -1,7 +1,6 @@
 """A model that is one of the built-in families of random graphs."""
 
-from __future__ import annotations
-
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,10 +8,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from eigentree.models.families import FAMILIES, Family
-from eigentree.models.family_defaults import sized_defaults
+from eigentree.models.families import FAMILIES, LINK, Family
 from eigentree.models.kind import Model, Outcome
-from eigentree.models.priors import Value, ends, recorded
+from eigentree.models.priors import Prior, Value, ends, recorded
 from eigentree.models.settings import Setting
 from eigentree.support import limits
 from eigentree.support.edges import EdgeList
@@ -23,6 +21,8 @@ _NODES = Setting(50, 3, limits.SPECTRUM_NODES)
 _EDGES = Setting(0, 0, limits.GRAPH_PARTS)
 _SETTINGS = {"nodes": _NODES} | {k: s for f in FAMILIES.values() for k, s in f.settings.items()}
 _USUAL_DEGREE = 4
+_SPREAD = 1.5
+"""A default prior covers mean degrees from the wanted one over this, to it times this."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class FamilyModel(Model):
             raise InputError(f"{most:,} nodes cannot have {edges:,} edges.")
         degree = _USUAL_DEGREE if edges is None else 4 * edges / (fewest + most)
         defaults = {key: setting.default for key, setting in family.settings.items()}
-        given = defaults | sized_defaults(fewest, degree) | given
+        given = defaults | _sized_defaults(fewest, degree) | given
         values = {key: given[key] for key in ("nodes", *family.settings)}
         densest = ends(values.get("degree", 0))[1]
         if densest > fewest - 1:
@@ -94,3 +94,28 @@ def _named(name: object) -> Family:
     if not isinstance(name, str) or name not in FAMILIES:
         raise unknown("family", name, FAMILIES)
     return FAMILIES[name]
+
+
+def _sized_defaults(nodes: int, degree: float) -> dict[str, Value]:
+    """Priors under which every family makes graphs of about this mean degree, if it can."""
+    low, high = (min(_rounded(end), nodes - 1.0) for end in (degree / _SPREAD, degree * _SPREAD))
+    least, most = _retentions(nodes, [low, high])
+    return {
+        "degree": Prior(low, high, log=True) if low < high else low,
+        "retention": Prior(least, most) if least < most else least,
+        # Few trees of this size are deeper, with or without a bound.
+        "depth": Prior(2, round(2.5 * math.sqrt(nodes)), whole=True),
+    }
+
+
+def _retentions(nodes: int, degrees: list[float]) -> list[float]:
+    """Those under which duplication gives these mean degrees, at the middle of `LINK`."""
+    retention = np.linspace(0, 1, 101)
+    edges = np.ones_like(retention)
+    for size in range(2, nodes):
+        edges += 2 * edges / size * retention + (LINK.low + LINK.high) / 2
+    return [_rounded(value) for value in np.interp(degrees, 2 * edges / nodes, retention)]
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.3g}")

@@ -1,9 +1,8 @@
 """Whether a table's runs were made for this observation, as far as the table records."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,29 +10,20 @@ from eigentree.models.matching import is_presence, matched_keys
 from eigentree.models.records import in_prose, records_of, seriation_in, seriation_words
 from eigentree.models.transmission.sites import Places, laid_out
 from eigentree.reference import ReferenceTable
+from eigentree.summaries import Data
 from eigentree.support.errors import InputError, collect_warnings, listed
 from eigentree.support.limits import TYPES
-from eigentree.support.types import Floats, Graph
-
-if TYPE_CHECKING:
-    import pandas as pd
+from eigentree.support.types import Floats
 
 _SAME_MAP = 0.01
 """Distances may differ by this share of their mean, as they do between projections of one map."""
 
 
-def mismatches(
-    table: ReferenceTable,
-    observed: Graph | None,
-    counts: pd.DataFrame | None = None,
-    coordinates: pd.DataFrame | None = None,
-    dates: pd.DataFrame | pd.Series[Any] | None = None,
-    one_site: bool = False,
-) -> list[str]:
+def mismatches(table: ReferenceTable, data: Data) -> list[str]:
     """Warnings of each way in which the runs were sampled or seriated unlike the observation."""
-    records = records_of(table)
+    records, observed, counts = records_of(table), data.graph, data.counts
     way = {} if observed is None else seriation_in(observed.graph)
-    real, found = _real(counts, coordinates, dates, one_site), dict[tuple[str, str], list[str]]()
+    real, found = _real(data), dict[tuple[str, str], list[str]]()
     for model, keys, _ in records:
         if "method" in way and "method" in keys and not way.items() <= keys.items():
             how = (
@@ -58,23 +48,16 @@ def mismatches(
     ]
 
 
-def _real(
-    counts: pd.DataFrame | None,
-    coordinates: pd.DataFrame | None,
-    dates: pd.DataFrame | pd.Series[Any] | None,
-    one_site: bool,
-) -> dict[str, Any] | None:
+def _real(data: Data) -> dict[str, Any] | None:
     """The keys that matching would set. None for a table that cannot be matched."""
-    if counts is None:
+    if data.counts is None:
         return {}
     try:
         with collect_warnings():  # Reading and seriating the counts have given them already.
-            keys = matched_keys(counts, coordinates, dates, one_site)
-        return keys | {"presence": is_presence(counts)}
+            keys = matched_keys(data.counts, data.coordinates, data.dates, data.one_site)
+        return keys | {"presence": is_presence(data.counts)}
     except InputError:
-        if coordinates is None:
-            return None
-        return _real(counts, None, dates, one_site)
+        return None if data.coordinates is None else _real(replace(data, coordinates=None))
 
 
 def _unlike(keys: Mapping[str, Any], real: Mapping[str, Any]) -> Iterator[str]:
@@ -82,7 +65,7 @@ def _unlike(keys: Mapping[str, Any], real: Mapping[str, Any]) -> Iterator[str]:
         return
     sizes, theirs = list(real["sample_sizes"]), keys.get("sample_sizes")
     same_rows = keys["assemblages"] == real["assemblages"]
-    same_sizes = theirs == sizes if theirs else {*sizes} == {_number(keys.get("sherds"))}
+    same_sizes = theirs == sizes if theirs else all(size == keys.get("sherds") for size in sizes)
     if not same_rows:
         yield f"they have {in_prose(keys['assemblages'])} assemblages, not {len(sizes):,}"
     if not same_sizes and (given := theirs or keys.get("sherds")):
@@ -118,10 +101,6 @@ def _same_dates(keys: Mapping[str, Any], real: Mapping[str, Any]) -> bool:
         except (KeyError, TypeError, ValueError):
             return False
     return both[0].shape == both[1].shape and np.allclose(both[0], both[1], atol=1e-6)
-
-
-def _number(value: object) -> int | None:
-    return value if isinstance(value, int) else None
 
 
 def _same_map(keys: Mapping[str, Any], real: Mapping[str, Any]) -> bool:

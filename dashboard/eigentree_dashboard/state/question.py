@@ -52,10 +52,9 @@ class Pool:
         if self.example_for not in (None, dataset):
             return ["The loaded runs are an example's."]
         if dataset not in self._unlike:  # Every move of a slider may ask.
-            data, nodes = dataset.data, len(dataset.graph)
-            given = data.graph, data.counts, data.coordinates, data.dates, data.one_site
+            nodes = len(dataset.graph)
             sizes = [f"No loaded run has {nodes:,} nodes."] * (nodes not in self.table.nodes)
-            self._unlike[dataset] = mismatches(self.table, *given) or sizes
+            self._unlike[dataset] = mismatches(self.table, dataset.data) or sizes
         return self._unlike[dataset]
 
 

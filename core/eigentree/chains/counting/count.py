@@ -16,11 +16,11 @@ from eigentree.chains.energies import DepthBound
 from eigentree.chains.feasibility import why_impossible
 from eigentree.chains.graphs import RootedGraph
 from eigentree.chains.problem import Problem
-from eigentree.chains.threads import thread_count
 from eigentree.support import limits
 from eigentree.support.arguments import generator, whole
 from eigentree.support.errors import InputError, warn
 from eigentree.support.progress import Progress, silent
+from eigentree.support.threads import thread_count
 from eigentree.support.types import Graph, Seed
 
 _PRECISION = 0.05

@@ -14,9 +14,9 @@ from scipy.special import logsumexp, stdtrit
 from eigentree.chains.ladder import climb, settled_energies
 from eigentree.chains.problem import Problem
 from eigentree.chains.starts import first_walker
-from eigentree.chains.threads import run_all
 from eigentree.chains.walker import Walker
 from eigentree.support.progress import Progress
+from eigentree.support.threads import run_all
 from eigentree.support.types import Floats
 
 _CHAINS = 8
