@@ -126,6 +126,19 @@ def test_the_weights_of_a_round_give_back_the_prior(prior):
             assert terms.mean() == pytest.approx(below * (1 - start) / 2, abs=4 * stats.sem(terms))
 
 
+def test_a_round_reaches_the_tails_and_leaves_no_gaps():
+    rng, runs = np.random.default_rng(0), 1000
+    draws = rng.normal(size=(2000, 1))
+    values, logs = propose([Prior(-50, 50)], draws, np.full(2000, 1 / 2000), runs, rng)
+    # A run with this value makes the observation as often as the normal's density says.
+    shares = np.exp(logs) * stats.norm.pdf(values[:, 0]) * 100 / runs
+    assert shares.sum() == pytest.approx(1, abs=0.03)
+    for cut in (-1.96, 1.96):
+        beyond = shares[values[:, 0] / cut > 1]
+        assert beyond.sum() == pytest.approx(0.025, abs=0.003)
+        assert beyond.sum() ** 2 / np.sum(beyond**2) > 2 * 0.025 * runs
+
+
 def test_rounds_come_nearer_to_the_exact_posterior(steps):
     first, last = steps[0], steps[-1]
     assert [len(step.table) for step in steps] == [200, 300, 400, 500, 600]

@@ -15,6 +15,8 @@ LEVELS = np.array([0.025, 0.5, 0.975])
 _FEWEST_KEPT = 40
 """It takes 39 values for their range to hold a new one 95 times in 100."""
 MOST_KEPT = 4_000
+_TAPERED = 1.5
+"""So many more are kept, because the farther count for less."""
 _TOLERANCE = 1.2
 _NEARBY = 4.0
 """Distances, as the root mean square of the gaps."""
@@ -74,7 +76,7 @@ class Neighbourhood:
         fewest = max(round(len(rows) ** (2 / 3)), _FEWEST_KEPT, 25 * found.gaps.shape[1])
         # The power 4/5 balances the bias of a linear adjustment against the chance in few runs.
         wanted = round(3 * float(np.sum(distances <= _TOLERANCE)) ** 0.8)
-        keep = min(max(wanted, fewest), MOST_KEPT, len(rows) - 1)
+        keep = min(round(_TAPERED * max(wanted, fewest)), MOST_KEPT, len(rows) - 1)
         order = order[: 2 * MOST_KEPT]
         rows, lines = rows[order], (found.runs[order], found.gaps[order])
         lots = random.random(len(rows))
@@ -111,7 +113,10 @@ class Neighbourhood:
         weights, angles = self.weights_of(near), np.arcsin(np.sqrt(self.places[near]))
         # An observation beyond all the runs is not followed past them.
         target = np.clip(0, gaps.min(axis=0), gaps.max(axis=0))
-        weights = _centred(weights, gaps - target)
+        apart = np.vecdot(gaps - target, gaps - target)
+        # Epanechnikov's kernel, but that runs which tie at its rim still count.
+        weights = weights * (1 - 0.9 * apart / (apart.max() + 1e-6))
+        weights = _centred(weights / weights.sum(), gaps - target)
         centre, mean = weights @ gaps, weights @ angles
         gaps = gaps - centre
         weighted = gaps.T * weights
@@ -130,14 +135,16 @@ def _closer(
     distances = _distances(found.gaps)
     nearby = int(np.sum(distances <= _NEARBY))
     size = max(min(nearby, len(rows) * 3 // 5), len(rows) // 5, _FEWEST_FITTED)
-    if size > 0.8 * len(rows):
+    # Where the data say much, a nearer fit also gains across a ridge, which `_misfit` misses.
+    sharp = size >= _AMPLE and nearby < 0.8 * len(rows)
+    if not sharp and nearby >= _AMPLE and distances.max() > 2 * _NEARBY:
+        size, sharp = nearby, True  # A few strays from the prior would bend the fit to a round.
+    elif size > 0.8 * len(rows):
         return None
     order = np.argsort(distances, kind="stable")
     near, judged = np.sort(order[:size]), order[: size * 2 // 3]
     closer, true = fit(rows[near]), found.targets[judged]
     gain = _misfit(found.gaps[judged], true) - _misfit(closer.gaps[near.searchsorted(judged)], true)
-    # Where the data say much, a nearer fit also gains across a ridge, which this measure misses.
-    sharp = size >= _AMPLE and nearby < 0.8 * len(rows)
     return (rows[near], closer) if gain >= (-2 if sharp else 1) * _NOTABLE_GAIN else None
 
 

@@ -8,13 +8,13 @@ from scipy.special import logsumexp
 from eigentree.models.priors import Prior
 from eigentree.support.types import Floats
 
-_FROM_PRIOR = 0.1
-"""This share is still drawn from the prior. So no weight is over 10, and no region is given up."""
+_FROM_PRIOR = 0.05
+"""This share is still drawn from the prior. So no weight is over 20, and no region is given up."""
 _CENTRES = 120
 _NEIGHBOURS = 0.25
 """The share of the centres that gives each its shape, which so follows a ridge round its bend."""
-_SIZES = (0.35, 0.5, 0.7, 1.0, 1.4, 2.0)
-_CAUTION = 1.3
+_SIZES = (0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0)
+_CAUTION = 1.5
 """The kept runs lie wider than their adjusted draws."""
 _TRIES = 50_000
 
@@ -42,31 +42,30 @@ def propose(
         density: Floats = np.prod(each, axis=0) * values[:, log].prod(axis=1)
         return density
 
+    points = to_points(draws)
+    # The ends of an interval rest on the tails, which so need more than their share of the runs.
+    out = (points - np.average(points, 0, weights)) ** 2
+    wanted = weights * (1 + np.mean(out / (np.average(out, 0, weights) + 1e-300), axis=1))
     centres, checks = (
-        to_points(half[random.choice(len(half), size, p=own / own.sum())])
-        for half, own, size in (
-            (draws[::2], weights[::2], _CENTRES),
-            (draws[1::2], weights[1::2], 500),
-        )
+        random.choice(points[half::2], size, p=wanted[half::2] / wanted[half::2].sum())
+        for half, size in enumerate((_CENTRES, 500))
     )
     checks = checks[prior_density(checks) > 0]  # Rounding can put a draw a hair outside.
 
     def yield_per_run(roots: Floats) -> float:
         """The effective draws that a run adds, but for a constant."""
         gain = _FROM_PRIOR + _density(checks, centres, roots) / prior_density(checks)
-        return float(gain.mean() / (1 / gain).mean())
+        return float(1 / np.mean(1 / gain))
 
     shapes = _shapes(centres)
     roots = _CAUTION * max((size * shapes for size in _SIZES), key=yield_per_run)
-    picked = random.integers(_CENTRES, size=max(_TRIES, 20 * runs))
-    points = centres[picked]
-    for centre, root in enumerate(roots):
-        own = picked == centre
-        points[own] += random.normal(size=points[own].shape) @ root.T
-    inside = prior_density(points) > 0
+    each = max(_TRIES, 20 * runs) // _CENTRES
+    tries = np.vstack(centres[:, None] + random.normal(size=(_CENTRES, each, len(log))) @ roots.mT)
+    inside = prior_density(tries) > 0
+    # Taken at even steps along one parameter, they leave no chance gaps in it.
+    ranks = (random.permutation(runs) + random.random(runs)) / runs * inside.sum()
+    points = tries[inside][np.argsort(tries[inside, 0])[ranks.astype(int)]]
     plain = random.random(runs) < _FROM_PRIOR
-    plain[inside.sum() :] = True
-    points = np.resize(points[inside], (runs, len(priors)))
     afresh = [[prior.draw(random) for prior in priors] for _ in range(plain.sum())]
     points[plain] = to_points(np.reshape(afresh, (-1, len(priors))))
     ratio = _density(points, centres, roots) / inside.mean() / prior_density(points)

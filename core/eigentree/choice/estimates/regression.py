@@ -17,7 +17,7 @@ from eigentree.support.types import Floats, Ints
 FOLDS = 5
 _FARTHEST = 5
 """Standard deviations. A summary that lies farther out is taken to lie here."""
-_SPARSITY = 3.0
+_SPARSITY = 5.0
 """A summary drops out unless its squared t statistic is about this large."""
 _SKEWED = 1.5
 _BUMPS = 40
