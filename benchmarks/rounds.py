@@ -1,6 +1,6 @@
 """Refining in rounds: errors beside pyABC, coverage, and what it gains on a region.
 
-Name the parts to run, of errors, coverage and region. All use one core.
+Name the parts to run, of errors, alone, coverage and region. All use one core.
 """
 
 import logging
@@ -8,6 +8,8 @@ import sys
 import tempfile
 import time
 import warnings
+from collections import Counter
+from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
@@ -15,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 import eigentree as et
-from eigentree.choice import estimate_in_rounds
+from eigentree.choice import Observed
 from eigentree.models import study_for
 from eigentree.models.study import models_of
 from eigentree.support.types import Graph
@@ -50,92 +52,72 @@ def theirs(problem: Problem, graph: Graph, runs: int) -> tuple[pd.DataFrame, int
         return draws.assign(weight=weights), history.total_nr_simulations
 
 
+def ours(
+    observed: Observed, table: et.ReferenceTable, refine: int, seed: int
+) -> tuple[et.Estimates, et.Estimates]:
+    """Before refining, and after."""
+    steps: list[et.Estimates] = []
+    (model,) = table.models
+    et.estimate(
+        observed, table, of=model, refine=refine, each_round=steps.append, workers=1, seed=seed
+    )
+    return steps[0], steps[-1]
+
+
 def errors(observations: int = 6) -> None:
     for name, problem in PROBLEMS.items():
-        large = et.simulate(problem.study, PRIOR_ALONE, workers=1) if name == "wide" else None
         lines = []
         for seed, (_, graph) in enumerate(islice(problem.observations(SEED), observations), 1):
             other, runs = theirs(problem, graph, FROM_PRIOR + IN_ROUNDS)
             # It stops by itself once it matches the data exactly, and we then get as few runs.
             budget = min(runs, FROM_PRIOR + IN_ROUNDS)
             plain = budget * FROM_PRIOR // (FROM_PRIOR + IN_ROUNDS)
-            line = {"pyABC": problem.error(graph, other), "its runs": runs}
-            line["as few"], line["our runs"], line["before"] = _ours(
-                problem, graph, plain, budget - plain, seed
-            )
-            if large is not None:
-                line["refined"] = (
-                    _ours(problem, graph, FROM_PRIOR, IN_ROUNDS, seed)[0]
-                    if plain < FROM_PRIOR
-                    else line["as few"]
-                )
-                line["alone"] = problem.error(graph, et.estimate(graph, large, of="model").draws)
-            lines.append(line)
-        each = pd.DataFrame(lines)
-        mean = each.mean()
-        report(f"{name}: pyABC's error, from {mean['its runs']:,.0f} runs", mean["pyABC"], "sd")
-        report(
-            f"  ours, from {mean['our runs']:,.0f}",
-            mean["as few"],
-            "sd",
-            at_most=round(mean["pyABC"], 3),
-        )
-        report("  ours before refining", mean["before"], "sd")
-        report(
-            "  observations on which ours is smaller",
-            sum(each["as few"] < each["pyABC"]),
-            f"of {observations}",
-        )
-        if large is not None:
-            report(f"  ours from {PRIOR_ALONE:,} runs of the prior", mean["alone"], "sd")
-            report(
-                f"  from {FROM_PRIOR:,} and {IN_ROUNDS:,} in rounds",
-                mean["refined"],
-                "sd",
-                at_most=round(mean["alone"], 3),
-            )
-            report(
-                "    standard error of the difference",
-                np.std(each["refined"] - each["alone"], ddof=1) / observations**0.5,
-                "sd",
-            )
+            table = et.simulate(problem.study, plain, seed=seed, workers=1)
+            first, last = ours(graph, table, budget - plain, seed)
+            each = (problem.error(graph, draws) for draws in (other, first.draws, last.draws))
+            lines.append([*each, runs, len(last.table)])
+        pyabc, before, after, their_runs, our_runs = np.mean(lines, axis=0)
+        report(f"{name}: pyABC's error, from {their_runs:,.0f} runs", pyabc, "sd")
+        report(f"  ours, from {our_runs:,.0f}", after, "sd", at_most=round(pyabc, 3))
+        report("  ours before refining", before, "sd")
+        smaller = sum(line[2] < line[0] for line in lines)
+        report("  observations on which ours is smaller", smaller, f"of {observations}")
 
 
-def _ours(
-    problem: Problem, graph: Graph, plain: int, refine: int, seed: int
-) -> tuple[float, int, float]:
-    table = et.simulate(problem.study, plain, seed=seed, workers=1)
-    first, *_, last = estimate_in_rounds(
-        graph, table, of="model", refine=refine, workers=1, seed=seed
+def alone(tables: int = 12, each: int = 4) -> None:
+    """Observations that share a large table share its luck, so only a few do."""
+    problem = PROBLEMS["wide"]
+    lines = []
+    for seed, (_, graph) in enumerate(islice(problem.observations(SEED + 2), tables * each)):
+        if not seed % each:
+            large = et.simulate(problem.study, PRIOR_ALONE, seed=SEED + seed, workers=1)
+        small = et.simulate(problem.study, FROM_PRIOR, seed=seed, workers=1)
+        both = et.estimate(graph, large, of="model"), ours(graph, small, IN_ROUNDS, seed)[1]
+        lines.append([problem.error(graph, found.draws) for found in both])
+    plain, refined = np.mean(lines, axis=0)
+    report(f"wide: our error from {PRIOR_ALONE:,} runs of the prior", plain, "sd")
+    report(
+        f"  from {FROM_PRIOR:,} and {IN_ROUNDS:,} in rounds", refined, "sd", at_most=round(plain, 4)
     )
-    return problem.error(graph, last.draws), len(last.table), problem.error(graph, first.draws)
+    gaps = np.diff(lines).reshape(tables, each).mean(axis=1)
+    report("  standard error of the difference", gaps.std(ddof=1) / tables**0.5, "sd")
 
 
 def coverage(runs: int = 400) -> None:
     """Of 100 observations, with `runs` from the prior and as many in rounds."""
     for name, problem in PROBLEMS.items():
-        held = []
+        held: Counter[str] = Counter()
         for seed, (truth, graph) in enumerate(islice(problem.observations(SEED + 1), 100)):
             if not seed % 20:
                 table = et.simulate(problem.study, runs, seed=seed, workers=1)
-            first, *_, last = estimate_in_rounds(
-                graph, table, of="model", refine=runs, workers=1, seed=seed
-            )
-            held.append(
-                [
-                    [f.parameters[k].low <= v <= f.parameters[k].high for k, v in truth.items()]
-                    for f in (first, last)
-                ]
-            )
-        for key, before, after in zip(truth, *np.sum(held, axis=0), strict=True):
-            report(
-                f"{name}: {key} is covered ({before} times before refining)",
-                after,
-                "of 100",
-                at_least=90,
-            )
-            if after > 99:
-                report("  which is too often", after, "of 100", at_most=99)
+            for when, found in zip(
+                ("before", "after"), ours(graph, table, runs, seed), strict=True
+            ):
+                for key, one in found.parameters.items():
+                    held[f"{key} is covered, {when} refining"] += one.low <= truth[key] <= one.high
+        for what, times in held.items():
+            target = {"at_most": 99} if times > 99 else {"at_least": 90}
+            report(f"{name}: {what}", times, "of 100", **target)
 
 
 def region(runs: int = 1_000, observations: int = 4) -> None:
@@ -148,7 +130,7 @@ def region(runs: int = 1_000, observations: int = 4) -> None:
     for number in range(observations):
         data, began = truths.observation(number), time.process_time()
         start = table.take(np.arange(runs))
-        first, *_, last = estimate_in_rounds(data, start, of="distance", refine=runs, workers=1)
+        first, last = ours(data, start, runs, 0)
         as_long = min(runs + round((time.process_time() - began) / per_run), len(table))
         plain = et.estimate(data, table.take(np.arange(as_long)), of="distance")
         spans = np.array(
@@ -162,5 +144,7 @@ def region(runs: int = 1_000, observations: int = 4) -> None:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", et.EigentreeWarning)
-    for part in sys.argv[1:] or ("errors", "coverage", "region"):
-        {"errors": errors, "coverage": coverage, "region": region}[part]()
+    parts: list[Callable[[], None]] = [errors, alone, coverage, region]
+    named = {part.__name__: part for part in parts}
+    for name in sys.argv[1:] or named:
+        named[name]()
