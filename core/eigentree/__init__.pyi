@@ -26,7 +26,6 @@ from .checks.validation import validate_by_neighbours as validate_by_neighbours
 from .choice import Estimates as Estimates
 from .choice import Predictions as Predictions
 from .choice import estimate as estimate
-from .choice import estimate_in_rounds as estimate_in_rounds
 from .choice import predict as predict
 from .choice.acceptance import Acceptance as Acceptance
 from .choice.choosing import ModelChoice as ModelChoice

@@ -36,7 +36,9 @@ def wide():
 
 @pytest.fixture(scope="module")
 def steps(wide):
-    return list(et.estimate_in_rounds(GRAPH, wide, refine=400, **QUICK))
+    found = []
+    et.estimate(GRAPH, wide, refine=400, each_round=found.append, **QUICK)
+    return found
 
 
 def test_a_parameter_with_no_effect_is_said_to_be_unknown(table):

@@ -17,7 +17,6 @@ from .distances.catalogue import LossLike as LossLike
 from .distances.catalogue import default_loss as default_loss
 from .distances.catalogue import distance_of as distance_of
 from .estimates.estimating import estimate as estimate
-from .estimates.estimating import estimate_in_rounds as estimate_in_rounds
 from .estimates.inferring import estimable as estimable
 from .estimates.inferring import estimate_from as estimate_from
 from .estimates.predictions import Predictions as Predictions

@@ -32,7 +32,7 @@ class _Range:
 
     @classmethod
     def of_prior(cls, one: Estimate) -> Self:
-        return cls(one.prior_low, one.prior_high, one.log)
+        return cls(one.scale.low, one.scale.high, one.scale.log)
 
     @classmethod
     def around(cls, one: Estimate) -> Self:
@@ -43,7 +43,7 @@ class _Range:
             return prior
         margin = 0.6 * (high - low)
         low, high = prior.values(np.clip([low - margin, high + margin], 0, 1))
-        return cls(low, high, one.log)
+        return cls(low, high, prior.log)
 
     def shares(self, values: ArrayLike) -> Floats:
         scaled = np.append(values, [self.low, self.high])
@@ -163,7 +163,7 @@ def pair_plot(estimates: Estimates, colours: Colours) -> Plot:
         "line its prior. "
         + "Dots are joint draws: a slanting or curved cloud means that two parameters trade off. "
         * bool(last)
-        + "A log-uniform prior has a logarithmic axis." * any(one.log for one in shown)
+        + "A log-uniform prior has a logarithmic axis." * any(own.log for own in ranges)
         + f" Left out, as the least known: {left_out}." * bool(left_out),
     )
 

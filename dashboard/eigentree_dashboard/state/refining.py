@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from eigentree.choice import Estimates, estimate_in_rounds
+from eigentree.choice import Estimates, estimate
 from eigentree.support import Progress
 from eigentree_dashboard.state.jobs import Activity
 from eigentree_dashboard.state.workspace import Workspace
@@ -23,14 +23,14 @@ def refine(
     """On the job's thread, `present` gets the rounds so far. What it returns runs on the page."""
     dataset, table = workspace.question.dataset, workspace.question.pool.table
     runs, first = runs_to_refine(workspace), table
+    rounds: list[Estimates] = []
 
     def work(progress: Progress) -> None:
-        rounds: list[Estimates] = []
-        for one in estimate_in_rounds(
-            dataset.data, first, of=model, refine=runs, progress=progress
-        ):
-            rounds.append(one)
-            workspace.jobs.on_page(partial(arrived, one, present([*rounds])))
+        estimate(dataset.data, first, of=model, refine=runs, each_round=ended, progress=progress)
+
+    def ended(found: Estimates) -> None:
+        rounds.append(found)
+        workspace.jobs.on_page(partial(arrived, found, present([*rounds])))
 
     def undisturbed() -> bool:
         question = workspace.question

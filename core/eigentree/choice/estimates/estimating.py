@@ -1,7 +1,6 @@
 """Estimating a model's parameters, from a table's runs and from further ones."""
 
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from eigentree import models
@@ -34,6 +33,7 @@ def estimate(
     path: PathLike | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    each_round: Callable[[Estimates], object] = lambda _: None,
     seed: Seed = 0,
     progress: Progress = silent,
 ) -> Estimates:
@@ -44,42 +44,9 @@ def estimate(
     `refine` spends up to that many further runs where the posterior lies, on `workers` or a Dask
     `scheduler`. They join the result's `table`, and the table's file if `path` names it. The same
     call then carries on after an interruption. A table that was read from a file holds no function
-    or SciPy prior, so give its `study` again.
+    or SciPy prior, so give its `study` again. `each_round` is handed the estimates before the first
+    round and after each.
     """
-    steps = estimate_in_rounds(
-        observed,
-        table,
-        of=of,
-        summaries=summaries,
-        refine=refine,
-        study=study,
-        path=path,
-        workers=workers,
-        scheduler=scheduler,
-        seed=seed,
-        progress=progress,
-    )
-    (found,) = deque(steps, maxlen=1)
-    for warning in found.warnings:
-        warn(warning)
-    return found
-
-
-def estimate_in_rounds(
-    observed: Observed,
-    table: ReferenceTable,
-    *,
-    of: str,
-    summaries: Sequence[OwnSummary] = (),
-    refine: int,
-    study: Study | None = None,
-    path: PathLike | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    seed: Seed = 0,
-    progress: Progress = silent,
-) -> Iterator[Estimates]:
-    """As `estimate`, but giving the estimates at the start and after each round, with its table."""
     require_table(table)
     require_estimable(table, of)
     seed = whole_seed(seed)
@@ -93,28 +60,23 @@ def estimate_in_rounds(
     rejected, cautions = bool(fit_of(features, seed).rejected), observation_cautions(plain, data)
     cautions += filter(None, [unusable_note(plain)])
 
-    def infer(grown: ReferenceTable, progress: Progress = silent) -> Estimates:
+    def infer(grown: ReferenceTable, progress: Progress) -> Estimates:
         found = estimate_from(
             data, features, grown, of, rejected=rejected, seed=seed, progress=progress
         )
         return replace(found, warnings=(*cautions, *found.warnings))
 
-    if study is None or not refine:
-        yield infer(table, stage(progress, 1, 2))
-        return
-    values = models_of(study)[of].values
-    priors = {name: one for name, one in values.items() if isinstance(one, models.Prior)}
-    start = infer(table)
-    if priors.keys().isdisjoint(start.parameters):
-        raise InputError(f"No parameter of {of!r} has a prior, so there is nothing to refine.")
-    with models.adding_rounds(table, study, path=path, workers=workers, scheduler=scheduler) as add:
-        yield from in_rounds(
-            start,
-            priors,
-            refine,
-            add=add,
-            infer=infer,
-            observed=features.observed,
-            seed=seed,
-            progress=progress,
-        )
+    found = infer(table, silent if refine else stage(progress, 1, 2))
+    if study is not None and refine:
+        values = models_of(study)[of].values
+        priors = {name: one for name, one in values.items() if isinstance(one, models.Prior)}
+        if priors.keys().isdisjoint(found.parameters):
+            raise InputError(f"No parameter of {of!r} has a prior, so there is nothing to refine.")
+        adding = models.adding_rounds(table, study, path=path, workers=workers, scheduler=scheduler)
+        with adding as add:
+            steps = in_rounds(found, priors, refine, add, infer, features.observed, seed, progress)
+            for found in steps:
+                each_round(found)
+    for warning in found.warnings:
+        warn(warning)
+    return found

@@ -63,10 +63,8 @@ class Neighbourhood:
             return learn(summaries[rows], observed, places[rows], train[:_MOST_FITTED], next(steps))
 
         rows = random.permutation(len(places))
-        found = fit(rows, plain := np.flatnonzero(rounds[rows] == 0))
-        true = places[rows[plain]]
-        r2 = 1 - np.mean((found.predicted[plain] - true) ** 2, axis=0) / true.var(axis=0)
-        found = fit(rows) if rounds.any() else found
+        first = fit(rows, np.flatnonzero(rounds[rows] == 0))
+        found = fit(rows) if rounds.any() else first
         for _ in range(_MOST_FITS - 2):
             if not (closer := _closer(rows, found, fit)):
                 break
@@ -80,7 +78,7 @@ class Neighbourhood:
         order = order[: 2 * MOST_KEPT]
         rows, lines = rows[order], (found.runs[order], found.gaps[order])
         lots = random.random(len(rows))
-        return cls(rows, lots, places[rows], *lines, weights[rows], rounds[rows], keep, r2)
+        return cls(rows, lots, places[rows], *lines, weights[rows], rounds[rows], keep, first.r2)
 
     def draws(self) -> tuple[Floats, Floats]:
         """Places, a line for each of the first `keep` runs, and weights that sum to 1."""

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import logsumexp
 
 from eigentree.models.priors import Prior
 from eigentree.support.types import Floats
@@ -85,10 +84,8 @@ def _shapes(centres: Floats) -> Floats:
 
 
 def _density(points: Floats, centres: Floats, roots: Floats) -> Floats:
-    logs = [
-        -np.sum(np.linalg.solve(root, (points - centre).T) ** 2, axis=0) / 2
-        - np.log(np.sqrt(2 * np.pi) * root.diagonal()).sum()
-        for centre, root in zip(centres, roots, strict=True)
-    ]
-    density: Floats = np.exp(logsumexp(logs, axis=0)) / len(centres)
-    return density
+    total = np.zeros(len(points))
+    for centre, inverse in zip(centres, np.linalg.inv(roots), strict=True):
+        scores = (points - centre) @ inverse.T
+        total += np.exp(-np.vecdot(scores, scores) / 2) * inverse.diagonal().prod()
+    return total / (len(centres) * np.sqrt(2 * np.pi) ** points.shape[1]).item()

@@ -11,6 +11,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 from scipy.linalg import lapack
 
+from eigentree.choice.scale import scale_of
 from eigentree.support.progress import Progress
 from eigentree.support.types import Floats, Ints
 
@@ -31,8 +32,8 @@ class Statistics:
 
     targets: Floats
     """What was to be predicted: the parameters, and any function of them that is better known."""
-    predicted: Floats
-    """The parameters."""
+    r2: Floats
+    """Of each parameter, over the lines that were fitted."""
     runs: Floats
     """In units in which a step of 1 moves the posterior by about its own standard deviation."""
     gaps: Floats
@@ -57,10 +58,8 @@ def learn(
         predicted = _predict(inputs[fitted], targets[fitted], inputs[np.append(rest, -1)])
         found[rest], seen[rest] = predicted[:-1], predicted[-1]
     axes = _informative_axes(found[train], terms[train])
-    centre, spread = parameters[train].mean(axis=0), parameters[train].std(axis=0)
-    return Statistics(
-        targets, centre + spread * found[:, : len(centre)], found @ axes, (found - seen) @ axes
-    )
+    r2 = 1 - np.mean((found - targets)[train, : own.shape[1]] ** 2, axis=0)
+    return Statistics(targets, r2, found @ axes, (found - seen) @ axes)
 
 
 def _predict(inputs: Floats, targets: Floats, new: Floats) -> Floats:
@@ -172,7 +171,4 @@ def _with_logarithms(values: Floats, train: Ints) -> Floats:
 
 
 def _standard(values: Floats, like: Floats) -> Floats:
-    size = np.abs(like).max(axis=0) + 1e-300  # So that no unit makes the squares overflow.
-    centre, spread = (like / size).mean(axis=0), (like / size).std(axis=0)
-    scores: Floats = (values / size - centre) / np.where(spread > _ROUNDING, spread, np.inf)
-    return scores.clip(-_FARTHEST, _FARTHEST)
+    return scale_of(like)(values).clip(-_FARTHEST, _FARTHEST)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -14,8 +13,9 @@ import pandas as pd
 from eigentree.choice.estimates.scales import Scale
 from eigentree.choice.estimates.trade_offs import TradeOff, about, spelled, trade_offs
 from eigentree.choice.words import joined
+from eigentree.files.writing import csv_text
 from eigentree.reference.table import ReferenceTable
-from eigentree.support.atomic import replacing
+from eigentree.support.atomic import require_writable, write_bytes
 from eigentree.support.errors import InputError
 from eigentree.support.results import Tabular
 from eigentree.support.types import Floats, Ints, PathLike
@@ -45,23 +45,11 @@ class Estimate:
     prior: Floats = field(repr=False)
     """The value in each of the runs that were drawn from the prior."""
     scale: Scale = field(repr=False)
+    """The prior's ends, `low` and `high`, and whether it is uniform in the `log`."""
 
     @property
     def informative(self) -> bool:
         return self.r2 >= INFORMATIVE_FROM or self.width < _NARROW
-
-    @property
-    def log(self) -> bool:
-        """Whether the prior is uniform in the logarithm."""
-        return self.scale.log
-
-    @property
-    def prior_low(self) -> float:
-        return self.scale.low
-
-    @property
-    def prior_high(self) -> float:
-        return self.scale.high
 
     @property
     def spelled(self) -> list[str]:
@@ -80,8 +68,8 @@ class Estimate:
         That is so of a bell whose peak is within about 1.3 standard deviations of the end.
         """
         sides: dict[Literal["low", "high"], tuple[float, float]] = {
-            "low": (self.prior_low, self.high),
-            "high": (self.prior_high, self.low),
+            "low": (self.scale.low, self.high),
+            "high": (self.scale.high, self.low),
         }
         for side, ends in sides.items() if self.informative else ():
             end, far = self.scale.places(np.array(ends))
@@ -128,7 +116,7 @@ class Estimates(Tabular):
         """What the intervals do not show: trade-offs, edges of priors, and any refining."""
         edges = [
             f"The posterior of {name} presses on the {'lower' if one.edge == 'low' else 'upper'} "
-            f"edge of its prior, {one.prior_low if one.edge == 'low' else one.prior_high:.3g}, so "
+            f"edge of its prior, {getattr(one.scale, one.edge):.3g}, so "
             "the prior sets that end of its interval. Widen it if values beyond are possible."
             for name, one in self.parameters.items()
             if one.edge
@@ -167,14 +155,10 @@ class Estimates(Tabular):
 
     def to_csv(self, path: PathLike | None = None) -> str:
         """The text of a CSV file of the `draws`, which is also saved if there is a `path`."""
-        from eigentree.files.writing import csv_text
-
         text = csv_text(self.draws)
         if path is not None:
-            if Path(path).suffix.lower() != ".csv":
-                raise InputError(f"{path}: end the name in .csv.")
-            with replacing(path) as scratch:
-                scratch.write_bytes(text.encode())
+            require_writable(path, [".csv"])
+            write_bytes(path, text.encode())
         return text
 
     def to_arviz(self) -> Any:

@@ -29,7 +29,6 @@ def in_rounds(
     start: Estimates,
     priors: Mapping[str, Prior],
     runs: int,
-    *,
     add: Callable[..., ReferenceTable],
     infer: Callable[[ReferenceTable, Progress], Estimates],
     observed: Floats,
@@ -43,6 +42,11 @@ def in_rounds(
     asked = repr((runs, seed, [f"{value:.4g}" for value in observed.round(6) + 0.0]))
     request = hashlib.sha256(asked.encode()).hexdigest()[:16]
     found, (spent, before) = start, _taken_up(start, request, runs)
+
+    def holding(*_: int) -> None:
+        """It shows no advance, and can still cancel."""
+        progress(spent, runs)
+
     while True:
         stop = _why_stop(found, before) if spent < runs else ""
         yield replace(found, refining=_account(start, found, spent, runs, stop))
@@ -62,12 +66,7 @@ def in_rounds(
             progress=lambda done, _, spent=spent: progress(spent + done, runs),
         )
         spent += size
-        found = infer(table, _holding(progress, spent, runs) if spent < runs else silent)
-
-
-def _holding(progress: Progress, done: int, total: int) -> Progress:
-    """It shows no advance, and can still cancel."""
-    return lambda *_: progress(done, total)
+        found = infer(table, holding if spent < runs else silent)
 
 
 def _taken_up(found: Estimates, request: str, runs: int) -> tuple[int, Mapping[str, float]]:
