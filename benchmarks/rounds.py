@@ -110,9 +110,8 @@ def coverage(runs: int = 400) -> None:
         for seed, (truth, graph) in enumerate(islice(problem.observations(SEED + 1), 100)):
             if not seed % 20:
                 table = et.simulate(problem.study, runs, seed=seed, workers=1)
-            for when, found in zip(
-                ("before", "after"), ours(graph, table, runs, seed), strict=True
-            ):
+            first, last = ours(graph, table, runs, seed)
+            for when, found in ("before", first), ("after", last):
                 for key, one in found.parameters.items():
                     held[f"{key} is covered, {when} refining"] += one.low <= truth[key] <= one.high
         for what, times in held.items():

@@ -124,12 +124,12 @@ _QUESTIONS = (
 )
 _PREDICTIONS = (
     "The leading model's runs at draws from its posterior were compared with the observation. A "
-    "feature was called out of reach if fewer than 5% of them lay as far out in any summary."
+    "feature was called out of reach if at most 5% of them lay as far out in any summary."
 )
 _ESTIMATES = (
     "The parameters of a leading model were regressed on the summaries, on their priors' scales. "
     "The joint posterior consists of the runs whose out-of-sample predictions were nearest the "
-    "observation's, adjusted linearly for the gap that remained. Any runs from rounds of refining "
-    "were weighted by their prior density over that of their proposal. Coverage and R² were "
-    "measured on held-out runs."
+    "observation's, weighted by a parabolic kernel and adjusted linearly for the gap that "
+    "remained. Any runs from rounds of refining were also weighted by their prior density over "
+    "that of their proposal. Coverage and R² were measured on held-out runs."
 )

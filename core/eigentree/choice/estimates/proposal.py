@@ -88,4 +88,4 @@ def _density(points: Floats, centres: Floats, roots: Floats) -> Floats:
     for centre, inverse in zip(centres, np.linalg.inv(roots), strict=True):
         scores = (points - centre) @ inverse.T
         total += np.exp(-np.vecdot(scores, scores) / 2) * inverse.diagonal().prod()
-    return total / (len(centres) * np.sqrt(2 * np.pi) ** points.shape[1]).item()
+    return total / float(len(centres) * np.sqrt(2 * np.pi) ** points.shape[1])
