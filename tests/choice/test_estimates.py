@@ -16,6 +16,7 @@ from eigentree.choice.estimates.proposal import propose
 from eigentree.choice.estimates.trade_offs import trade_offs
 from eigentree.choice.features import gather
 from eigentree.figures import bokeh_figure, estimates_plot, pair_plot, predictions_plot, svg
+from eigentree.models import priors_of
 from eigentree.models.priors import Distribution, Prior
 from exact_posteriors import PROBLEMS, coin_flips, quantiles
 
@@ -80,6 +81,13 @@ def test_values_from_a_grid_stay_on_it():
     found = et.estimate(coin_flips(rng, 0.3), grid, of="m")
     assert set(found.draws["density"]) <= set(given)
     assert found.parameters["density"].median == 0.3
+
+
+def test_a_default_prior_from_0_to_1_is_not_taken_for_whole_numbers():
+    made = et.simulate(et.Study({"m": {"family": "triangles", "nodes": 20}}), 60, workers=1)
+    assert not priors_of(made, "m")["closure"].whole
+    found = et.estimate(nx.powerlaw_cluster_graph(20, 2, 0.5, seed=0), made, of="m")
+    assert 0 < found.parameters["closure"].median < 1
 
 
 def test_refusals(table, wide, tmp_path):
@@ -213,6 +221,7 @@ def test_an_interrupted_call_carries_on_and_a_finished_one_adds_more(wide, steps
     assert len(et.read_table(path)) in (400, 500)
     found = et.estimate(GRAPH, et.read_table(path), refine=400, **options)
     pd.testing.assert_frame_equal(found.draws, steps[-1].draws)
+    assert found.summary == steps[-1].summary
     assert len(et.estimate(GRAPH, et.read_table(path), refine=100, **options).table) == 700
 
 

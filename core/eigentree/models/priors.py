@@ -52,8 +52,9 @@ class Prior:
         return np.full(values.shape, 1 / (top - self.low))
 
     def record(self) -> Any:
-        """As a study file and a table's metadata give it."""
-        return {"log": [self.low, self.high]} if self.log else [self.low, self.high]
+        """As a study file and a table's metadata give it. Only whole ends mark a whole prior."""
+        pair = [end if self.whole else float(end) for end in (self.low, self.high)]
+        return {"log": pair} if self.log else pair
 
     def _within(self, value: float) -> float:
         inside = min(max(value, self.low), self.high)

@@ -33,7 +33,7 @@ class Scale:
     def of(cls, drawn: Floats, prior: Prior | None) -> Scale:
         """`drawn` are the values in the prior's runs, which is all that is known of some priors."""
         levels = np.unique(drawn)
-        whole = prior.whole if prior else bool((levels % 1 == 0).all())
+        whole = bool((levels % 1 == 0).all())
         log = prior.log if prior else _looks_logarithmic(drawn)
         low, high = (prior.low, prior.high) if prior else levels[[0, -1]].tolist()
         ends = np.array([low - whole / 2, high + whole / 2])
