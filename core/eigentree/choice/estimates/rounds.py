@@ -23,6 +23,8 @@ _ENOUGH_DRAWS = 1_500
 """Chance then moves the ends of an interval by about 2% of its width."""
 _NARROWING = 0.05
 _ENOUGH_TO_GIVE_UP = 500
+_First = tuple[Mapping[str, float], int]
+"""The intervals' spans and the effective size, before any round."""
 
 
 def in_rounds(
@@ -41,7 +43,7 @@ def in_rounds(
     """
     asked = repr((runs, seed, [f"{value:.4g}" for value in observed.round(6) + 0.0]))
     request = hashlib.sha256(asked.encode()).hexdigest()[:16]
-    found, (spent, before) = start, _taken_up(start, request, runs)
+    found, (spent, first, before) = start, _taken_up(start, request, runs)
 
     def holding(*_: int) -> None:
         """It shows no advance, and can still cancel."""
@@ -49,19 +51,19 @@ def in_rounds(
 
     while True:
         stop = _why_stop(found, before) if spent < runs else ""
-        yield replace(found, refining=_account(start, found, spent, runs, stop))
+        yield replace(found, refining=_account(first, found, spent, runs, stop))
         if stop or spent >= runs:
             return
         size, names = _size(found, runs, runs - spent), _aimed(found, priors)
         random = np.random.default_rng([seed, found.table.rounds.max() + 1])
         draws, weights = found.draws[names].to_numpy(), found.draws["weight"].to_numpy()
         values, log_weights = propose([priors[n] for n in names], draws, weights, size, random)
-        before = {name: round(one.span, 9) for name, one in found.parameters.items()}
+        before = _spans(found)
         table = add(
             found.model,
             dict(zip(names, values.T, strict=True)),
             log_weights,
-            note={"request": request, "spent": spent, "spans": before},
+            note={"request": request, "spent": spent, "first": first, "spans": before},
             seed=seed,
             progress=lambda done, _, spent=spent: progress(spent + done, runs),
         )
@@ -69,19 +71,23 @@ def in_rounds(
         found = infer(table, holding if spent < runs else silent)
 
 
-def _taken_up(found: Estimates, request: str, runs: int) -> tuple[int, Mapping[str, float]]:
-    """What an unfinished request has spent, and the intervals' spans before its last round."""
+def _spans(found: Estimates) -> dict[str, float]:
+    return {name: round(one.span, 9) for name, one in found.parameters.items()}
+
+
+def _taken_up(found: Estimates, request: str, runs: int) -> tuple[int, _First, Mapping[str, float]]:
+    """What an unfinished request has spent, its start, and the spans before its last round."""
     rounds: list[Any] = found.table.metadata.get("rounds", [])
     match [one for one in rounds if one.get("model") == found.model]:
-        case [
-            *_,
-            {
-                "runs": int(made),
-                "note": {"request": same, "spent": int(spent), "spans": dict(spans)},
-            },
-        ] if same == request and spent + made < runs:
-            return spent + made, spans
-    return 0, {}
+        case [*_, {"runs": int(made), "note": dict(note)}] if note.get("request") == request:
+            match note:
+                case {
+                    "spent": int(spent),
+                    "first": [dict(first), int(draws)],
+                    "spans": dict(spans),
+                } if spent + made < runs:
+                    return spent + made, (first, draws), spans
+    return 0, (_spans(found), round(found.effective_size)), {}
 
 
 def _size(found: Estimates, runs: int, left: int) -> int:
@@ -108,8 +114,8 @@ def _why_stop(found: Estimates, before: Mapping[str, float]) -> str:
     return ""
 
 
-def _account(start: Estimates, found: Estimates, spent: int, runs: int, stop: str) -> str:
-    sentences = []
+def _account(first: _First, found: Estimates, spent: int, runs: int, stop: str) -> str:
+    sentences, (spans, draws) = [], first
     if stop:
         sentences.append(
             f"Refining stopped early, after {spent:,} of {runs:,} runs. A further round would not "
@@ -117,14 +123,14 @@ def _account(start: Estimates, found: Estimates, spent: int, runs: int, stop: st
         )
     elif spent:
         sentences.append(f"Refining has spent {spent:,} of {runs:,} runs.")
-    if found is not start:
+    if spent:
         ratios = [
-            one.span / start.parameters[name].span
+            one.span / spans[name]
             for name, one in found.parameters.items()
-            if one.informative and start.parameters[name].span
+            if one.informative and spans.get(name)
         ]
         sentences.append(
             f"The intervals are {np.mean(ratios or 1):.0%} as wide as before, and rest on "
-            f"{found.effective_size:,.0f} effective draws, against {start.effective_size:,.0f}."
+            f"{found.effective_size:,.0f} effective draws, against {draws:,}."
         )
     return " ".join(sentences)
