@@ -7,12 +7,12 @@ import shlex
 
 from markupsafe import Markup
 
-from eigentree.report import exports
+from eigentree.report import page as report_page
 
 
 def skip_drawing(monkeypatch):
     """From here on, plots are defined but not rendered, which is most of a small report's time."""
-    monkeypatch.setattr(exports, "svg", lambda plot: Markup("<svg></svg>"))
+    monkeypatch.setattr(report_page, "svg", lambda plot: Markup("<svg></svg>"))
 
 
 def recipe_of(page):

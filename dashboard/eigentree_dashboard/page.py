@@ -2,6 +2,7 @@
 
 from urllib.parse import urlencode
 
+import bokeh.plotting  # noqa: F401 Loading it switches validation off, so no job may be first.
 import panel as pn
 import panel_material_ui as pmui
 from panel_material_ui.template.base import Page
@@ -12,7 +13,7 @@ from eigentree_dashboard.components.banners import headline, notices, tray
 from eigentree_dashboard.components.inputs import Inputs
 from eigentree_dashboard.components.sliders import Sliders
 from eigentree_dashboard.components.theme import THEME
-from eigentree_dashboard.components.widgets import column
+from eigentree_dashboard.components.widgets import column, follow
 from eigentree_dashboard.components.window import Window
 from eigentree_dashboard.state.examples import example
 from eigentree_dashboard.state.question import Question
@@ -79,19 +80,17 @@ def _page(workspace: Workspace) -> Page:
     )
     with_sidebar = True
 
-    def show_view(*_: object) -> None:
+    def show_view() -> None:
         nonlocal with_sidebar
         name, view = workspace.view, VIEWS[workspace.view]
-        with pn.io.hold():
-            tabs.active = names.index(name)
-            if view.sidebar != with_sidebar:
-                page.sidebar_open = with_sidebar = view.sidebar
-            if not places[name].objects:
-                places[name].append(view.build(workspace))
-            for other, place in places.items():
-                place.visible = other == name
+        tabs.active = names.index(name)
+        if view.sidebar != with_sidebar:
+            page.sidebar_open = with_sidebar = view.sidebar
+        if not places[name].objects:
+            places[name].append(view.build(workspace))
+        for other, place in places.items():
+            place.visible = other == name
 
     tabs.param.watch(lambda event: setattr(workspace, "view", names[event.new]), "active")
-    workspace.param.watch(show_view, "view")
-    show_view()
+    follow(show_view, workspace.param.view)
     return page

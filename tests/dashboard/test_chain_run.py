@@ -25,8 +25,8 @@ def play(run, speed, until):
     parent, step = run.at(run.start).parents.ravel(), run.start
     while step < until:
         for frame in run.frames(step, speed):
-            parent[frame.changes[:, 0]] = frame.changes[:, 1]
-            step = frame.step
+            parent[frame["changes"][:, 0]] = frame["changes"][:, 1]
+            step = frame["step"]
             yield frame, parent.copy()
 
 
@@ -35,9 +35,9 @@ def play(run, speed, until):
 def test_the_frames_are_the_seeded_chain_at_any_speed(kernel, speed):
     chain = Chain(grid_graph(11, 11), DepthBound(10), root=(5, 5), kernel=kernel, seed=1)
     for frame, parent in play(RewindableRun(settings_of(kernel=kernel, plan="once")), speed, 1200):
-        chain.advance(frame.step - chain.steps, Schedule())
+        chain.advance(frame["step"] - chain.steps, Schedule())
         assert (parent == chain.parent).all()
-        assert (frame.energy, frame.max_depth) == (chain.energy, chain.depth.max())
+        assert (frame["energy"], frame["max_depth"]) == (chain.energy, chain.depth.max())
 
 
 def test_a_run_rewinds_to_any_step_that_was_played():
@@ -45,8 +45,8 @@ def test_a_run_rewinds_to_any_step_that_was_played():
     played = list(play(run, 2000, 12_000))
     for index in np.random.default_rng(0).integers(len(played) - 1, size=10):
         frame, parent = played[index]
-        assert (run.at(frame.step).chain.parent == parent).all()
-        assert run.single_step(frame.step).step == frame.step + 1
+        assert (run.at(frame["step"]).chain.parent == parent).all()
+        assert run.single_step(frame["step"])["step"] == frame["step"] + 1
 
 
 def test_the_classic_run_meets_its_bound_and_then_starts_again():
@@ -62,7 +62,7 @@ def test_new_settings_carry_on_from_the_tree_on_show(change):
     list(play(run, 1000, 2000))
     after = RewindableRun(replace(run.settings, **change), run, 700)
     assert nx.utils.edges_equal(after.tree(700).edges, run.tree(700).edges)
-    assert after.frames(700, 60)[0].step == 701
+    assert after.frames(700, 60)[0]["step"] == 701
     assert after.film(701)[0].caption.startswith("step 0 ")
 
 
@@ -78,7 +78,7 @@ def test_the_film_is_bounded_and_spread_over_the_run():
 
 def test_the_histogram_converges_on_the_known_counts():
     run = RewindableRun(settings_of(size="3x3", root="1,1", bound="2", plan="hand", beta=1))
-    histogram = run.at(0).advance(200_000).histogram
+    histogram = run.at(0).advance(200_000)["histogram"]
     weights = np.array([16, 32, 40, 48, 24, 24, 8]) * np.exp(-np.arange(7))
     assert histogram["steps"] == 200_000
     assert histogram["exact"] == pytest.approx(weights / weights.sum())
@@ -87,8 +87,8 @@ def test_the_histogram_converges_on_the_known_counts():
 
 def test_the_histogram_starts_again_when_beta_changes():
     run = RewindableRun(settings_of(size="3x3", root="1,1", bound="2"))
-    assert run.at(0).advance(1250).histogram["steps"] == 250
-    assert RewindableRun(settings_of()).at(0).advance(1).histogram is None
+    assert run.at(0).advance(1250)["histogram"]["steps"] == 250
+    assert RewindableRun(settings_of()).at(0).advance(1)["histogram"] is None
 
 
 def test_a_bound_that_cannot_be_met_is_a_doubt_if_soft_and_an_error_if_hard():
@@ -101,8 +101,8 @@ def test_a_bound_that_cannot_be_met_is_a_doubt_if_soft_and_an_error_if_hard():
 def test_a_graph_that_is_a_tree_plays_that_tree(size):
     run = RewindableRun(settings_of(size=size, **SUITED))
     assert "already a tree" in run.doubts[0]
-    assert not any(frame.changes.size for frame in run.frames(0, 1e6))
-    assert "no other tree" in run.single_step(0).move["proposal"]
+    assert not any(frame["changes"].size for frame in run.frames(0, 1e6))
+    assert "no other tree" in run.single_step(0)["move"]["proposal"]
 
 
 @pytest.mark.parametrize(
@@ -220,12 +220,14 @@ def test_scattered_points_settle_within_their_depth_and_melt_when_it_changes():
     run = RewindableRun(settings := form.read(form.graph())[1])
     head = run.at(0)
     first, last = head.advance(0), head.advance(settings.schedule.length)
-    assert last.weight == pytest.approx(head.chain.tree().size("weight"))
+    assert last["weight"] == pytest.approx(head.chain.tree().size("weight"))
     least = nx.minimum_spanning_tree(settings.graph).size("weight")
-    assert first.max_depth <= 3 and last.max_depth <= 3
-    assert least < last.weight < 1.35 * least < first.weight
+    assert first["max_depth"] <= 3 and last["max_depth"] <= 3
+    assert least < last["weight"] < 1.35 * least < first["weight"]
     assert (
-        RewindableRun(replace(settings, bound=DepthBound(2)), run, 0).at(0).advance(9000).max_depth
+        RewindableRun(replace(settings, bound=DepthBound(2)), run, 0)
+        .at(0)
+        .advance(9000)["max_depth"]
         == 2
     )
     after = RewindableRun(replace(settings, bound=DepthBound(4)), run, settings.schedule.steps)
@@ -254,12 +256,12 @@ def test_the_frames_of_tempering_hold_every_rung_at_any_speed(speed):
     )
     made = 0
     for frame, parents in play(run, speed, 300):
-        made += sum(trade.accepted for trade in ladder.advance(frame.step - ladder.steps))
+        made += sum(trade.accepted for trade in ladder.advance(frame["step"] - ladder.steps))
         cold, *replicas = parents.reshape(-1, 16)
         assert (cold == ladder.parent).all()
-        for rung, replica in zip(ladder.rungs, frame.ladder["replicas"], strict=True):
+        for rung, replica in zip(ladder.rungs, frame["ladder"]["replicas"], strict=True):
             assert (replicas[replica] == rung.parent).all()
-    assert made == sum(accepted for accepted, _ in frame.ladder["trades"]) > 0
+    assert made == sum(accepted for accepted, _ in frame["ladder"]["trades"]) > 0
 
 
 def test_tempering_shows_every_path_of_a_graph_whose_paths_fall_apart():
@@ -278,7 +280,7 @@ def test_only_tempering_is_ranked_where_the_paths_fall_apart():
 def test_the_histogram_of_tempering_converges_on_the_known_counts():
     run = RewindableRun(settings_of(size="3x3", root="1,1", bound="2", kernel="tempering", beta=1))
     weights = np.array([16, 32, 40, 48, 24, 24, 8]) * np.exp(-np.arange(7))
-    sampled = run.at(0).advance(60_000).histogram["sampled"]
+    sampled = run.at(0).advance(60_000)["histogram"]["sampled"]
     assert sampled == pytest.approx(weights / weights.sum(), abs=0.04)
 
 
@@ -286,7 +288,7 @@ def test_a_new_beta_tunes_a_new_ladder_and_a_step_is_a_round_of_trades():
     run = RewindableRun(settings_of(size="4x4", **TEMPERED))
     after = RewindableRun(replace(run.settings, schedule=Schedule((2,))), run, 10)
     assert after.at(10).chain.rungs[-1].beta == 2
-    assert (run.single_step(10).step, after.single_step(10).step) == (24, 34)
+    assert (run.single_step(10)["step"], after.single_step(10)["step"]) == (24, 34)
     proposal, decision = narrate_trades(
         [Trade(0, 0, 0.25, False), Trade(0, 2, 1, True)], [3, 0, 2, 1]
     )

@@ -11,8 +11,8 @@ from PIL import Image
 
 from eigentree.chains import Schedule, scattered_points
 from eigentree.support import Upload
-from eigentree_dashboard.views.chain import ChainView
 from eigentree_dashboard.views.chain.form import ChainForm
+from eigentree_dashboard.views.chain.view import ChainView
 
 
 class Tab:
@@ -208,8 +208,8 @@ def test_an_uploaded_graph_settles_near_its_lightest_tree_at_any_scale(
     opened.edit(weight=scale)
     run = opened.view._run
     last = run.at(0).advance(run.settings.schedule.length)
-    assert run.settings.hard and not run.settings.repeat and last.max_depth <= 3
-    assert last.weight == pytest.approx(opened.screen.lightest, rel=0.1)
+    assert run.settings.hard and not run.settings.repeat and last["max_depth"] <= 3
+    assert last["weight"] == pytest.approx(opened.screen.lightest, rel=0.1)
     assert tab(opened.workspace.link.query).controls.form == opened.controls.form
 
 

@@ -47,7 +47,9 @@ def test_the_checks_follow_the_loss_and_rerun_only_what_a_setting_affects(worksp
     workspace.set_loss(learned=True)
     workspace.jobs.settle()
     assert panels["summaries"].layout.visible
-    assert list(panels["fit"].outcome.folded) == ["fit-graph"]
+    assert [name for name, plot in panels["fit"].outcome.plots.items() if plot.folded] == [
+        "fit-graph"
+    ]
 
     fit, acceptance = panels["fit"].outcome.found, Acceptance(quantile=0.3)
     workspace.change(acceptance=acceptance)

@@ -84,7 +84,8 @@ class Tab(DataState):
 
     @property
     def estimates(self):
-        return EstimatesPanel(self.workspace).prepare()(silent).found
+        (found,) = EstimatesPanel(self.workspace).prepare()(silent).values()
+        return found
 
     @property
     def pool(self):

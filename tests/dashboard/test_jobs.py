@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from eigentree.support import InputError, warn
-from eigentree_dashboard.components.downloads import DownloadButton
+from eigentree_dashboard.components.downloads import download_button
 from eigentree_dashboard.state.jobs import Jobs
 from eigentree_dashboard.state.notices import Notices
 
@@ -76,6 +76,13 @@ def test_an_error_lasts_until_its_job_is_tried_again(jobs, notices):
     assert notices.messages == ["Careful."]
 
 
+def test_a_refusal_that_is_asked_for_is_not_shown(jobs, notices):
+    heard = []
+    jobs.start("a", refuse, heard.append, failed=lambda: heard.append(0), refused=heard.append)
+    jobs.settle()
+    assert (list(map(str, heard)), notices.messages) == (["No good."], [])
+
+
 def test_a_fault_of_ours_is_shown_and_not_swallowed(jobs, notices):
     jobs.start("a", lambda _: 1 / 0, print)
     jobs.settle()
@@ -99,7 +106,7 @@ def delivered_to(workspace):
 def test_every_click_gives_a_file_even_if_it_equals_the_last(open_tab):
     workspace = open_tab()
     files = delivered_to(workspace)
-    button = DownloadButton(workspace, "Graph", "a.gml", lambda: lambda _: b"same")
+    button = download_button(workspace, "Graph", "a.gml", lambda: lambda _: b"same")
     for _ in range(2):
         button.clicks += 1
         workspace.jobs.settle()
@@ -109,8 +116,8 @@ def test_every_click_gives_a_file_even_if_it_equals_the_last(open_tab):
 def test_a_download_neither_cancels_another_nor_is_made_twice_at_once(open_tab):
     workspace, release = open_tab(), threading.Event()
     files = delivered_to(workspace)
-    slow = DownloadButton(workspace, "", "slow", lambda: lambda _: release.wait(60) and b"1")
-    quick = DownloadButton(workspace, "", "quick", lambda: lambda _: b"2")
+    slow = download_button(workspace, "", "slow", lambda: lambda _: release.wait(60) and b"1")
+    quick = download_button(workspace, "", "quick", lambda: lambda _: b"2")
     for button in (slow, slow, quick):
         button.clicks += 1
     workspace.jobs.settle(until=lambda: files)
@@ -125,7 +132,8 @@ def test_a_download_that_fails_or_is_cancelled_leaves_the_tray(open_tab):
     workspace, ended = open_tab(), threading.Event()
     downloads = workspace.downloads
     downloads.start("bad", refuse)
-    downloads.cancel(downloads.start("endless", endless(threading.Event(), ended)))
+    downloads.start("endless", endless(threading.Event(), ended))
+    downloads.cancel(list(downloads.making)[-1])
     workspace.jobs.settle()
     assert (downloads.making, downloads.delivered) == ({}, None)
     assert workspace.notices.messages == ["No good."]

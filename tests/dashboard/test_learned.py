@@ -74,7 +74,7 @@ def test_refining_tightens_round_by_round_and_leaves_the_choice_alone(open_tab):
     workspace.jobs.settle()
     checked = workspace.choice.checked
     assert "No one feature is shown to be out of" in view.predictions.body.html
-    workspace.param.watch(lambda _: seen.append(view.estimates.outcome.found), "choice")
+    workspace.param.watch(lambda _: seen.append(view.estimates.found), "choice")
     view.estimates.button.clicks += 1
     view.estimates.button.clicks += 1
     workspace.jobs.settle()

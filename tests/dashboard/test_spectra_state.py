@@ -34,7 +34,7 @@ def test_a_gallery_click_shows_its_own_loss_and_keeps_the_uploads(open_tab):
     for side in ("first", "second"):
         view.pair.upload(side, nx.Graph(nx.cycle_graph(8), name=f"{side}.gml"))
     workspace.view = "Acceptance"
-    workspace.open_in_spectra(25)
+    workspace.ask("Spectra", 25)
     assert number(view, "loss") == pytest.approx(workspace.choice.compared.values[25], rel=1e-5)
     titles = view.pair.options("second").values()
     assert {"Uploaded: first.gml", "Uploaded: second.gml", "Opened: run 6 of random"} <= set(titles)
@@ -46,7 +46,7 @@ def test_a_gallery_click_shows_its_own_loss_and_keeps_the_uploads(open_tab):
 @pytest.mark.parametrize("sent", [25, nx.Graph(nx.star_graph(7), name="tree")])
 def test_a_link_opens_the_same_pair(open_tab, sent):
     workspace = open_tab()
-    workspace.open_in_spectra(sent)
+    workspace.ask("Spectra", sent)
     view = SpectraView(workspace)
     view.pair.upload("first", nx.cycle_graph(8))
     assert SpectraView(open_tab(workspace.link.query)).heading.html == view.heading.html

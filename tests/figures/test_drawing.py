@@ -24,7 +24,6 @@ from eigentree.figures import (
     picture_bytes,
     redraw,
     row_axis,
-    save_picture,
     svg,
 )
 from eigentree.figures.layout import layout
@@ -101,12 +100,10 @@ def test_a_figure_that_is_redrawn_equals_a_new_one_and_is_sent_only_what_changed
         assert seen(figure) == seen(bokeh_figure(later, "black")) and len(sent) == messages
 
 
-def test_a_picture_is_saved_by_its_suffix(tmp_path):
-    save_picture(awkward(), tmp_path / "a.pdf")
-    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+def test_a_picture_is_made_by_its_suffix():
+    assert picture_bytes(awkward(), ".pdf").startswith(b"%PDF")
     with pytest.raises(InputError, match=r"\.svg, \.pdf, \.png"):
-        save_picture(awkward(), tmp_path / "a.jpg")
-    assert [path.name for path in tmp_path.iterdir()] == ["a.pdf"]
+        picture_bytes(awkward(), ".jpg")
 
 
 @pytest.mark.slow

@@ -66,9 +66,9 @@ def analyse(
         command += [w for k, v in settings.items() if v is not None for w in (f"--{k}", str(v))]
         command += [*["--true-positions"] * true_positions, "-o", path.name]
         with progress_bar("Drawing") as progress:
-            drawn = report.drawings(result, progress)
-    html = report.page(result, drawn, inputs, command, warnings, true_positions=true_positions)
-    write_bytes(path, html)
+            given = result, progress, inputs, command, warnings
+            made = report.report_files(*given, true_positions=true_positions)
+    write_bytes(path, made["report.html"])
     wrote = f"Wrote {path}, with {result.study} and {result.table} beside it."
     text = [choice_text(result.choice), *map(str, result.estimates.values()), wrote]
     return replace(result, path=path).to_dict() | read_values(data.counts), "\n\n".join(text)

@@ -56,12 +56,12 @@ def report(
         with progress_bar("Checking") as progress:
             compared = choice.compare(seen, table, loss, acceptance, seed, stage(progress, 0, 3))
             result = workflow.examine(compared, stage(progress, 1, 3), earliest)
-            drawn = reports.drawings(result, stage(progress, 2, 3))
-    html = reports.page(result, drawn, inputs, None, warnings, true_positions=true_positions)
-    write_bytes(path, html)
+            given = result, stage(progress, 2, 3), inputs, None, warnings
+            made = reports.report_files(*given, true_positions=true_positions)
+    write_bytes(path, made["report.html"])
     if losses:
         write_bytes(losses, reports.losses_csv(result.choice))
     if figures:
-        write_bytes(figures, reports.figures_zip(drawn))
+        write_bytes(figures, made["figures.zip"])
     values = {**result.to_dict(), "path": str(path), **read_values(seen.counts)}
     return values, f"{result.summary}\nWrote {path}"

@@ -11,6 +11,7 @@ import typer
 
 import eigentree as et
 from eigentree import chains as trees
+from eigentree import figures
 from eigentree.cli.chain_options import (
     TREE_SUFFIXES,
     GraphOptions,
@@ -88,9 +89,7 @@ def sample(
             model = name or (f"{bound.name}-{bound.bound}" if bound else "trees")
             et.write_table(drawn.to_table(model), path)
         elif path.suffix.lower() == _ANIMATION:
-            from eigentree.figures.mazes.film import film
-
-            et.write_gif(film(drawn, source, bound, schedule), path)
+            et.write_gif(figures.film(drawn, source, bound, schedule), path)
         else:
             save_tree(drawn.tree(), path, source, bound)
     values = {key: getattr(drawn, key) for key in _OF_DRAWS}

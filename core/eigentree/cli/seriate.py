@@ -10,6 +10,7 @@ from eigentree import figures, files, seriation
 from eigentree.cli.options import CountsArgument, check_outputs, output
 from eigentree.cli.output import Answer
 from eigentree.cli.selection import CoordinatesOption, SelectOptions, TruePositionsFlag, read_values
+from eigentree.support.atomic import write_bytes
 from eigentree.support.errors import prefix_errors
 
 _ORDERS_UNASKED = 300
@@ -64,7 +65,7 @@ def seriate(
     # Only an edge list can still be refused, for a node without edges, so it goes first.
     for path in sorted(outputs or [], key=lambda path: path.suffix.lower() != ".csv"):
         if path.suffix.lower() in figures.PICTURE_SUFFIXES:
-            figures.save_picture(figures.map_plot(graph), path)
+            write_bytes(path, figures.picture_bytes(figures.map_plot(graph), path.suffix))
         else:
             files.write_graph(graph, path)
 

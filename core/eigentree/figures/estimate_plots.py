@@ -63,6 +63,14 @@ class _Range:
         return [f"{end:,.9g}" for end in rounded]
 
 
+def estimate_figures(
+    estimates: Mapping[str, Estimates], colours: Colours, earlier: Sequence[Estimates] = ()
+) -> dict[str, Plot]:
+    """The joint posterior is that of the first model."""
+    joint = pair_plot(next(iter(estimates.values())), colours)
+    return {"estimates": estimates_plot(estimates, colours, earlier), "joint-posterior": joint}
+
+
 def estimates_plot(
     estimates: Mapping[str, Estimates], colours: Colours, earlier: Sequence[Estimates] = ()
 ) -> Plot:
@@ -132,15 +140,7 @@ def pair_plot(estimates: Estimates, colours: Colours) -> Plot:
         priors.append((left + (edges[1:] + edges[:-1]) / 2, base + prior))
     side = min(330, 200 + 480 // len(names), 720 // len(names))
     pixel, titles = 1 / side, labels(names, side // 7)
-    below = [
-        [(left + end, -10 * pixel, own.ends[end]) for left, own in zip(x, ranges, strict=True)]
-        for end in (0, 1)
-    ]
-    beside = [
-        (-5 * pixel, base + 0.04 + 0.92 * end, own.ends[end])
-        for base, own in zip(y[1:], ranges[1:], strict=True)
-        for end in (0, 1)
-    ]
+    lows, highs = zip(*(own.ends for own in ranges), strict=True)
     reach, margins = x[-1] + 1.02, (-(58 if last else 4) * pixel, -40 * pixel)
     left_out = len(estimates.parameters) - len(names)
     return Plot(
@@ -149,8 +149,10 @@ def pair_plot(estimates: Estimates, colours: Colours) -> Plot:
             Layer("scatter", np.vstack(points), colour=colour, size=3.5, alpha=0.4),
             Layer("quad", bars, colour=colour, alpha=0.7),
             Layer("multi_line", priors, colour=NEUTRAL, dashed=True, width=1.2),
-            Layer("text", below[0], align="left", **_SMALL),
-            Layer("text", below[1] + beside, align="right", **_SMALL),
+            Layer("text", (x, -10 * pixel, lows), align="left", **_SMALL),
+            Layer("text", (x + 1, -10 * pixel, highs), align="right", **_SMALL),
+            Layer("text", (-5 * pixel, y[1:] + 0.04, lows[1:]), align="right", **_SMALL),
+            Layer("text", (-5 * pixel, y[1:] + 0.96, highs[1:]), align="right", **_SMALL),
             Layer("text", (x + 0.5, -27 * pixel, titles), size=12),
             Layer("text", (-30 * pixel, y[1:] + 0.5, titles[1:]), size=12, angle=90),
         ],

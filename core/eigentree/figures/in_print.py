@@ -5,19 +5,20 @@ import re
 import threading
 import warnings
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
+from matplotlib import rc_context, ticker
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from eigentree.figures.names import labels, printable
-from eigentree.figures.plot import FONT_SIZE, INK, Axis, Layer, Plot
-from eigentree.support.atomic import write_bytes
+from eigentree.figures.plot import FONT_SIZE, INK, PICTURE_SUFFIXES, Axis, Layer, Plot
 from eigentree.support.errors import InputError, warn
-from eigentree.support.types import PathLike
-
-PICTURE_SUFFIXES = (".svg", ".pdf", ".png")
 
 _PIXELS_PER_INCH = 96
 _POINTS = 72 / _PIXELS_PER_INCH
@@ -70,31 +71,18 @@ def picture_bytes(plot: Plot, suffix: str) -> bytes:
     return svg(plot).encode() if suffix == ".svg" else _rendered(plot, suffix)
 
 
-def save_picture(plot: Plot, path: PathLike) -> None:
-    write_bytes(path, picture_bytes(plot, Path(path).suffix))
-
-
 def pdf_bytes(plots: Iterable[Plot]) -> bytes:
     """One file with a page for each plot."""
-    from matplotlib import rc_context
-    from matplotlib.backends.backend_pdf import PdfPages
-
     content = io.BytesIO()
     with _rendering, rc_context(_STYLE), PdfPages(content, metadata=_UNDATED[".pdf"]) as pages:
         for plot in plots:
-            _draw(plot, ".pdf", pages)
+            _rendered(plot, ".pdf", pages)
     return content.getvalue()
 
 
-def _rendered(plot: Plot, suffix: str) -> bytes:
-    _draw(plot, suffix, content := io.BytesIO())
-    return content.getvalue()
-
-
-def _draw(plot: Plot, suffix: str, content: Any) -> None:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
+def _rendered(plot: Plot, suffix: str, pages: Any = None) -> bytes:
+    """Unless it goes into the `pages` of a PDF."""
+    content = io.BytesIO()
     with _rendering, rc_context(_STYLE), warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", "Glyph")
         figure = Figure(layout="constrained")
@@ -104,7 +92,7 @@ def _draw(plot: Plot, suffix: str, content: Any) -> None:
                 _add(axes, layer, depth)
         _finish(plot, figure, axes)
         figure.savefig(
-            content,
+            content if pages is None else pages,
             format=suffix[1:],
             dpi=3 * _PIXELS_PER_INCH,
             transparent=suffix != ".png",
@@ -112,12 +100,10 @@ def _draw(plot: Plot, suffix: str, content: Any) -> None:
         )
     if suffix != ".svg" and any("Glyph" in str(one.message) for one in caught):
         warn("The font lacks some letters of the names in this picture. Save it as SVG instead.")
+    return content.getvalue()
 
 
 def _add(axes: Any, layer: Layer, depth: int) -> None:
-    from matplotlib.collections import LineCollection, PolyCollection
-    from matplotlib.colors import to_rgba_array
-
     look: dict[str, Any] = {"color": layer.colour, "alpha": layer.alpha, "zorder": depth}
     size, width = _POINTS * np.asarray(layer.size), _POINTS * np.asarray(layer.width)
     line: dict[str, Any] = {"linewidth": width, "linestyle": "--" if layer.dashed else "-"}
@@ -162,8 +148,6 @@ def _finish(plot: Plot, figure: Any, axes: Any) -> None:
 
 
 def _axis(axis: Axis, drawn: Any, spine: Any) -> None:
-    from matplotlib import ticker
-
     drawn.set_label_text(axis.label)
     drawn.set_visible(axis.visible)
     spine.set_visible(axis.visible and axis.ticks is None)
@@ -192,8 +176,6 @@ def _axis(axis: Axis, drawn: Any, spine: Any) -> None:
 
 def _legend(plot: Plot, figure: Any) -> float:
     """Put it underneath, and return the pixels that it needs."""
-    from matplotlib.lines import Line2D
-
     names = labels(plot.legend)
     fitting = max(int(plot.size[0] // (0.62 * FONT_SIZE * max(map(len, names)) + 34)), 1)
     lines = -(-len(names) // fitting)

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from bokeh import models, plotting
 
 from eigentree.figures.names import printable
 from eigentree.figures.plot import INK, PLACES, Axis, Layer, Plot
@@ -15,8 +16,6 @@ _WIDEST = 1.5
 
 def bokeh_figure(plot: Plot, ink: str, *, zoom: bool = True) -> Any:
     """As wide as its place, with `INK` in the colour `ink`. The legend is left to the page."""
-    from bokeh import plotting
-
     width, height = map(round, plot.size)
     options: dict[str, Any] = {"sizing_mode": "stretch_width"}
     if plot.to_scale:
@@ -66,16 +65,14 @@ def _columns(layer: Layer, ink: str) -> dict[str, Any]:
 
 
 def _draw(figure: Any, layer: Layer, ink: str) -> None:
-    from bokeh.models import ColumnDataSource, HoverTool
-
     columns = _columns(layer, ink)
     fields = {key: {"field": key} for key in columns if not key.startswith("tip")}
     look = _look(layer, ink) | fields | {"level": "overlay" if layer.moving else "glyph"}
-    drawn = getattr(figure, layer.shape)(source=ColumnDataSource(columns), **look)
+    drawn = getattr(figure, layer.shape)(source=models.ColumnDataSource(columns), **look)
     if layer.tips:
         # Bokeh shows the values in a tooltip as text.
         rows = [(title, f"@tip{n}") for n, title in enumerate(layer.tips)]
-        hover = HoverTool(renderers=[drawn], tooltips=rows, visible=False, limit=3)
+        hover = models.HoverTool(renderers=[drawn], tooltips=rows, visible=False, limit=3)
         hover.line_policy = "interp"
         figure.add_tools(hover)
 
@@ -111,31 +108,27 @@ def _text(value: object) -> str:
 
 def _axis(axis: Axis, drawn: Any, grid: Any) -> None:
     """Bokeh takes a plain string between dollar signs for TeX, so names go in as `PlainText`."""
-    from bokeh.models import BasicTicker, CustomJSTickFormatter, FixedTicker, PlainText
-
     drawn.visible = axis.visible
-    drawn.axis_label = PlainText(text=axis.label) if axis.label else None
+    drawn.axis_label = models.PlainText(text=axis.label) if axis.label else None
     if axis.ticks is not None:
-        drawn.ticker = FixedTicker(ticks=list(axis.ticks))
+        drawn.ticker = models.FixedTicker(ticks=list(axis.ticks))
         drawn.major_label_overrides = {
-            place: PlainText(text=printable(text)) for place, text in axis.ticks.items()
+            place: models.PlainText(text=printable(text)) for place, text in axis.ticks.items()
         }
         drawn.major_tick_out = drawn.major_tick_in = 0
     elif axis.log or axis.percent:
         factor, unit = (100, "%") if axis.percent else (1, "")
         code = f"return +({factor} * tick).toPrecision(3) + '{unit}'"
-        drawn.formatter = CustomJSTickFormatter(code=code)
+        drawn.formatter = models.CustomJSTickFormatter(code=code)
     elif axis.whole:
-        drawn.ticker = BasicTicker(min_interval=1)
+        drawn.ticker = models.BasicTicker(min_interval=1)
     grid.update(ticker=drawn.ticker, grid_line_color="#88888833" if axis.grid else None)
 
 
 def _tools(figure: Any) -> None:
     """A bare wheel must go on scrolling the page."""
-    from bokeh.models import BoxZoomTool, PanTool, ResetTool, WheelZoomTool
-
-    box, wheel = BoxZoomTool(), WheelZoomTool(modifiers={"ctrl": True})
-    figure.add_tools(box, PanTool(), wheel, ResetTool())
+    box, wheel = models.BoxZoomTool(), models.WheelZoomTool(modifiers={"ctrl": True})
+    figure.add_tools(box, models.PanTool(), wheel, models.ResetTool())
     figure.update(toolbar_location="right", toolbar_inner=True)
     figure.toolbar.update(logo=None, autohide=True, active_drag=box, active_scroll=wheel)
     figure.toolbar.stylesheets = [":host(.bk-inner) { background-color: #8883; opacity: 1; }"]

@@ -1,6 +1,8 @@
-"""One colour per model."""
+"""One colour per model, and ramps of colour."""
 
 from collections.abc import Iterable, Mapping
+
+import numpy as np
 
 Colours = Mapping[str, str]
 
@@ -32,3 +34,11 @@ def model_colours(models: Iterable[str], given: Mapping[str, str] | None = None)
     for name in names:
         colours.setdefault(name, min(COLOURS, key=list(colours.values()).count))
     return colours
+
+
+def ramp(*stops: str, tones: int) -> list[str]:
+    """Evenly spaced colours, from the first of `stops` by way of the others to the last."""
+    channels = np.array([list(bytes.fromhex(stop[1:])) for stop in stops]).T
+    places = np.linspace(0, len(stops) - 1, tones)
+    mixed = [np.interp(places, np.arange(len(stops)), channel) for channel in channels]
+    return [f"#{bytes(colour).hex()}" for colour in np.transpose(mixed).round().astype(np.uint8)]

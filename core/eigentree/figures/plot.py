@@ -16,6 +16,7 @@ INK = "#010203"
 """Stands for the colour of the text around a plot, whatever the theme."""
 
 FONT_SIZE = 11
+PICTURE_SUFFIXES = (".svg", ".pdf", ".png")
 
 PLACES = {
     "scatter": ("x", "y"),
@@ -87,6 +88,8 @@ class Plot:
     """Whether it must keep its shape on a page."""
     caption: str = ""
     """How to read it. It stands under the plot on a page, and is no part of the picture."""
+    folded: bool = False
+    """Whether it is too long for a page to show unasked."""
 
 
 def row_axis(names: Sequence[str], spare: float = 0) -> Axis:

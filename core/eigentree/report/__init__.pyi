@@ -1,7 +1,6 @@
-from .exports import drawings as drawings
-from .exports import figures_zip as figures_zip
 from .exports import losses_csv as losses_csv
-from .page import page as page
+from .exports import zipped as zipped
+from .page import report_files as report_files
 from .provenance import NULL_MODELS as NULL_MODELS
 from .provenance import file_inputs as file_inputs
 from .writing import ENDINGS as ENDINGS

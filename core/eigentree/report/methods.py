@@ -1,17 +1,29 @@
 """The Methods of a report: paragraphs that state exactly what was done, with their sources."""
 
+import re
 from contextlib import suppress
+from typing import Any
 
 from eigentree import __version__
 from eigentree.choice import DEFAULT_QUANTILE, ModelChoice, fit, graph_of, verdict
 from eigentree.choice.forest import TREES
-from eigentree.models import FAMILIES, seriation_of
+from eigentree.choice.words import joined
+from eigentree.models import FAMILIES, describe_models, seriation_of
 from eigentree.models.records import records_of
 from eigentree.reference import ReferenceTable
-from eigentree.report.references import SOURCES, cited
 from eigentree.seriation import METHODS, Method
 from eigentree.support.errors import InputError
 from eigentree.workflow import Result
+
+SOURCES = (
+    "Madsen, M. E. and Lipo, C. P. The repository madsenibis/experiment-seriation-classification.",
+    "Csilléry, K., François, O. and Blum, M. (2012). The R package abc. Methods in Ecology and "
+    "Evolution 3, 475–479.",
+    "Pudlo, P., Marin, J.-M., Estoup, A., Cornuet, J.-M., Gautier, M. and Robert, C. P. (2016). "
+    "Reliable ABC model choice via random forests. Bioinformatics 32, 859–866.",
+    "Tsitsulin, A., Mottin, D., Karras, P., Bronstein, A. and Müller, E. (2018). NetLSD: Hearing "
+    "the shape of a graph. KDD, 2347–2356.",
+)
 
 
 def methods(result: Result) -> dict[str, str]:
@@ -44,6 +56,33 @@ def references(paragraphs: dict[str, str], table: ReferenceTable) -> list[str]:
     known = {*SOURCES, *(rule.citation for rule in METHODS.values())}
     text = " ".join(paragraphs.values())
     return sorted({s for s in known if cited(s) in text} | {s for _, s in _sources(table)})
+
+
+def cited(source: str) -> str:
+    """A source as it stands in the text.
+
+    >>> [cited(source) for source in SOURCES[:3]]
+    ['(Madsen and Lipo)', '(Csilléry, François and Blum 2012)', '(Pudlo et al. 2016)']
+    """
+    authors, *year = re.split(r" \((\d{4})\)", source)[:2]
+    names = re.findall(r"(?:^|\., |\. and )([^,.]+), (?=\w+\.)", authors) or [authors]
+    return f"({' '.join([f'{names[0]} et al.' if names[3:] else joined(names), *year])})"
+
+
+def model_table(table: ReferenceTable) -> dict[str, Any]:
+    """The `models`, their `shared` and `own` settings, and `assumptions` by who makes them."""
+    models = describe_models(table)
+    first, *others = settings = [{**model.priors, **model.fixed} for model in models]
+    shared = {k: text for k, text in first.items() if {o.get(k) for o in others} == {text}}
+    own = {
+        model.name: {key: text for key, text in given.items() if key not in shared}
+        for model, given in zip(models, settings, strict=True)
+    }
+    assumptions: dict[tuple[str, ...], str] = {}
+    for text in dict.fromkeys(one for model in models for one in model.assumptions):
+        makers = tuple(model.name for model in models if text in model.assumptions)
+        assumptions[makers] = f"{assumptions.get(makers, '')} {text}".strip()
+    return {"models": models, "shared": shared, "own": own, "assumptions": assumptions}
 
 
 def _sources(table: ReferenceTable) -> list[tuple[str, str]]:

@@ -11,16 +11,16 @@ from markupsafe import Markup
 
 from eigentree.checks import CHECKS
 from eigentree.choice import graph_of, parameter_posteriors
-from eigentree.figures.palette import model_colours
+from eigentree.figures import model_colours, result_figures, svg
 from eigentree.figures.parts import check_parts, templates
 from eigentree.files import reading_of
 from eigentree.models.records import records_of
 from eigentree.reference import shareable
-from eigentree.report.exports import Drawings, figures_zip, losses_csv
-from eigentree.report.methods import methods, references
-from eigentree.report.model_table import model_table
+from eigentree.report.exports import losses_csv, zipped
+from eigentree.report.methods import methods, model_table, references
 from eigentree.report.provenance import Input, exported_inputs, versions
 from eigentree.report.repeating import instructions, shell_line
+from eigentree.support.progress import Progress
 from eigentree.support.resources import asset
 from eigentree.workflow import Result
 
@@ -29,23 +29,29 @@ _MOST_EMBEDDED_LOSSES = 100_000
 _SHEETS = ("style.css", "parts.css", "report.css")
 
 
-def page(
+def report_files(
     result: Result,
-    drawn: Drawings,
+    progress: Progress,
     inputs: list[Input] | None = None,
     command: Sequence[str] | None = None,
     warnings: Sequence[str] = (),
     *,
     colours: Mapping[str, str] | None = None,
     true_positions: bool = False,
-) -> bytes:
-    """`warnings` are those from reading the `inputs`, which by default are exported afresh.
+) -> dict[str, bytes]:
+    """The contents of "report.html", and of the "figures.zip" that it encloses.
 
+    `warnings` are those from reading the `inputs`, which by default are exported afresh.
     `command` holds the words of the one that reads them, unless that is `eigentree report`.
     """
     choice, data, table = result.choice, result.choice.data, result.choice.table
     inputs = inputs or exported_inputs(choice, true_positions)
-    files = {"figures.zip": figures_zip(drawn)}
+    colours = model_colours(table.models, colours)
+    figures, drawn = result_figures(result, colours), dict[str, Markup]()
+    for done, plots in enumerate(figures.values()):
+        progress(done, len(figures))
+        drawn |= {name: svg(plot) for name, plot in plots.items()}
+    files = {"figures.zip": zipped({f"{name}.svg": one for name, one in drawn.items()})}
     if len(table) <= _MOST_EMBEDDED_LOSSES:
         files["losses.csv"] = losses_csv(choice)
     files |= {one.name: one.content for one in inputs if one.content is not None}
@@ -61,7 +67,8 @@ def page(
         subject=PurePath(reading.file).name if reading else graph_of(data).name or "a graph",
         checks=[one for one in CHECKS if one.name in {**result.found, **result.missing}],
         parameter_posteriors=parameter_posteriors(choice),
-        colours=model_colours(table.models, colours),
+        colours=colours,
+        plots=figures,
         drawn=drawn,
         check_parts=check_parts,
         reading=reading,
@@ -83,7 +90,8 @@ def page(
         today=date.today(),
         style=Markup("".join(asset(name).read_text("utf-8") for name in _SHEETS)),
     )
-    return html.encode(errors="replace")  # A file's name need not be valid text.
+    # A file's name need not be valid text.
+    return {"report.html": html.encode(errors="replace"), "figures.zip": files["figures.zip"]}
 
 
 def _without_folders(text: str, inputs: Iterable[Input]) -> str:

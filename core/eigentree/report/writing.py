@@ -20,8 +20,7 @@ from eigentree.choice import (
 )
 from eigentree.models import Study
 from eigentree.reference import ReferenceTable
-from eigentree.report.exports import drawings
-from eigentree.report.page import page
+from eigentree.report.page import report_files
 from eigentree.summaries import Data
 from eigentree.support.arguments import whole
 from eigentree.support.atomic import require_writable, write_bytes
@@ -62,8 +61,8 @@ def write_report(
     data = replace(data, seriation=seriation or data.seriation)
     choice = compare(data, table, loss, acceptance, whole(seed, "seed"), stage(progress, 0, 3))
     result = examine(choice, stage(progress, 1, 3), earliest)
-    drawn = drawings(result, stage(progress, 2, 3))
-    write_bytes(path, page(result, drawn, true_positions=true_positions))
+    files = report_files(result, stage(progress, 2, 3), true_positions=true_positions)
+    write_bytes(path, files["report.html"])
     return result.choice
 
 
@@ -106,6 +105,6 @@ def analyse(
         scheduler=scheduler,
         steps=lambda *_: nullcontext(progress),
     )
-    drawn = drawings(result, progress)
-    write_bytes(path, page(result, drawn, true_positions=true_positions))
+    files = report_files(result, progress, true_positions=true_positions)
+    write_bytes(path, files["report.html"])
     return replace(result, path=Path(path))

@@ -1,21 +1,21 @@
 """Checks on the page: each one's question, what it found and its plots, worked out in turn."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import panel_material_ui as pmui
 from markupsafe import Markup
 
-from eigentree import figures
 from eigentree.checks import Check
-from eigentree.figures import Plot, check_parts, part
+from eigentree.figures import Plot, check_parts, figures_of
 from eigentree.support import InputError, Progress
 from eigentree_dashboard.components.drawing import PlotPane
 from eigentree_dashboard.components.widgets import (
+    FRAME,
     Html,
     Piece,
     column,
-    frame_part,
     heading,
     progress_bar,
     row,
@@ -23,14 +23,13 @@ from eigentree_dashboard.components.widgets import (
 from eigentree_dashboard.state.jobs import SETTLE_SECONDS
 from eigentree_dashboard.state.workspace import Workspace
 
-_FRAME = Markup('<div id="check-{}" class="{}">{}</div>')
+_BODY = Markup('<div id="check-{}" class="{}">{}</div>')
 
 
 class Outcome(NamedTuple):
     found: Any
     """Or the InputError that says why nothing was."""
     plots: Mapping[str, Plot] = {}
-    folded: Mapping[str, Plot] = {}
 
 
 class CheckPanel(Piece):
@@ -73,19 +72,9 @@ class CheckPanel(Piece):
         choice = self.workspace.choice
         return choice.data, choice.table, self.workspace.colours, self.check.depends_on(choice)
 
-    def prepare(self) -> Callable[[Progress], Outcome]:
+    def prepare(self) -> Callable[[Progress], Any]:
         """The work, holding the present answer."""
-        choice, colours = self.workspace.choice, self.workspace.colours
-
-        def work(progress: Progress) -> Outcome:
-            found = self.check.run(choice, progress)
-            folded = figures.every_summary(found[0], colours) if self.name == "fit" else {}
-            return Outcome(found, figures.figures_of(self.name, found, choice, colours), folded)
-
-        return work
-
-    def describe(self, found: Any) -> tuple[Markup, Markup]:
-        return check_parts(self.name, found, self.workspace.colours, self.workspace.choice)
+        return partial(self.check.run, self.workspace.choice)
 
     def invitation(self) -> tuple[str, str] | None:
         """Why the work waits for a click, and the words to click."""
@@ -109,22 +98,22 @@ class CheckPanel(Piece):
         if self._live or self._drawn != (key, fresh, waits):
             self._drawn = key, fresh, waits
             if fresh:
-                skipped = isinstance(found, InputError)
-                self._said, table = (
-                    (part("skipped", found), "") if skipped else self.describe(found)
-                )
+                given = found, self.workspace.colours, self.workspace.choice
+                name = "skipped" if isinstance(found, InputError) else self.check.name
+                self._said, table = check_parts(name, *given)
                 self._table.display(table)
                 self._table.visible = bool(table.strip())
             state = "fresh" if fresh else "stale"
-            said = _FRAME.format(self.check.name, state, self._said)
-            self.body.display(frame_part("invitation", *waits) if waits else said)
+            said = _BODY.format(self.check.name, state, self._said)
+            self.body.display(FRAME.invitation(*waits) if waits else said)
             self._results.styles = {"opacity": "1" if fresh else "0.45"}
             self.status.display("" if fresh or waits else progress_bar("Waiting"))
         return not (fresh or waits)
 
     def _show_plots(self) -> None:
-        _, plots, folded = self.outcome
-        shown = {**plots, **(folded if self._unfold.value else {})}
+        plots = {name: plot for name, plot in self.outcome.plots.items() if not plot.folded}
+        folded = [name for name in self.outcome.plots if name not in plots]
+        shown = self.outcome.plots if self._unfold.value else plots
         for name in shown.keys() - self._panes.keys():
             self._panes[name] = PlotPane(self.workspace, aligned=False)
         for name, pane in self._panes.items():
@@ -158,12 +147,11 @@ class CheckRunner:
     def _run(self, panel: CheckPanel, delay: float) -> None:
         find, name, key = panel.prepare(), panel.name, panel.key()
         self._running = panel, key
+        choice, colours = self._workspace.choice, self._workspace.colours
 
         def work(progress: Progress) -> Outcome:
-            try:
-                return find(progress)
-            except InputError as error:
-                return Outcome(error)
+            found = find(progress)
+            return Outcome(found, figures_of(panel.check.name, found, choice, colours))
 
         def done(outcome: Outcome) -> None:
             self._workspace.worked.found[name] = key, outcome
@@ -175,6 +163,7 @@ class CheckRunner:
             done,
             progress=lambda *count: panel.status.display(progress_bar("Running", *count)),
             failed=lambda: done(Outcome(InputError("It ended with an error."))),
+            refused=lambda error: done(Outcome(error)),
             delay=delay,
             quiet=True,
         )

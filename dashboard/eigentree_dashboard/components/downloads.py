@@ -9,28 +9,14 @@ from eigentree_dashboard.state.exports import Work
 from eigentree_dashboard.state.workspace import Workspace
 
 
-class DownloadButton(pmui.Button):
+def download_button(
+    workspace: Workspace, label: str, filename: str, prepare: Callable[[], Work], **params: Any
+) -> pmui.Button:
     """`prepare` is called at the click. It returns the work that makes the file."""
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        label: str,
-        filename: str,
-        prepare: Callable[[], Work],
-        **params: Any,
-    ) -> None:
-        look = {"variant": "outlined", "size": "small", "icon": "download"}
-        super().__init__(label=label, **look | params)  # type: ignore[no-untyped-call]
-        self._workspace, self._filename, self._prepare = workspace, filename, prepare
-        self._last: tuple[str, object] = ("", None)
-        self.on_click(self._download)
-
-    def _download(self, _: object) -> None:
-        workspace = self._workspace
-        job, address = self._last
-        if job in workspace.downloads.making and address == workspace.link.query:
-            return  # The same file is on its way.
+    def download(_: object) -> None:
         with workspace.attempt("download"):
-            job = workspace.downloads.start(self._filename, self._prepare())
-            self._last = job, workspace.link.query
+            workspace.downloads.start(filename, prepare(), of=workspace.link.query)
+
+    look = {"variant": "outlined", "size": "small", "icon": "download"}
+    return pmui.Button(label=label, on_click=download, **look | params)

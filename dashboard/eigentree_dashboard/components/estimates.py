@@ -1,19 +1,17 @@
 """One model's estimates and predictions: the most probable model's, unless another is picked."""
 
-from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
+from collections.abc import Callable
+from functools import lru_cache
 
 import panel_material_ui as pmui
-from markupsafe import Markup
 
-from eigentree import figures
 from eigentree.checks import Check
-from eigentree.choice import Estimates, Predictions, estimable, estimate, predict, study_if_known
-from eigentree.figures import labels, part
+from eigentree.choice import Estimates, estimable, estimate, predict, study_if_known
+from eigentree.figures import estimate_figures, labels
 from eigentree.support import InputError, Progress
 from eigentree_dashboard.components.check_panel import CheckPanel, Outcome
-from eigentree_dashboard.components.downloads import DownloadButton
-from eigentree_dashboard.components.widgets import Html, frame_part, line, progress_bar
+from eigentree_dashboard.components.downloads import download_button
+from eigentree_dashboard.components.widgets import FRAME, Html, line, progress_bar
 from eigentree_dashboard.state import refining
 from eigentree_dashboard.state.workspace import Workspace
 
@@ -23,6 +21,7 @@ _ABOUT = (
     "the summaries, whatever the loss and tolerance. Coverage and R² are on held-out runs."
 )
 _PREDICTIONS = (
+    "predictions",
     "Can the fitted model make these data?",
     "The observed summaries among those of runs at draws from the posterior.",
 )
@@ -39,7 +38,7 @@ class EstimatesPanel(CheckPanel):
         self.button = pmui.Button(size="small", icon="center_focus_strong")
         self.button.on_click(self._refine_or_stop)
         self._progress = Html(width=330, align="center", css_classes=["refining"])
-        draws = DownloadButton(workspace, "Draws as CSV", "draws.csv", self._draws)
+        draws = download_button(workspace, "Draws as CSV", "draws.csv", self._draws)
         self._actions = line(self.button, draws, self._progress, visible=False)
         self.layout.insert(1, self._menu)
         self.layout.insert(3, self._actions)
@@ -55,6 +54,11 @@ class EstimatesPanel(CheckPanel):
     @property
     def name(self) -> str:
         return f"estimates of {self.model}"
+
+    @property
+    def found(self) -> Estimates | None:
+        """Those on show, which may be outdated."""
+        return next(iter(one.values())) if isinstance(one := self.outcome.found, dict) else None
 
     def key(self) -> object:
         question = self.workspace.answered
@@ -73,54 +77,50 @@ class EstimatesPanel(CheckPanel):
     def follow(self) -> bool:
         due, models = super().follow(), self._estimable(self.workspace.choice.table)
         options = {name: (text, name) for name, text in zip(models, labels(models), strict=True)}
-        menu = frame_part("segments", "Model to estimate", options, self.model, True)
+        menu = FRAME.segments("Model to estimate", options, self.model, True)
         self._menu.display(menu if models[1:] else "")
         self._draw_actions()
         return due
 
-    def prepare(self) -> Callable[[Progress], Outcome]:
-        question, colours, model = self.workspace.answered, self.workspace.colours, self.model
+    def prepare(self) -> Callable[[Progress], object]:
+        question, model = self.workspace.answered, self.model
 
-        def work(progress: Progress) -> Outcome:
+        def work(progress: Progress) -> object:
             if not model:
                 raise InputError("No model has both a parameter that varies and runs enough.")
             given = question.dataset.data, question.pool.table
-            return _outcome([estimate(*given, of=model, progress=progress)], colours)
+            return {model: estimate(*given, of=model, progress=progress)}
 
         return work
 
-    def describe(self, found: Estimates) -> tuple[Markup, Markup]:
-        return part("estimates", {found.model: found}, self.workspace.colours), Markup()
-
     def _draw_actions(self, *_: object) -> None:
-        workspace, found = self.workspace, self.outcome.found
-        activity, ready = workspace.refining, self.is_fresh and isinstance(found, Estimates)
+        workspace, found = self.workspace, self.found if self.is_fresh else None
+        activity = workspace.refining
         more = f"Refine with {refining.runs_to_refine(workspace):,} more runs"
-        self._actions.visible = ready or activity is not None
+        self._actions.visible = bool(found or activity)
         self.button.param.update(
             label="Stop refining" if activity else more,
-            visible=bool(activity or (ready and self._runnable(found.table, found.model))),
+            visible=bool(activity or (found and self._runnable(found.table, found.model))),
         )
         self._progress.display(progress_bar(*activity) if activity else "")
 
     def _draws(self) -> Callable[[Progress], bytes]:
-        found: Estimates = self.outcome.found
+        if (found := self.found) is None:
+            raise InputError("There are no estimates to draw from.")
         return lambda _: found.to_csv().encode()
 
     def _refine_or_stop(self, _: object) -> None:
         workspace, name, model = self.workspace, self.name, self.model
         dataset, colours = workspace.answered.dataset, workspace.colours
 
-        def remember(table: object, outcome: Outcome) -> None:
-            workspace.worked.found[name] = (dataset, table, colours, model), outcome
+        def remember(rounds: list[Estimates]) -> None:
+            found = {model: rounds[-1]}
+            outcome = Outcome(found, estimate_figures(found, colours, rounds[:-1]))
+            workspace.worked.found[name] = (dataset, rounds[-1].table, colours, model), outcome
 
         if workspace.refining is None:
             self.pick(model)
-            refining.refine(
-                workspace,
-                model,
-                lambda all_: partial(remember, all_[-1].table, _outcome(all_, colours)),
-            )
+            refining.refine(workspace, model, remember)
         elif workspace.refining.total:  # Or a double click would stop what it has just begun.
             refining.stop(workspace)
 
@@ -129,10 +129,7 @@ class PredictionsPanel(CheckPanel):
     """Its turn must come after that of the `estimates`."""
 
     def __init__(self, estimates: EstimatesPanel) -> None:
-        def applies(_: object) -> bool:
-            return isinstance(estimates.outcome.found, Estimates)
-
-        check = Check("predictions", *_PREDICTIONS, lambda *_: None, applies=applies)
+        check = Check(*_PREDICTIONS, lambda *_: None, applies=lambda _: bool(estimates.found))
         super().__init__(estimates.workspace, check)
         self._estimates = estimates
 
@@ -146,21 +143,6 @@ class PredictionsPanel(CheckPanel):
     def follow(self) -> bool:
         return super().follow() and self._estimates.is_fresh
 
-    def prepare(self) -> Callable[[Progress], Outcome]:
-        choice, colours = self.workspace.choice, self.workspace.colours
-        estimates = self._estimates.outcome.found
-
-        def work(progress: Progress) -> Outcome:
-            found = predict(choice.data, estimates, progress=progress)
-            return Outcome(found, figures.figures_of(self.name, found, choice, colours))
-
-        return work
-
-    def describe(self, found: Predictions) -> tuple[Markup, Markup]:
-        return part("finding", found.summary, bool(found.missed)), Markup()
-
-
-def _outcome(rounds: list[Estimates], colours: Mapping[str, str]) -> Outcome:
-    *earlier, found = rounds
-    plots = {SECTION: figures.estimates_plot({found.model: found}, colours, earlier)}
-    return Outcome(found, plots | {"pairs": figures.pair_plot(found, colours)})
+    def prepare(self) -> Callable[[Progress], object]:
+        data, (estimates,) = self.workspace.choice.data, self._estimates.outcome.found.values()
+        return lambda progress: predict(data, estimates, progress=progress)

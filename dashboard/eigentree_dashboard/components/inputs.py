@@ -7,7 +7,7 @@ import panel_material_ui as pmui
 from eigentree.support import limits
 from eigentree_dashboard.components.sliders import WIDE
 from eigentree_dashboard.components.uploader import Uploader
-from eigentree_dashboard.components.widgets import Html, Menu, Piece, column, frame_part, heading
+from eigentree_dashboard.components.widgets import FRAME, Html, Menu, Piece, column, follow, heading
 from eigentree_dashboard.state import loading
 from eigentree_dashboard.state.examples import CREDITS, EXAMPLES, SAMPLES, is_example
 from eigentree_dashboard.state.workspace import Workspace
@@ -28,9 +28,8 @@ class Inputs(Piece):
         self._name = pmui.TextInput(label="Name of a new model", size="small", **WIDE)
         self._arriving = ""
         self._drawn: object = None
-        self._draw()
         self._simulate.on_click(lambda _: workspace.ask("Data", "simulate"))
-        workspace.param.watch(self._draw, ["question", "choice"])
+        follow(self._draw, workspace.param.question, workspace.param.choice)
         take = partial(loading.upload_observed, workspace)
         observed = Uploader.of_one(workspace, "observed", "Upload a graph", take, **WIDE)
         models = Uploader(
@@ -51,12 +50,11 @@ class Inputs(Piece):
             *(title("Models"), self._models, self._simulate, self._name, models),
         )
 
-    def _draw(self, *_: object) -> None:
+    def _draw(self) -> None:
         workspace = self._workspace
         question, table = workspace.question, workspace.choice.table
-        if self._drawn == (
-            key := (question.dataset, question.pool, question.chosen, question.nulls, table)
-        ):
+        key = question.dataset, question.pool, question.chosen, question.nulls, table
+        if self._drawn == key:
             return
         self._drawn = key
         if self._arriving in question.pool.table.models and self._arriving == self._typed_name:
@@ -66,14 +64,14 @@ class Inputs(Piece):
         if loading.own_question(workspace):
             examples[loading.OWN] = ("Yours", "Your own data and models")
         on_show = loading.example_on_show(workspace)
-        self._examples.display(frame_part("segments", "Example", examples, on_show))
+        self._examples.display(FRAME.segments("Example", examples, on_show))
         known = loading.observations(workspace)
         title = next(t for t, dataset in known.items() if dataset is question.dataset)
         self._observed.show({name: name for name in known}, title)
         credit = CREDITS[title] if title in SAMPLES or is_example(question) else ""
-        self._credit.display(frame_part("about_observed", question, credit))
+        self._credit.display(FRAME.about_observed(question, credit))
         nulls = [name for name in table.models if name not in workspace.answered.chosen]
-        self._models.display(frame_part("model_list", question, nulls, workspace.colours))
+        self._models.display(FRAME.model_list(question, nulls, workspace.colours))
         needed = question.pool.example_for not in (None, question.dataset) or not question.chosen
         self._simulate.variant = "contained" if needed else "outlined"
 
@@ -87,12 +85,11 @@ class Inputs(Piece):
 
     def _toggle(self, clicked: str) -> None:
         question = self._workspace.question
+        models = question.pool.table.models
         if clicked == "nulls":
             self._workspace.change(nulls=not question.nulls)
-        elif name := {str(i): name for i, name in enumerate(question.pool.table.models)}.get(
-            clicked
-        ):
-            loading.toggle_model(self._workspace, name)
+        elif clicked.isdecimal() and int(clicked) < len(models):
+            loading.toggle_model(self._workspace, models[int(clicked)])
 
     @property
     def _typed_name(self) -> str:

@@ -9,8 +9,7 @@ from eigentree_dashboard.internals import Undebounced
 
 
 class PromptSlider(Undebounced, pmui.FloatSlider):  # type: ignore[misc, override]
-    def __init__(self, **params: Any) -> None:
-        super().__init__(**params)  # type: ignore[no-untyped-call]
+    """For any number between two ends."""
 
 
 class NotchSlider(Undebounced, pmui.DiscreteSlider):  # type: ignore[misc, override]

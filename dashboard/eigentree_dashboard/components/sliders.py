@@ -3,17 +3,18 @@
 from typing import Any
 
 import panel_material_ui as pmui
+from markupsafe import Markup
 
 from eigentree.choice import DEFAULT_QUANTILE, distance_of
 from eigentree.summaries import DEFAULT_LOSS, SPECTRUM_NAMES, Loss
 from eigentree_dashboard.components.notches import NotchSlider, PromptSlider
 from eigentree_dashboard.components.widgets import (
+    FRAME,
     Controls,
     Html,
     Piece,
     column,
-    frame_part,
-    note,
+    follow,
     row,
     typed_number,
 )
@@ -28,9 +29,9 @@ _LOSSES = {
     "spectral": ("Spectral loss", "Compare the eigenvalues of the graphs"),
     "learned": ("Learned loss", "Compare summaries of the graph, counts and map"),
 }
-_ENDS = (
-    "Madsen described a loss on the largest eigenvalues, but his published code compares the "
-    "smallest: choose those to reproduce his results."
+_ENDS = Markup(
+    '<p class="note">Madsen described a loss on the largest eigenvalues, but his published code '
+    "compares the smallest: choose those to reproduce his results.</p>"
 )
 
 
@@ -41,7 +42,7 @@ class Sliders(Piece):
         self._kind = Html(
             on_click=lambda kind: workspace.set_loss(kind == "learned"), margin=(12, 14, 0, 14)
         )
-        self._trim = PromptSlider(
+        self._trim = PromptSlider(  # type: ignore[no-untyped-call]
             start=0.05, end=1, step=0.01, value=0.9, css_classes=["trim"], **bare
         )
         self._quantile = NotchSlider(QUANTILES, _percent, css_classes=["tolerance"], **bare)
@@ -54,21 +55,17 @@ class Sliders(Piece):
         ends = {"Largest": "largest", "Smallest": "smallest"}
         self._end = pmui.RadioButtonGroup(options=ends, label="", size="small", **WIDE)
         self._weighted = pmui.Switch(label="Use edge weights", size="small", **WIDE)
-        self._follow()
-        self._label()
-        for widget, action in (
-            (self._trim, lambda value: workspace.set_loss(trim=round(value, 6))),
-            (self._spectrum, lambda value: workspace.set_loss(spectrum=value)),
-            (self._end, lambda value: workspace.set_loss(end=value)),
-            (self._weighted, lambda value: workspace.set_loss(weighted=value)),
-            (self._quantile, self._set_tolerance),
-            (self._fixed, self._set_fixed),
-        ):
-            self._controls.on(widget, action)
-        workspace.param.watch(self._follow, ["question", "view"])
-        workspace.param.watch(self._label, ["choice", "view"])
+        on = self._controls.on
+        on(self._trim, lambda value: workspace.set_loss(trim=round(value, 6)))
+        on(self._spectrum, lambda value: workspace.set_loss(spectrum=value))
+        on(self._end, lambda value: workspace.set_loss(end=value))
+        on(self._weighted, lambda value: workspace.set_loss(weighted=value))
+        on(self._quantile, self._set_tolerance)
+        on(self._fixed, self._set_fixed)
+        follow(self._follow, workspace.param.question, workspace.param.view)
+        follow(self._label, workspace.param.choice, workspace.param.view)
         options = (self._fixed, self._spectrum, self._weighted, self._end)
-        more = column(*options, note(_ENDS, margin=(4, 14)), margin=(8, 0, 0, 0), visible=False)
+        more = column(*options, Html(_ENDS, margin=(4, 14)), margin=(8, 0, 0, 0), visible=False)
         toggle = pmui.Button(
             label="Loss options", icon="tune", variant="text", size="small", margin=(0, 4, 0, 10)
         )
@@ -89,12 +86,12 @@ class Sliders(Piece):
         """Two graphs alone have no learned loss, so Spectra keeps to the spectral one."""
         return question.spectral if self._workspace.view == "Spectra" else question.loss
 
-    def _follow(self, *_: object) -> None:
+    def _follow(self) -> None:
         """Move the controls to the question, which a link, a click or a refusal may have set."""
         question = self._workspace.question
         loss, acceptance = self._on_show(question), question.acceptance
         kind = "learned" if question.loss.learned else "spectral"
-        self._kind.display(frame_part("segments", "Loss", _LOSSES, kind))
+        self._kind.display(FRAME.segments("Loss", _LOSSES, kind))
         spectral, untrimmed = question.spectral, not distance_of(loss).trimmed
         with self._controls.showing():
             for widget, value, disabled in (
@@ -109,17 +106,17 @@ class Sliders(Piece):
             if acceptance.tolerance is None:
                 self._quantile.move_to(acceptance.quantile or DEFAULT_QUANTILE)
 
-    def _label(self, *_: object) -> None:
+    def _label(self) -> None:
         choice, loss = self._workspace.choice, self._on_show(self._workspace.answered)
         trim = f"{self._workspace.answered.spectral.trim:g}"
         about = "of the spectrum's sum" if distance_of(loss).trimmed else "does not apply"
-        self._trim_label.display(frame_part("setting", "Trim", trim, about))
+        self._trim_label.display(FRAME.setting("Trim", trim, about))
         quantile = choice.acceptance.quantile or DEFAULT_QUANTILE
         about = f"nearest {_percent(quantile)}" if choice.acceptance.tolerance is None else "fixed"
         tolerance = f"{choice.tolerance:.4g}"
-        self._quantile_label.display(frame_part("setting", "Tolerance", tolerance, about))
+        self._quantile_label.display(FRAME.setting("Tolerance", tolerance, about))
         groups = f"uses {', '.join(choice.groups)}"
-        self.unusual.display(frame_part("unusual", groups if loss.learned else _unusual(loss)))
+        self.unusual.display(FRAME.unusual(groups if loss.learned else _unusual(loss)))
 
 
 def _percent(share: float) -> str:

@@ -13,7 +13,7 @@ from panel.custom import JSComponent
 from eigentree.figures import templates
 from eigentree.support import InputError, asset
 
-_PARTS = templates.from_string(asset("frame.html").read_text("utf-8")).module
+FRAME: Any = templates.from_string(asset("frame.html").read_text("utf-8")).module
 STYLES = [asset(name).read_text("utf-8") for name in ("style.css", "parts.css")]
 
 
@@ -24,6 +24,17 @@ class Piece:
 
     def __panel__(self) -> Any:
         return self.layout
+
+
+def follow(draw: Callable[[], None], *parameters: Any) -> None:
+    """Call `draw` now, and whenever one of the `parameters` changes. Its changes go together."""
+
+    def held(*_: object) -> None:
+        with pn.io.hold():
+            draw()
+
+    param.depends(*parameters, watch=True)(held)
+    held()
 
 
 class Controls:
@@ -111,14 +122,10 @@ def line(*parts: Any, **params: Any) -> pn.FlexBox:
     return pn.FlexBox(*parts, sizing_mode="stretch_width", align_items="center", **params)
 
 
-def frame_part(name: str, *arguments: object) -> Markup:
-    """What the macro `name` of `assets/frame.html` makes of `arguments`."""
-    return Markup(getattr(_PARTS, name)(*arguments))
-
-
-def note(text: str, **params: Any) -> Html:
-    """A quiet line or two, such as what a view shows."""
-    return Html(Markup('<p class="note">{}</p>').format(text), **params)
+def fill(place: pn.Column, *parts: Any) -> None:
+    """When they are first needed, since even a hidden widget slows the page's loading."""
+    if not place.objects:
+        place[:] = list(parts)
 
 
 def heading(title: str, about: str = "", **params: Any) -> Html:

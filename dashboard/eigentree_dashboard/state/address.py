@@ -2,14 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from eigentree.reference import ReferenceTable
 from eigentree.support import InputError, Progress
 from eigentree_dashboard.state.examples import EXAMPLES, SAMPLES, example, sample
-from eigentree_dashboard.state.link import one_of
+from eigentree_dashboard.state.link import FAULTS, Refusal, Settings, one_of
 from eigentree_dashboard.state.question import Question
 from eigentree_dashboard.state.shelf import Missing, Shelf
 
@@ -18,9 +17,6 @@ KEYS = (
     *("learned", "spectrum", "weighted", "trim", "end", "quantile", "tolerance", "priors"),
 )
 """In the order in which they are read, since a later one may need an earlier one."""
-AS_AT_START = {"learned": "start"}
-"""A link that names no loss has that of its start, even where the default would be another."""
-Refused = list[tuple[str, str, InputError]]
 
 
 @dataclass(frozen=True)
@@ -51,7 +47,7 @@ class Address:
         now = _plain(question).items()
         return settings | {key: str(v) for key, v in now if v not in (None, before[key])}
 
-    def read(self, question: Question, key: str, text: str) -> Question:
+    def _read(self, question: Question, key: str, text: str) -> Question:
         """`question` with one more setting."""
         match key, text:
             case "start", _:
@@ -84,18 +80,24 @@ class Address:
         value = _flag(text) if key == "weighted" else float(text) if key == "trim" else text
         return _with(question, "spectral", key, value)
 
-    def sift(
-        self, settings: Iterable[tuple[str, str]], progress: Progress
-    ) -> tuple[Question, Refused]:
-        """Valid settings may have no answer together, as a weighted loss and a graph without."""
-        question, refused = self.opening, []
-        for key, text in settings:
+    def open(
+        self, given: Settings, answering: Progress | None = None
+    ) -> tuple[Question, list[Refusal]]:
+        """The question with every setting that is valid, and the others.
+
+        Valid settings may have no answer together, as a weighted loss and a graph without. With
+        `answering`, which is slow, those are refused too.
+        """
+        # A link that names no loss has that of its start, even where the default would be another.
+        question, refused, given = self.opening, list[Refusal](), {"learned": "start", **given}
+        for key in filter(given.__contains__, KEYS):
             try:
-                changed = self.read(question, key, text)
-                changed.answer(changed.work_out(progress))
+                changed = self._read(question, key, given[key])
+                if answering:
+                    changed.answer(changed.work_out(answering))
                 question = changed
-            except InputError as error:
-                refused.append((key, text, error))
+            except FAULTS as error:
+                refused.append((key, given[key], error))
         return question, refused
 
 

@@ -9,7 +9,7 @@ import param
 
 from eigentree.choice import ModelChoice
 from eigentree.figures import model_colours
-from eigentree.support import InputError, Progress
+from eigentree.support import InputError
 from eigentree_dashboard.state.dataset import Worked
 from eigentree_dashboard.state.jobs import SETTLE_SECONDS, Activity, Jobs
 from eigentree_dashboard.state.notices import Notices
@@ -51,7 +51,8 @@ class Answers(param.Parameterized):
 
     def pose(self, question: Question, otherwise: Callable[[], None] | None = None) -> None:
         """If `question` has no answer, call `otherwise`, or say why and go back to the last one."""
-        self.notices.moved_on("setting" if question.data_key == self.question.data_key else "data")
+        same_data = (question.dataset, question.pool) == (self.question.dataset, self.question.pool)
+        self.notices.moved_on("setting" if same_data else "data")
         self._otherwise = otherwise
         self.question = question
         self._catch_up()
@@ -64,12 +65,6 @@ class Answers(param.Parameterized):
     def _catch_up(self) -> None:
         question: Question = self.question
         began = time.monotonic()
-
-        def fit(progress: Progress) -> Worked | InputError:
-            try:
-                return question.work_out(progress)
-            except InputError as error:
-                return error
 
         def fitted(outcome: Worked | InputError) -> None:
             self._rested_at = began + (1 + _REST) * (time.monotonic() - began)
@@ -85,7 +80,8 @@ class Answers(param.Parameterized):
             self._fitting = question.dataset, question.pool.ref
             self.jobs.cancel(_VERDICT)
             shown = Activity.shown_in(self, "loading", "Computing losses")
-            self.jobs.start(_FIT, fit, fitted, progress=shown, failed=self.go_back)
+            fit, back = question.work_out, self.go_back
+            self.jobs.start(_FIT, fit, fitted, progress=shown, failed=back, refused=fitted)
 
     def _take(self, question: Question, outcome: Worked | InputError) -> None:
         self.loading = None

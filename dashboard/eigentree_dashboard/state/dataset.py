@@ -10,7 +10,7 @@ import pandas as pd
 
 from eigentree.choice import ModelChoice, graph_of, resolve
 from eigentree.files import Selection, are_counts, read_dates, read_graph, read_sites, reading_of
-from eigentree.seriation import METHODS, SpatialTest, on_map, spatial_test
+from eigentree.seriation import METHODS, Method, SpatialTest, on_map, spatial_test
 from eigentree.summaries import Data
 from eigentree.support import Graph, PathOrUpload, Upload, collect_warnings, prefix_errors, warn
 
@@ -25,6 +25,9 @@ class CountsFile:
     method: str = next(iter(METHODS))
     confidence: float = 0.95
     threshold: float = 1.0
+
+    def __post_init__(self) -> None:
+        Method(self.method, self.confidence, self.threshold)
 
     def read(self) -> Dataset:
         with collect_warnings() as repairs:

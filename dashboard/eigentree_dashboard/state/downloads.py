@@ -1,7 +1,7 @@
 """Files on their way to the user. Each is a job of its own, so none cancels another."""
 
 from collections.abc import Callable
-from itertools import count
+from functools import partial
 
 import param
 
@@ -16,11 +16,11 @@ class Downloads(param.Parameterized):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(making={})  # type: ignore[no-untyped-call]
         self._jobs = jobs
-        self._numbers = count()
 
-    def start(self, filename: str, work: Callable[[Progress], bytes]) -> str:
-        """Deliver what `work` makes. Returns the job's name, a key of `making` until it ends."""
-        job = f"download {next(self._numbers)}"
+    def start(self, filename: str, work: Callable[[Progress], bytes], of: object = None) -> None:
+        """Deliver what `work` makes, unless that file is on its way and is `of` the same thing."""
+        if (job := f"download {filename} {id(work) if of is None else of}") in self.making:
+            return
 
         def show(done: int, total: int) -> None:
             self.making = {**self.making, job: Activity(f"Making {filename}", done, total)}
@@ -31,10 +31,8 @@ class Downloads(param.Parameterized):
             self.delivered = filename, content
 
         show(0, 0)
-        self._jobs.start(
-            job, work, made, progress=show, failed=lambda: self.cancel(job), quiet=True
-        )
-        return job
+        failed = partial(self.cancel, job)
+        self._jobs.start(job, work, made, progress=show, failed=failed, quiet=True)
 
     def cancel(self, job: str) -> None:
         self._jobs.cancel(job)

@@ -1,7 +1,5 @@
 """The work that makes each file of the result. It holds the answer that was on show when asked."""
 
-import io
-import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -27,17 +25,14 @@ def report_file(workspace: Workspace, name: str = "report.html") -> Work:
     marked = workspace.link.section("seriation").get("earliest")
     undated = question.dataset.file and order_dates(choice.data) is None
     earliest = marked if undated and marked in question.dataset.graph else None
-    key, found = (question, earliest), workspace.worked.found
+    key, found, notes = (question, earliest), workspace.worked.found, question.reading_notes
 
     def work(progress: Progress) -> bytes:
         made_for, files = found.get("report", (None, {}))
         if made_for != key:
-            result = examine(
-                replace(choice, table=_refined(question, choice)), stage(progress, 0, 2), earliest
-            )
-            drawn = report.drawings(result, stage(progress, 1, 2), colours=colours)
-            page = report.page(result, drawn, warnings=question.reading_notes, colours=colours)
-            files = {"report.html": page, "figures.zip": report.figures_zip(drawn)}
+            full = replace(choice, table=_refined(question, choice))
+            result, drawing = examine(full, stage(progress, 0, 2), earliest), stage(progress, 1, 2)
+            files = report.report_files(result, drawing, warnings=notes, colours=colours)
             found["report"] = key, files
         return bytes(files[name])
 
@@ -68,13 +63,8 @@ def ford_file(counts: pd.DataFrame, order: Order | Sequence[str], name: str) -> 
     """A name and its work. Several pages of SVG come as a zip."""
 
     def work(_: Progress) -> bytes:
-        files, packed = figures.ford_files(counts, order, name), io.BytesIO()
-        if len(files) == 1:
-            return files[name]
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            for page, content in files.items():
-                archive.writestr(page, content)
-        return packed.getvalue()
+        files = figures.ford_files(counts, order, name)
+        return files[name] if len(files) == 1 else report.zipped(files)
 
     paged = name.endswith(".svg") and len(figures.ford_pages(counts, order)) > 1
     return "ford.zip" if paged else name, work

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
 from typing import Any, NamedTuple, TypeVar
 
@@ -62,13 +63,14 @@ class Jobs:
         *,
         progress: Progress = silent,
         failed: Callable[[], None] = lambda: None,
+        refused: Callable[[InputError], None] | None = None,
         delay: float = 0,
         quiet: bool = False,
     ) -> None:
         """Run `work(progress)`, in place of any job of the same name, and pass on its result.
 
         Errors are shown to the user, and so are warnings unless `quiet`, until the job is started
-        again. A cancelled job calls nothing back.
+        again. Bad input goes to any `refused` instead. A cancelled job calls nothing back.
         """
         self.cancel(name)
         self._notices.clear(name)
@@ -108,7 +110,8 @@ class Jobs:
             except Cancelled:
                 pass
             except InputError as error:
-                finish(failed, "error", [str(error)])
+                told = [] if refused else [str(error)]
+                finish(partial(refused, error) if refused else failed, "error", told)
             except Exception as error:
                 logging.getLogger(__name__).exception("The job %r failed", name)
                 finish(failed, "error", [f"Something went wrong in Eigentree: {error!r}"])

@@ -11,8 +11,10 @@ from eigentree_dashboard.state.notices import Notices, as_of, now
 from eigentree_dashboard.state.shelf import Missing
 
 Settings = Mapping[str, str]
+Refusal = tuple[str, str, Exception]
+"""A setting's key and text, and what was wrong with it."""
 _TOPIC = "link"
-_FAULTS = (ValueError, TypeError, AttributeError, OverflowError, RecursionError)
+FAULTS = (ValueError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
 class Link(param.Parameterized):
@@ -67,15 +69,17 @@ class Link(param.Parameterized):
         """If the block cannot use the setting, say so and go on."""
         try:
             yield
-        except _FAULTS as error:
-            self.ignore(key, text, error)
+        except FAULTS as error:
+            self.ignore((key, text, error))
 
-    def ignore(self, key: str, text: str, error: Exception) -> None:
-        cause = error if isinstance(error, InputError) else "It is not a valid value."
-        message = f"The link's setting {key}={text[:40]} was ignored. {cause}"
-        earlier = [m for n in self._notices.shown if n.topic == _TOPIC for m in n.messages]
-        messages = [*earlier, str(error) if isinstance(error, Missing) else message]
-        self._notices.show("warning", dict.fromkeys(messages), _TOPIC, ends=("data",))
+    def ignore(self, *refusals: Refusal) -> None:
+        messages = [m for n in self._notices.shown if n.topic == _TOPIC for m in n.messages]
+        for key, text, error in refusals:
+            cause = error if isinstance(error, InputError) else "It is not a valid value."
+            message = f"The link's setting {key}={text[:40]} was ignored. {cause}"
+            messages.append(str(error) if isinstance(error, Missing) else message)
+        if refusals:
+            self._notices.show("warning", dict.fromkeys(messages), _TOPIC, ends=("data",))
 
     def _apply(self, section: str, moment: int) -> None:
         outer, self._opening = self._opening, True

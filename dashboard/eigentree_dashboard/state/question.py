@@ -114,11 +114,6 @@ class Question:
         return found
 
     @property
-    def data_key(self) -> object:
-        """Equal for questions about the same observation and loaded models."""
-        return self.dataset, self.pool
-
-    @property
     def fit_key(self) -> tuple[object, object]:
         """Of the table and of the distance. A change that keeps both is instant."""
         table = self.pool.unrefined or self.pool.table

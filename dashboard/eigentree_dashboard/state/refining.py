@@ -17,34 +17,30 @@ def runs_to_refine(workspace: Workspace) -> int:
     return min(max(2 * workspace.question.pool.runs, _FEWEST_RUNS), _MOST_RUNS)
 
 
-def refine(
-    workspace: Workspace, model: str, present: Callable[[list[Estimates]], Callable[[], None]]
-) -> None:
-    """On the job's thread, `present` gets the rounds so far. What it returns runs on the page."""
+def refine(workspace: Workspace, model: str, show: Callable[[list[Estimates]], None]) -> None:
+    """After each round, `show` gets all so far."""
     dataset, table = workspace.question.dataset, workspace.question.pool.table
-    runs, first = runs_to_refine(workspace), table
-    rounds: list[Estimates] = []
+    runs, first, rounds = runs_to_refine(workspace), table, list[Estimates]()
 
     def work(progress: Progress) -> None:
         estimate(dataset.data, first, of=model, refine=runs, each_round=ended, progress=progress)
 
     def ended(found: Estimates) -> None:
-        rounds.append(found)
-        workspace.jobs.on_page(partial(arrived, found, present([*rounds])))
+        workspace.jobs.on_page(partial(arrived, found))
 
     def undisturbed() -> bool:
         question = workspace.question
         return question.dataset is dataset and question.pool.table is table
 
-    def arrived(found: Estimates, show: Callable[[], None]) -> None:
+    def arrived(found: Estimates) -> None:
         nonlocal table
         if undisturbed():
             pool, table = workspace.question.pool, found.table
-            show()
+            rounds.append(found)
+            show(rounds)
             if table is not pool.table:
-                pool = workspace.shelve(
-                    replace(pool, table=table, unrefined=pool.unrefined or first)
-                )
+                grown = replace(pool, table=table, unrefined=pool.unrefined or first)
+                pool = workspace.shelve(grown)
             workspace.change(pool=pool)
 
     def report(done: int, total: int) -> None:

@@ -7,12 +7,12 @@ from typing import Any
 
 import param
 
-from eigentree_dashboard.state.address import AS_AT_START, KEYS, Address, Refused, name_of
+from eigentree_dashboard.state.address import Address, name_of
 from eigentree_dashboard.state.answers import Answers
 from eigentree_dashboard.state.dataset import Dataset
 from eigentree_dashboard.state.downloads import Downloads
 from eigentree_dashboard.state.jobs import Activity
-from eigentree_dashboard.state.link import Link, Settings, one_of
+from eigentree_dashboard.state.link import Link, Refusal, Settings, one_of
 from eigentree_dashboard.state.question import Pool, Question
 from eigentree_dashboard.state.shelf import Shelf, new_ref
 
@@ -75,13 +75,9 @@ class Workspace(Answers):
         self.change(**{"pool": self.shelve(pool), "chosen": pool.table.models} | more)
 
     def ask(self, view: str, request: object) -> None:
-        """Show `view`, and hand it `request`."""
+        """Show `view`, and hand it `request`. Spectra takes a graph, or a row of the table."""
         self.request = None  # The same request may come twice.
         self.param.update(request=(view, request), view=view)
-
-    def open_in_spectra(self, graph: object) -> None:
-        """Set a graph, or a row of the reference table, beside another."""
-        self.ask("Spectra", graph)
 
     def close(self) -> None:
         self.jobs.close()
@@ -91,23 +87,19 @@ class Workspace(Answers):
         """Every setting that can be kept is."""
         self.jobs.cancel(_SIFT)
         self.shelf.adopt(given.get("kept", ""))
-        view, question, valid = FIRST_VIEW, self.address.opening, []
+        view = FIRST_VIEW
         with self.link.reading("view", text := given.get("view", view)):
             view = one_of("view", text, self._views or [text.capitalize()])
-        given = {**AS_AT_START, **given}
-        for key in filter(given.__contains__, KEYS):
-            with self.link.reading(key, given[key]):
-                question = self.address.read(question, key, given[key])
-                valid.append((key, given[key]))
+        question, refused = self.address.open(given)
+        self.link.ignore(*refused)
 
-        def sifted(outcome: tuple[Question, Refused]) -> None:
+        def sifted(outcome: tuple[Question, list[Refusal]]) -> None:
             if self.question is question:
                 self.pose(outcome[0])
-                for refused in outcome[1]:
-                    self.link.ignore(*refused)
+                self.link.ignore(*outcome[1])
 
         def sift() -> None:
-            work = partial(self.address.sift, valid)
+            work = partial(self.address.open, given)
             self.jobs.start(_SIFT, work, sifted, failed=self.go_back, quiet=True)
 
         if question is not self.question:

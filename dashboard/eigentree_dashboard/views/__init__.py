@@ -24,5 +24,5 @@ VIEWS = {
     "Losses": View("losses:LossesView", headline=True),
     "Acceptance": View("acceptance:AcceptanceView", headline=True),
     "Checks": View("checks:ChecksView", headline=True),
-    "Chain": View("chain:ChainView", sidebar=False),
+    "Chain": View("chain.view:ChainView", sidebar=False),
 }

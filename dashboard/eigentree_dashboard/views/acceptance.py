@@ -101,4 +101,4 @@ class AcceptanceView(ChoiceView):
 
     def _open(self, clicked: str) -> None:
         if clicked.isdecimal() and int(clicked) < len(self.workspace.choice.compared.table):
-            self.workspace.open_in_spectra(int(clicked))
+            self.workspace.ask("Spectra", int(clicked))

@@ -4,7 +4,7 @@ from functools import partial
 
 from eigentree.checks import CHECKS
 from eigentree_dashboard.components.check_panel import CheckPanel, CheckRunner
-from eigentree_dashboard.components.downloads import DownloadButton
+from eigentree_dashboard.components.downloads import download_button
 from eigentree_dashboard.components.widgets import Piece, column, line
 from eigentree_dashboard.state.exports import losses_file, report_file, table_file
 from eigentree_dashboard.state.workspace import Workspace
@@ -26,7 +26,7 @@ class ChecksView(Piece):
         }
         self.panels = {c.name: CheckPanel(workspace, c, *clicks.get(c.name, ())) for c in CHECKS}
         self.buttons = [
-            DownloadButton(workspace, label, name, partial(make, workspace), margin=(10, 0, 0, 10))
+            download_button(workspace, label, name, partial(make, workspace), margin=(10, 0, 0, 10))
             for label, name, make in _FILES
         ]
         self.buttons[0].variant = "contained"

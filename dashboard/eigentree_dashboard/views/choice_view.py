@@ -2,9 +2,7 @@
 
 from typing import ClassVar
 
-import panel as pn
-
-from eigentree_dashboard.components.widgets import Piece
+from eigentree_dashboard.components.widgets import Piece, follow
 from eigentree_dashboard.state.workspace import Workspace
 
 
@@ -17,8 +15,7 @@ class ChoiceView(Piece):
         self.workspace = workspace
         self._drawn: object = None
         self.layout = self.build()
-        workspace.param.watch(self._refresh, ["choice", "view"])
-        self._refresh()
+        follow(self._refresh, workspace.param.choice, workspace.param.view)
 
     def build(self) -> object:
         """Make the figures, once."""
@@ -28,14 +25,13 @@ class ChoiceView(Piece):
         """Replace their data."""
         raise NotImplementedError
 
-    def redraw(self, *_: object) -> None:
+    def redraw(self) -> None:
         self._drawn = None
         self._refresh()
 
-    def _refresh(self, *_: object) -> None:
+    def _refresh(self) -> None:
         # The verdict arrives later than the rest of a choice, and changes no view.
         current = (self.workspace.choice.compared, self.workspace.choice.acceptance)
         if self.workspace.view == self.title and self._drawn != current:
             self._drawn = current
-            with pn.io.hold():
-                self.draw()
+            self.draw()

@@ -4,28 +4,27 @@ from __future__ import annotations
 
 import io
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from eigentree.chains import Bound, DegreeBound, DepthBound, Draws, Schedule
 from eigentree.chains.arguments import require_graph
-from eigentree.chains.energies import Bound, DegreeBound, DepthBound
 from eigentree.chains.graphs import RootedGraph
-from eigentree.figures.mazes.colours import BEYOND, BRANCHES, GROUND, LINK, PATH, ROOT, WITHIN
+from eigentree.figures.mazes.colours import GROUND, LINK, PATH, ROOT, TONES, gif_palette, tones
 from eigentree.figures.mazes.places import MARGIN, NodePlaces
 from eigentree.figures.mazes.shapes import Drawing, Strokes
-from eigentree.figures.mazes.tones import TONES, depths, tones
 from eigentree.support import limits
 from eigentree.support.arguments import require_type, whole
-from eigentree.support.atomic import replacing, require_writable
+from eigentree.support.atomic import require_writable, write_bytes
 from eigentree.support.errors import InputError, unknown
 from eigentree.support.progress import Progress, silent
 from eigentree.support.types import Bools, Floats, Graph, Ints, PathLike
 
-GIF_SIDE = 480
+_GIF_SIDE, _GIF_FRAMES = 480, 120
 _PASSAGE = 0.62
 _GIF_MILLISECONDS, _LAST_MILLISECONDS = 80, 2_000
 
@@ -89,8 +88,7 @@ class Maze:
             raise InputError(f"{path}: {unknown('picture format', suffix, ['.svg', '.png'])}")
         svg = suffix == ".svg"
         content = self.svg(solution=solution).encode() if svg else self.png(solution=solution)
-        with replacing(path) as scratch:
-            scratch.write_bytes(content)
+        write_bytes(path, content)
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -103,7 +101,7 @@ class Maze:
     def _drawing(self, solution: bool) -> Drawing:
         places, nodes = self._places, np.arange(len(self._parent))
         parent = np.where(np.isin(self._parent, nodes), self._parent.astype(int), nodes)
-        points, depth = places.points + MARGIN, depths(parent)
+        points, depth = places.points + MARGIN, _depths(parent)
         tone_of = tones(parent, depth, self.bound, self.clusters)
         size = places.size
         dot = _PASSAGE if places.shape else min(_PASSAGE, size.max() / 32)
@@ -131,7 +129,7 @@ class Maze:
         root, width = np.tile(points[[depth.argmin()]], 2), max(1.3 * dot, size.max() / 70)
         for colour, share in ((ROOT, 1), (GROUND, 0.62), (ROOT, 0.36)):
             strokes.append(Strokes("root", colour, share * width, root))
-        return Drawing(strokes, (size[0], size[1]), self.caption, bool(places.shape), places.labels)
+        return Drawing(strokes, places, self.caption)
 
     def _halves(self, nodes: Ints, others: Ints) -> Floats:
         """Lines from `nodes` half way to `others`, by way of the border where a torus wraps."""
@@ -149,9 +147,19 @@ def write_gif(mazes: Iterable[Maze], path: PathLike, *, pixels: int | None = Non
     """
     require_type(mazes, Iterable, "The mazes")
     require_writable(path)
-    content = gif_bytes(list(mazes), pixels)
-    with replacing(path) as scratch:
-        scratch.write_bytes(content)
+    write_bytes(path, gif_bytes(list(mazes), pixels))
+
+
+def film(drawn: Draws, graph: Graph, bound: Bound | None, schedule: Schedule) -> list[Maze]:
+    """The first chain's draws, or an even spread of them that ends on the last."""
+    last, draws = Maze.of(drawn.tree(), bound, graph=graph), drawn.energy.shape[1]
+    count = min(draws, _GIF_FRAMES, limits.GIF_PIXELS // last._pixels(_GIF_SIDE) ** 2)
+    frames = []
+    for draw in np.linspace(draws - 1, 0, count).round().astype(int)[::-1].tolist():
+        step = drawn.burn + (draw + 1) * drawn.thin
+        caption = Maze.caption_at(step, schedule.beta_at(step - 1), drawn.max_depth[0, draw])
+        frames.append(replace(last, _parent=drawn.parent(0, draw), caption=caption))
+    return frames
 
 
 def gif_bytes(mazes: list[Maze], pixels: int | None, progress: Progress = silent) -> bytes:
@@ -160,10 +168,11 @@ def gif_bytes(mazes: list[Maze], pixels: int | None, progress: Progress = silent
     for maze in mazes:
         require_type(maze, Maze, "Each frame", "Make one with Maze.of(tree).")
     if pixels is None:
-        pixels = mazes[0]._pixels(GIF_SIDE)
+        pixels = mazes[0]._pixels(_GIF_SIDE)
     limits.require_at_most(whole(pixels, "The size in pixels", 16), limits.PICTURE_PIXELS, "pixels")
     limits.require_at_most(len(mazes) * pixels**2, limits.GIF_PIXELS, "pixels in the animation")
-    palette = _gif_palette(any(maze.clusters for maze in mazes))
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(gif_palette(any(maze.clusters for maze in mazes)))
     frames: list[Image.Image] = []
     for done, maze in enumerate(mazes):
         progress(done, len(mazes))
@@ -177,14 +186,12 @@ def gif_bytes(mazes: list[Maze], pixels: int | None, progress: Progress = silent
     return content.getvalue()
 
 
-def _gif_palette(clusters: bool) -> Image.Image:
-    """One palette for all frames keeps still parts still. Half tones smooth the edges."""
-    names = [GROUND, LINK, ROOT, *WITHIN[::2], *BEYOND, *BRANCHES * clusters]
-    full = np.array([list(bytes.fromhex(name[1:])) for name in names])
-    edges = [share * full[2::4] + (1 - share) * full[0] for share in (0.35, 0.7)]
-    palette = Image.new("P", (1, 1))
-    palette.putpalette(np.vstack([full, *edges]).astype(np.uint8).tobytes())
-    return palette
+def _depths(parent: Ints) -> Ints:
+    """By pointer jumping: each round doubles how far up every node has counted."""
+    depth: Ints = (parent != np.arange(len(parent))).astype(np.int64)
+    for _ in range(len(parent).bit_length()):
+        depth, parent = depth + depth[parent], parent[parent]
+    return depth
 
 
 def _ancestry(parent: Ints, node: int) -> Bools:

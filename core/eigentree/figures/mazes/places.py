@@ -12,7 +12,6 @@ import numpy as np
 
 from eigentree.chains.parsing import node_name
 from eigentree.figures.layout import layout
-from eigentree.figures.mazes.shapes import Labels
 from eigentree.figures.names import printable, shorten
 from eigentree.figures.placing import fit_map, place_labels
 from eigentree.figures.plot import FONT_SIZE
@@ -42,26 +41,27 @@ class NodePlaces:
         size: Floats = self.points.max(axis=0) + 2 * MARGIN
         return size
 
+    @property
+    def font_size(self) -> float:
+        return float(FONT_SIZE * self.size.max() / _LABELLED_PIXELS)
+
     @cached_property
-    def labels(self) -> Labels:
+    def labels(self) -> list[tuple[Floats, str]]:
         """The names, which stand beside their nodes if there are few enough to be read."""
-        points, scale = self.points + MARGIN, _LABELLED_PIXELS / self.size.max()
-        texts = shorten(self.names) if len(self.names) <= _LABELLED_UP_TO else []
-        places = np.empty((0, 2))
-        if texts:
-            width, height = (self.size * scale).round()
-            beside = place_labels(texts, points * scale, points * scale, (width, height)) / scale
-            away = beside - points
-            # Our dots are bigger than those that the placing allows for.
-            places = beside + away / np.hypot(*away.T)[:, None] * 6 / scale
-        return Labels(self.names, points, texts, places, FONT_SIZE / scale)
+        if not 0 < len(self.names) <= _LABELLED_UP_TO:
+            return []
+        scale, texts = FONT_SIZE / self.font_size, shorten(self.names)
+        points = (self.points + MARGIN) * scale
+        away = place_labels(texts, points, points, tuple((self.size * scale).round())) - points
+        # Our dots are bigger than those that the placing allows for.
+        places = points + away + 6 * away / np.hypot(*away.T)[:, None]
+        return list(zip(places / scale, texts, strict=True))
 
     @classmethod
     def of(cls, graph: Graph) -> NodePlaces:
         number = {node: index for index, node in enumerate(graph)}
-        edges = np.array([(number[u], number[v]) for u, v in graph.edges()], np.int32).reshape(
-            -1, 2
-        )
+        pairs = [(number[u], number[v]) for u, v in graph.edges()]
+        edges = np.array(pairs, np.int32).reshape(-1, 2)
         if shape := _grid_shape(graph, edges):
             rows, columns = np.divmod(np.arange(len(graph)), shape[1])
             return cls(np.column_stack([columns, rows]).astype(float), edges[:0], shape)

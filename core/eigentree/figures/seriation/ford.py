@@ -1,10 +1,7 @@
 """The Ford, or battleship, diagram: each type's share along an order of assemblages."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -38,27 +35,16 @@ def ford_diagram(counts: pd.DataFrame, order: Order | Sequence[Any] | None = Non
     of the 95% interval. A table of 0 and 1 is drawn as presence, with all bars alike. An `Order`
     that was compared with dates has them marked.
     """
-    ford = Ford.of(counts, order)
+    ford = Ford(counts, order)
     room = max(_LEAST_ROOM, 1.25 * ford.pitch * len(ford.types))
-    rows, every = Rows.of(ford.names, ford.phases.starred), slice(None)
+    rows, every = Rows(ford.names, ford.phases.starred), slice(None)
     return ford.plot(rows, every, ford.scale(every, room))
 
 
-@dataclass(frozen=True, eq=False)
 class Ford:
     """What the diagram shows, of which `plot` draws any block of rows and columns."""
 
-    names: list[Any]
-    types: list[str]
-    values: Floats
-    presence: bool
-    sherds: bool
-    pale: bool
-    """Whether the intervals are drawn."""
-    phases: Phases
-
-    @classmethod
-    def of(cls, counts: pd.DataFrame, order: Order | Sequence[Any] | None) -> Ford:
+    def __init__(self, counts: pd.DataFrame, order: Order | Sequence[Any] | None) -> None:
         filled = set(Assemblages.from_frame(counts).names)
         dating = order.dating if isinstance(order, Order) else None
         given = order.order if isinstance(order, Order) else order
@@ -66,20 +52,22 @@ class Ford:
         if not names or (missing := [name for name in names if name not in filled]):
             absent = listed(missing) if names else "an empty order"
             raise InputError(f"The counts hold no sherds for {absent}.")
-        values, shown = battleships(counts.loc[names].to_numpy(float), _MOST_TYPES)
-        types = [str(name) for name in counts.columns[shown]]
-        if len(types) < values.shape[1]:
-            types.append(f"{counts.loc[names].any().sum() - len(types):,} others")
-        table = counts.to_numpy(float)
-        presence = bool(np.isin(table, (0, 1)).all())
-        sherds = are_counts(table) and not presence
-        pale = sherds and bool(np.median(table.sum(axis=1)) >= _SHERDS_FOR_INTERVALS)
-        return cls(names, types, values, presence, sherds, pale, Phases(names, dating))
-
-    @property
-    def pitch(self) -> float:
+        self.names, self.phases, table = names, Phases(names, dating), counts.to_numpy(float)
+        self.values, shown = battleships(counts.loc[names].to_numpy(float), _MOST_TYPES)
+        self.types = [str(name) for name in counts.columns[shown]]
+        if len(shown) < self.values.shape[1]:
+            self.types.append(f"{counts.loc[names].any().sum() - len(shown):,} others")
+        self.presence = bool(np.isin(table, (0, 1)).all())
+        self.sherds = are_counts(table) and not self.presence
+        self.pale = self.sherds and bool(np.median(table.sum(axis=1)) >= _SHERDS_FOR_INTERVALS)
+        """Whether the intervals are drawn."""
+        self.pitch = _NARROWEST + _GAP if self.presence else 16
         """The least room for a type, on average, in which the bars can still be compared."""
-        return _NARROWEST + _GAP if self.presence else 16
+        self._least = _NARROWEST if len(self.types) > _SLANT_UP_TO else 16
+        self._outer = np.sign(self.values)
+        """The width of all that is drawn in each cell, as a share."""
+        if not self.presence:
+            self._outer *= frequencies(self.values, Method(confidence=0.95 * self.pale)).high
 
     @property
     def header(self) -> tuple[int, float, float]:
@@ -90,13 +78,13 @@ class Ford:
 
     def scale(self, columns: slice, room: float) -> float:
         """The pixels for a whole assemblage, at which these columns fill the room."""
-        rising = np.sort(self._outer()[:, columns].max(axis=0))
+        rising = np.sort(self._outer[:, columns].max(axis=0))
         # With the k rarest at the least width, the others share what is left. The tightest decides.
         left = room - _GAP * len(rising) - self._least * np.arange(len(rising))
         return float((left / np.cumsum(rising[::-1])[::-1]).min())
 
     def plot(self, rows: Rows, columns: slice, scale: float, note: str = "") -> Plot:
-        outer = self._outer()[:, columns]
+        outer = self._outer[:, columns]
         widths = np.maximum(outer.max(axis=0) * scale, self._least) + _GAP
         centres, room = np.cumsum(widths) - widths / 2, float(widths.sum())
         row, column = np.nonzero(self.values[rows.part, columns])
@@ -135,17 +123,6 @@ class Ford:
             x=Axis(f"{label}\n{notes}".strip(), limits=(0, right), ticks=ticks),
             y=rows.axis(above),
         )
-
-    @property
-    def _least(self) -> float:
-        return _NARROWEST if len(self.types) > _SLANT_UP_TO else 16
-
-    def _outer(self) -> Floats:
-        """The width of all that is drawn in each cell, as a share."""
-        if self.presence:
-            return np.sign(self.values)
-        high = frequencies(self.values, Method(confidence=0.95 * self.pale)).high
-        return np.where(self.values > 0, high, 0)
 
     def _tips(self, rows: Rows, columns: slice) -> dict[str, list[str]]:
         whole = self.values[rows.part]

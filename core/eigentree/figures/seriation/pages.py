@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,30 +24,24 @@ _UNDER = 75
 """The scale bar and the notes, in pixels."""
 
 
-class _Plan(NamedTuple):
-    zoom: float
-    room: float
-    down: list[slice]
-    across: list[slice]
-
-
 def ford_pages(
     counts: pd.DataFrame, order: Order | Sequence[Any] | None = None, *, grey: bool = True
 ) -> list[Plot]:
     """`ford_diagram` in pages, all on one scale, that have every row and its name."""
-    ford = Ford.of(counts, order)
-    rows = Rows.of(ford.names, ford.phases.starred, most=len(ford.names))
-    if grey:
-        rows = replace(rows, colours=[INK] * len(rows.names))
+    ford = Ford(counts, order)
+    rows = Rows(ford.names, ford.phases.starred, slice(None))
     plans = (_plan(ford, rows, zoom) for zoom in _ZOOMS)
-    zoom, room, down, across = min(plans, key=lambda plan: len(plan.down) * len(plan.across))
+    zoom, room, down, across = min(plans, key=lambda plan: len(plan[2]) * len(plan[3]))
     scale = min(ford.scale(columns, room) for columns in across)
     blocks = [(part, columns) for columns in across for part in down]
     pages = []
     for number, (part, columns) in enumerate(blocks, start=1):
         note = f"Page {number} of {len(blocks)}: rows {part.start + 1:,} to {part.stop:,}"
         note += f", types {columns.start + 1} to {columns.stop}" * (len(across) > 1) + "."
-        plot = ford.plot(rows.only(part), columns, scale, note * (len(blocks) > 1))
+        rows = Rows(ford.names, ford.phases.starred, part)
+        if grey:
+            rows.colours = [INK] * len(rows.names)
+        plot = ford.plot(rows, columns, scale, note * (len(blocks) > 1))
         pages.append(_zoomed(plot, zoom))
     return pages
 
@@ -64,13 +58,14 @@ def ford_files(
     return dict(zip([name, *more], contents, strict=True))
 
 
-def _plan(ford: Ford, rows: Rows, zoom: float) -> _Plan:
+def _plan(ford: Ford, rows: Rows, zoom: float) -> tuple[float, float, list[slice], list[slice]]:
+    """The zoom, the room for the types, and the blocks of rows and of columns."""
     _, above, overhang = ford.header
     room = PAGE[0] / zoom - rows.margin - max(ford.phases.width, overhang) - 5
     room = max(room, 17 * ford.pitch + 50)  # Names that are long and alike leave too little.
     height = max(PAGE[1] / zoom - above - _UNDER, 300)
     down = _shared_out(len(rows.names), height / rows.step)
-    return _Plan(zoom, room, down, _shared_out(len(ford.types), room / ford.pitch))
+    return zoom, room, down, _shared_out(len(ford.types), room / ford.pitch)
 
 
 def _shared_out(count: int, most: float) -> list[slice]:

@@ -9,7 +9,7 @@ _ROOM = 420
 
 def order_plot(order: Order) -> Plot:
     """A dot at each assemblage's rank, on a line across its interval."""
-    rows = Rows.of(order.order)
+    rows = Rows(order.order)
     rank = order.to_frame()["rank"].to_dict()
     low, high = zip(*(order.ranks.get(n, (rank[n], rank[n])) for n in rows.names), strict=True)
     x, y = [rank[name] for name in rows.names], range(len(rows.names))

@@ -2,27 +2,24 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from eigentree.figures.names import shorten
+from eigentree.figures.palette import ramp
 from eigentree.figures.plot import Axis
 
 LETTER = 6.4
 """The width of a letter, in pixels."""
-_AXIS_HEIGHT, _SPARE = 44, 7
-_RAMP = ((104, 100, 200), (52, 132, 190), (33, 160, 148), (122, 176, 84), (226, 170, 48))
+_AXIS_HEIGHT, _SPARE, _MOST_NAMED = 44, 7, 300
+_RAMP = ("#6864c8", "#3484be", "#21a094", "#7ab054", "#e2aa30")
 """From violet to ochre, all of middling lightness, so that it reads on light and dark."""
 
 
 def order_colours(order: Sequence[Any]) -> dict[Any, str]:
     """A colour for each place in an order, by which to find an assemblage in another picture."""
-    places, stops = np.linspace(0, 1, len(order)), np.linspace(0, 1, len(_RAMP))
-    channels = [np.interp(places, stops, channel) for channel in zip(*_RAMP, strict=True)]
-    colours = (f"#{bytes(colour).hex()}" for colour in np.array(channels, np.uint8).T)
-    return dict(zip(order, colours, strict=True))
+    return dict(zip(order, ramp(*_RAMP, tones=len(order)), strict=True))
 
 
 def rank_legend(order: Sequence[Any]) -> dict[str, str]:
@@ -30,41 +27,24 @@ def rank_legend(order: Sequence[Any]) -> dict[str, str]:
     return {f"rank {rank}": colours[order[rank - 1]] for rank in ranks}
 
 
-@dataclass(frozen=True)
 class Rows:
     """Row i is at y = i, from the top. In a very long order they are too thin to be all named."""
 
-    names: list[Any]
-    labels: list[str]
-    colours: list[str]
-    step: float
-    """The height of a row, in pixels."""
-    margin: float
-    """The pixels that the names take."""
-    named: range
-    part: slice
-    """Which rows of the whole order these are."""
-
-    @classmethod
-    def of(cls, order: Sequence[Any], starred: Collection[Any] = (), most: int = 300) -> "Rows":
-        """At `most` so many are named."""
-        every = math.ceil(len(order) / most)
-        labels = [
-            "* " * (n in starred) + text for n, text in zip(order, shorten(order), strict=True)
-        ]
-        colours, margin = list(order_colours(order).values()), LETTER * max(map(len, labels)) + 20
-        step = float(np.clip(300 / len(order), 13, 30)) / every
-        return cls(
-            list(order), labels, colours, step, margin, range(0, len(order), every), slice(None)
-        )
-
-    def only(self, part: slice) -> "Rows":
-        names, labels, colours = self.names[part], self.labels[part], self.colours[part]
-        return Rows(names, labels, colours, self.step, self.margin, range(len(names)), part)
-
-    @property
-    def note(self) -> str:
-        return f"One row in {self.named.step} is named." * (self.named.step > 1)
+    def __init__(
+        self, order: Sequence[Any], starred: Collection[Any] = (), part: slice | None = None
+    ) -> None:
+        """A `part` of the order is for a page of its own, on which every row is named."""
+        every = 1 if part else math.ceil(len(order) / _MOST_NAMED)
+        labels = ["* " * (n in starred) + s for n, s in zip(order, shorten(order), strict=True)]
+        self.part = part = part or slice(None)
+        self.names, self.labels = list(order)[part], labels[part]
+        self.colours = list(order_colours(order).values())[part]
+        self.step = float(np.clip(300 / len(order), 13, 30)) / every
+        """The height of a row, in pixels."""
+        self.margin = LETTER * max(map(len, labels)) + 20
+        """The pixels that the names take."""
+        self.named = range(0, len(self.names), every)
+        self.note = f"One row in {every} is named." * (every > 1)
 
     def height(self, above: float = 0) -> int:
         """Of a plot with `above` pixels over the first row, and an axis under the last."""

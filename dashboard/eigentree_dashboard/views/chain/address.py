@@ -1,12 +1,12 @@
 """A `ChainForm` in the page's address: the edits that lead to it from the classic run."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields
 from functools import reduce
 from typing import Any
 
 from eigentree.support import InputError, unknown
+from eigentree_dashboard.state.link import Refusal
 from eigentree_dashboard.state.shelf import Shelf
 from eigentree_dashboard.views.chain.form import CHOICES, HAND_BETAS, ChainForm
 
@@ -42,8 +42,8 @@ def value_of(name: str, text: str, shelf: Shelf) -> Any:
     return known[text.lower()]
 
 
-def form_of(edits: Edits, ignore: Callable[[str, str, InputError], None]) -> ChainForm:
-    """The form after all the edits that leave a run that can start."""
+def form_of(edits: Edits, ignored: list[Refusal]) -> ChainForm:
+    """The form after all the edits that leave a run that can start. The others are `ignored`."""
     values = {name: edits[name][1] for name in _NAMES if name in edits}
     if values.get("family") == "file" and "file" not in values:
         return ChainForm()  # The rest belongs to a graph that is gone, and the link has said so.
@@ -54,7 +54,7 @@ def form_of(edits: Edits, ignore: Callable[[str, str, InputError], None]) -> Cha
         try:
             form = _tried(form.edited(name, value))
         except InputError as error:
-            ignore(name, edits[name][0], error)
+            ignored.append((f"chain.{name}", edits[name][0], error))
     return form
 
 

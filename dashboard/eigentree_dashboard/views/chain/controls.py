@@ -14,7 +14,7 @@ from eigentree.figures import label
 from eigentree.support import Graph
 from eigentree_dashboard.components.notches import NotchSlider
 from eigentree_dashboard.components.uploader import Uploader
-from eigentree_dashboard.components.widgets import Html
+from eigentree_dashboard.components.widgets import Controls, Html
 from eigentree_dashboard.views.chain.field import TextField
 from eigentree_dashboard.views.chain.form import CHOICES, HAND_BETAS, SUITED, ChainForm
 
@@ -44,24 +44,19 @@ _FIELDS = {
 }
 """Each with its label, and its share of its row."""
 _COMPACT = {"&.MuiInputBase-root, & .MuiInputBase-root": {"height": 34}}
-_BUTTON: dict[str, Any] = {
-    "variant": "outlined",
-    "size": "small",
-    "margin": (6, 4),
-    "align": "center",
-}
+_BUTTON = dict[str, Any](variant="outlined", size="small", margin=(6, 4), align="center")
 
 
 def _beta_text(beta: float) -> str:
     return f"{beta:g}".replace("inf", "∞")
 
 
-class Controls:
+class Fields:
     """`changed(afresh)` is called once `form` is new. `afresh` asks for a start from the seed."""
 
     def __init__(self, changed: Callable[[bool], None], upload: Uploader) -> None:
         self.form = ChainForm()
-        self._changed, self._showing, self._racing = changed, False, False
+        self._changed, self._controls, self._racing = changed, Controls(), False
         self._fields = {name: self._field(name) for name in _FIELDS}
         self._hand = NotchSlider(
             HAND_BETAS,
@@ -79,7 +74,7 @@ class Controls:
         items = [{"label": name} for name in _EXAMPLES]
         examples = pmui.MenuButton(label="Examples", items=items, width=120, **_BUTTON)
         self.show(self.form)
-        self._hand.param.watch(lambda event: self.edit("beta", event.new), "value")
+        self._controls.on(self._hand, partial(self.edit, "beta"))
         self._scatter.on_click(self._scatter_again)
         examples.on_click(self._use_example)
         family, size, *others, plan, betas, steps = self._fields.values()
@@ -89,22 +84,18 @@ class Controls:
 
     def _field(self, name: str) -> Any:
         title, share = _FIELDS[name]
-        look = {
-            "label": title,
-            "sizing_mode": "stretch_width",
-            "margin": (6, 4),
-            "styles": _share(share),
-        }
+        look: dict[str, Any] = {"label": title, "styles": _share(share), "margin": (6, 4)}
+        look["sizing_mode"] = "stretch_width"
         if name not in CHOICES:
             # Numbers are typed as text too: an IntInput drops what it cannot read, without a word.
             return TextField(partial(self.edit, name), **look)
         select = pmui.Select(options=CHOICES[name], size="small", sx=_COMPACT, **look)
-        select.param.watch(lambda event: self.edit(name, event.new), "value")
+        self._controls.on(select, partial(self.edit, name))
         return select
 
     def show(self, form: ChainForm) -> None:
         """Move the fields to `form`, without reporting that as a change."""
-        self.form, self._showing = form, True
+        self.form = form
         by_hand, bounded = form.one_beta or self._racing, form.energy != "weight"
         visible = {
             "size": form.family != "file",
@@ -115,23 +106,20 @@ class Controls:
             "betas": not by_hand,
             "steps": not by_hand,
         }
-        try:
-            with pn.io.hold():
-                for name, widget in self._fields.items():
-                    widget.visible = visible.get(name, True)
-                    if isinstance(widget, TextField):
-                        widget.display(getattr(form, name))
-                    else:
-                        widget.value = getattr(form, name)
-                self._fields["energy"].disabled_options = [] if form.may_weigh else ["weight"]
-                self._hand.param.update(value=form.beta, visible=by_hand)
-                self._hand_label.display(f"β = {_beta_text(form.beta)}")
-                self._hand_label.visible = by_hand
-                name = label(form.file.name, 20) if form.file else "Choose a file"
-                self._upload.param.update(label=name, visible=form.family == "file")
-                self._scatter.visible = form.family == "points"
-        finally:
-            self._showing = False
+        with self._controls.showing():
+            for name, widget in self._fields.items():
+                widget.visible = visible.get(name, True)
+                if isinstance(widget, TextField):
+                    widget.display(getattr(form, name))
+                else:
+                    widget.value = getattr(form, name)
+            self._fields["energy"].disabled_options = [] if form.may_weigh else ["weight"]
+            self._hand.param.update(value=form.beta, visible=by_hand)
+            self._hand_label.display(f"β = {_beta_text(form.beta)}")
+            self._hand_label.visible = by_hand
+            name = label(form.file.name, 20) if form.file else "Choose a file"
+            self._upload.param.update(label=name, visible=form.family == "file")
+            self._scatter.visible = form.family == "points"
 
     def show_race(self, racing: bool) -> None:
         """A race has one beta, which the slider sets."""
@@ -139,7 +127,7 @@ class Controls:
         self.show(self.form)
 
     def edit(self, name: str, value: object) -> None:
-        if self._showing or value == getattr(self.form, name):
+        if value == getattr(self.form, name):
             return
         form = self.form.edited(name, value)
         if value == form.family == "file" and form.file is None:

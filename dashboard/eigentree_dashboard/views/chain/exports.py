@@ -12,22 +12,20 @@ from eigentree_dashboard.views.chain.run import RewindableRun
 def export(workspace: Workspace, run: RewindableRun, step: int, kind: str, solution: bool) -> None:
     """`kind` is "svg", "png", "gif", "spectra", or "graphml" for the graph itself."""
 
-    def picture(progress: Progress) -> bytes:
+    def content(progress: Progress) -> bytes:
+        if kind == "graphml":
+            return graph_bytes(run.settings.graph, ".graphml")
+        if kind == "gif":
+            return gif_bytes(run.film(step), None, progress)
         maze = run.maze(run.at(step, progress))
-        return (
-            maze.png(solution=solution) if kind == "png" else maze.svg(solution=solution).encode()
-        )
+        if kind == "svg":
+            return maze.svg(solution=solution).encode()
+        return maze.png(solution=solution)
 
-    def animation(progress: Progress) -> bytes:
-        return gif_bytes(run.film(step), None, progress)
-
+    points = f"{len(run.settings.graph)}-points-{run.settings.seed}"
+    stem = {"graphml": points, "gif": f"maze-0-{step}"}.get(kind, f"maze-{step}")
     if kind == "spectra":
-        workspace.jobs.start("chain tree", partial(run.tree, step), workspace.open_in_spectra)
-    elif kind == "graphml":
-        graph = run.settings.graph
-        name = f"{len(graph)}-points-{run.settings.seed}.graphml"
-        workspace.downloads.start(name, lambda _: graph_bytes(graph, ".graphml"))
-    elif kind == "gif":
-        workspace.downloads.start(f"maze-0-{step}.gif", animation)
+        send = partial(workspace.ask, "Spectra")
+        workspace.jobs.start("chain tree", partial(run.tree, step), send)
     else:
-        workspace.downloads.start(f"maze-{step}.{kind}", picture)
+        workspace.downloads.start(f"{stem}.{kind}", content)

@@ -1,7 +1,5 @@
 """A point in a watched run: the chain, and the running figures that are shown beside it."""
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -16,26 +14,12 @@ from eigentree.support import Ints
 from eigentree_dashboard.views.chain.narration import narrate, narrate_trades
 from eigentree_dashboard.views.chain.settings import ChainSettings
 
+Frame = dict[str, Any]
+"""What the browser shows at one step."""
 _Sampler = TypeVar("_Sampler", Chain, Tempering)
 _ACCEPTANCE_STEPS = 150
 _ACCEPTANCE_FRAMES = 8
 """The acceptance rate looks back over this many steps or this many frames, whichever is more."""
-
-
-@dataclass(frozen=True)
-class Frame:
-    step: int
-    beta: float
-    energy: float
-    weight: float | None
-    max_depth: int
-    acceptance: float | None
-    histogram: dict[str, Any] | None
-    changes: Ints
-    """A row of place in `Playhead.parents` and new parent, for each node that has moved."""
-    ladder: dict[str, Any] | None
-    move: dict[str, Any] | None = None
-    """In slow motion, what to mark and to say."""
 
 
 @dataclass
@@ -72,7 +56,7 @@ class Playhead(ABC, Generic[_Sampler]):
         """The least stride that can be explained, with a record of what it decided."""
         before = self.parents
         marks, (proposal, decision) = self._explain()
-        return self._frame(before, marks | {"proposal": proposal, "decision": decision})
+        return self._frame(before) | {"move": marks | {"proposal": proposal, "decision": decision}}
 
     @abstractmethod
     def _take(self, steps: int) -> None: ...
@@ -80,24 +64,20 @@ class Playhead(ABC, Generic[_Sampler]):
     @abstractmethod
     def _explain(self) -> tuple[dict[str, Any], tuple[str, str]]: ...
 
-    def _ladder(self) -> dict[str, Any] | None:
-        return None
-
-    def _frame(self, before: Ints, move: dict[str, Any] | None = None) -> Frame:
+    def _frame(self, before: Ints) -> Frame:
         parents = self.parents
         moved = np.flatnonzero(parents != before)
-        return Frame(
-            step=self.step,
-            beta=self.beta,
-            energy=self.chain.energy,
-            weight=self.settings.weight_of(parents[0]),
-            max_depth=int(self.chain.depth.max()),
-            acceptance=self.accepted / self.proposed if self.proposed else None,
-            histogram=self._histogram(self.counts) if self.counts else None,
-            changes=np.column_stack([moved, parents.flat[moved]]).astype(np.int32),
-            ladder=self._ladder(),
-            move=move,
-        )
+        return {
+            "step": self.step,
+            "beta": self.beta,
+            "energy": self.chain.energy,
+            "weight": self.settings.weight_of(parents[0]),
+            "max_depth": int(self.chain.depth.max()),
+            "acceptance": self.accepted / self.proposed if self.proposed else None,
+            "histogram": self._histogram(self.counts) if self.counts else None,
+            # For each node that has moved, a row of its place in `parents` and its new parent.
+            "changes": np.column_stack([moved, parents.flat[moved]]).astype(np.int32),
+        }
 
     def _histogram(self, counts: Mapping[float, int]) -> dict[str, Any]:
         """The share of each energy since beta last changed and in the target, and how far apart."""
@@ -167,10 +147,11 @@ class LadderPlayhead(Playhead[Tempering]):
             self.visits[int(self.chain.energy)] += self.chain.sweep
         return trades
 
-    def _ladder(self) -> dict[str, Any]:
+    def _frame(self, before: Ints) -> Frame:
         rungs, trades = self.chain.rungs, self.trades
-        return {
+        ladder = {
             "replicas": [rung.replica for rung in rungs],
             "trades": [(trades[rung, True], trades[rung, False]) for rung in range(len(rungs) - 1)],
             "trips": self.chain.trips,
         }
+        return super()._frame(before) | {"ladder": ladder}

@@ -84,9 +84,9 @@ def frames_message(frames: Sequence[Frame]) -> Message:
     return {
         "kind": "frames",
         "frames": list(map(_frame, frames)),
-        "changes": np.concatenate([frame.changes for frame in frames]).ravel(),
+        "changes": np.concatenate([frame["changes"] for frame in frames]).ravel(),
     }
 
 
 def _frame(frame: Frame) -> Message:
-    return vars(frame) | {"changes": frame.changes.size}
+    return frame | {"changes": frame["changes"].size}

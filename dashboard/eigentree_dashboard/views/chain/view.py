@@ -10,12 +10,13 @@ from markupsafe import Markup
 
 from eigentree.chains import TEMPERING, Schedule, node_name
 from eigentree.files import read_graph
-from eigentree.support import InputError, Progress, Upload
+from eigentree.support import Progress, Upload
 from eigentree_dashboard.components.uploader import Uploader
-from eigentree_dashboard.components.widgets import Html
+from eigentree_dashboard.components.widgets import Html, Piece, column, follow
+from eigentree_dashboard.state.link import Refusal
 from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views.chain.address import Edits, form_of, settings_of, value_of
-from eigentree_dashboard.views.chain.controls import Controls
+from eigentree_dashboard.views.chain.controls import Fields
 from eigentree_dashboard.views.chain.exports import export
 from eigentree_dashboard.views.chain.form import ChainForm
 from eigentree_dashboard.views.chain.race import Race
@@ -47,7 +48,7 @@ _SHOWN = {"mode": "maze", "speed": 0}
 """The screen's own settings in the address, with their defaults."""
 
 
-class ChainView(pn.viewable.Viewer):
+class ChainView(Piece):
     """The browser shows a tree from its buffer, so only it knows which step is on show.
 
     A change of settings therefore takes a round trip: "where" stops the browser, "here" gives its
@@ -55,10 +56,9 @@ class ChainView(pn.viewable.Viewer):
     """
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
         self._workspace, self._jobs = workspace, workspace.jobs
-        self._controls = Controls(self._ask_where, Uploader(workspace, "Upload", self._upload))
-        self._screen = MazeScreen(self._receive, controls=self._controls.beta, dark=workspace.dark)
+        self._controls = Fields(self._ask_where, Uploader(workspace, "Upload", self._upload))
+        self._screen = MazeScreen(self._receive, controls=self._controls.beta)
         self._about = Html(_about(None), margin=(10, 10, 2, 10))
         self._yardsticks = Yardsticks(self._jobs, self._screen)
         self._run: RewindableRun | None = None
@@ -71,15 +71,13 @@ class ChainView(pn.viewable.Viewer):
         self._scene = self._scene_step = 0
         self._waiting: list[Message] | None = None
         """While the settings change, the downloads that have been asked for."""
-        workspace.param.watch(self._follow_page, ["view", "dark"])
+        follow(self._follow_page, workspace.param.view, workspace.param.dark)
         self._screen.param.watch(
             lambda event: self._controls.show_race(event.new == "race"), "mode"
         )
         workspace.link.follow("chain", self._follow_link)
         self._screen.param.watch(self._write_link, list(_SHOWN))
-
-    def __panel__(self) -> pn.viewable.Viewable:
-        return pn.Column(self._about, self._controls.top, self._screen, sizing_mode="stretch_width")
+        self.layout = column(self._about, self._controls.top, self._screen)
 
     def _follow_link(self, settings: Mapping[str, str]) -> None:
         self._linked = {}
@@ -99,10 +97,9 @@ class ChainView(pn.viewable.Viewer):
             edits = settings_of(self._form, self._workspace.shelf)
             self._workspace.link.write("chain", edits | shown)
 
-    def _follow_page(self, *_: object) -> None:
-        self._screen.param.update(
-            on_show=self._workspace.view == "Chain", dark=self._workspace.dark
-        )
+    def _follow_page(self) -> None:
+        page = self._workspace
+        self._screen.param.update(on_show=page.view == "Chain", dark=page.dark)
 
     def _receive(self, request: Message) -> None:
         match request["do"], self._run:
@@ -114,9 +111,8 @@ class ChainView(pn.viewable.Viewer):
             case "reset", _:
                 self._ask_where(afresh=True)
             case "root", RewindableRun() as run:
-                self._controls.edit(
-                    "root", node_name(run.at(run.start).chain.nodes[request["node"]])
-                )
+                node = run.at(run.start).chain.nodes[request["node"]]
+                self._controls.edit("root", node_name(node))
             case "frames" | "step", RewindableRun() as run:
                 self._play(run, request)
             case "race", RewindableRun() as run:
@@ -169,10 +165,10 @@ class ChainView(pn.viewable.Viewer):
         """Follow the controls from `step`. If that cannot be done, say why and put them back."""
         old, before, typed, linked = self._run, self._form, self._controls.form, self._linked
         afresh, chosen_speed = self._afresh or step is None, self._screen.speed
-        ignored: list[tuple[str, str, InputError]] = []
+        ignored: list[Refusal] = []
 
         def work(progress: Progress) -> tuple[ChainForm, RewindableRun, Message]:
-            wanted = typed if linked is None else form_of(linked, lambda *why: ignored.append(why))
+            wanted = typed if linked is None else form_of(linked, ignored)
             kept = old is not None and wanted.same_graph(before)
             form, settings = wanted.read(old.settings.graph if old and kept else wanted.graph())
             run = RewindableRun(settings, old, None if afresh else step, progress)
@@ -186,8 +182,7 @@ class ChainView(pn.viewable.Viewer):
 
         def done(result: tuple[ChainForm, RewindableRun, Message]) -> None:
             self._form, self._run, scene = result
-            for name, text, error in ignored:
-                self._workspace.link.ignore(f"chain.{name}", text, error)
+            self._workspace.link.ignore(*ignored)
             if self._form.file is before.file:  # So this change is not the upload itself.
                 self._workspace.notices.clear("chain upload")
             if scene["speed"] and linked is None:

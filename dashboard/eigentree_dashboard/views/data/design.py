@@ -26,7 +26,7 @@ from eigentree.workflow import plan_for
 
 class Offer(NamedTuple):
     about: str
-    keys: Mapping[str, Any]
+    network: str
     own_prior: str = ""
 
 
@@ -38,18 +38,16 @@ class Range(NamedTuple):
 
 KINDS = ("standard", "hand", "file", "loaded")
 MODELS = {
-    "complete": Offer("all communities in touch", {"network": "complete"}),
-    "split": Offer("four clusters part into two lineages", {"network": "split"}),
-    "coalesce": Offer("two lineages come into contact", {"network": "coalesce"}),
-    "neighbours": Offer("a few, mostly near, partners", {"network": "neighbours"}),
+    "complete": Offer("all communities in touch", "complete"),
+    "split": Offer("four clusters part into two lineages", "split"),
+    "coalesce": Offer("two lineages come into contact", "coalesce"),
+    "neighbours": Offer("a few, mostly near, partners", "neighbours"),
     "conformist": Offer(
-        "complete, favouring the commonest type (slower)", {"network": "complete"}, "conformity"
+        "complete, favouring the commonest type (slower)", "complete", "conformity"
     ),
-    "even": Offer("your sites, all alike in touch", {"network": "even"}),
-    "clustered": Offer("your sites, in touch within clusters", {"network": "clusters"}),
-    "distance": Offer(
-        "your sites, most in touch with the nearest", {"network": "distance"}, "decay"
-    ),
+    "even": Offer("your sites, all alike in touch", "even"),
+    "clustered": Offer("your sites, in touch within clusters", "clusters"),
+    "distance": Offer("your sites, most in touch with the nearest", "distance", "decay"),
 }
 PRIORS = {
     "migration": ("chance of copying a neighbour", Range("0.05", "0.1")),
@@ -103,7 +101,7 @@ class Design:
         if data.coordinates is None and "distance" in picked:
             raise InputError("The model distance needs coordinates. Add them, or leave it out.")
         priors = {key: self._prior(key) for key in self.priors_in_use()}
-        models = {name: dict(MODELS[name].keys) for name in picked}
+        models = {name: dict[str, Any](network=MODELS[name].network) for name in picked}
         for name in picked:
             if key := MODELS[name].own_prior:
                 models[name][key] = priors.pop(key)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from eigentree.files import Selection
-from eigentree.seriation import METHODS, Method
+from eigentree.seriation import METHODS
 from eigentree.support import Upload
 from eigentree_dashboard.state.dataset import CountsFile
 from eigentree_dashboard.state.examples import SHIPPED, shipped
@@ -59,5 +59,4 @@ def _with_setting(workspace: Workspace, file: CountsFile, key: str, text: str) -
         case "method":
             return replace(file, method=one_of("seriation method", text, METHODS))
     option: dict[str, Any] = {key: float(text)}
-    Method(file.method, **option)
     return replace(file, **option)

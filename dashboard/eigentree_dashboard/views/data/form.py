@@ -10,17 +10,9 @@ import panel_material_ui as pmui
 
 from eigentree.support import InputError, collect_warnings
 from eigentree_dashboard.components.uploader import Uploader
-from eigentree_dashboard.components.widgets import Controls, Piece, column, line, row
+from eigentree_dashboard.components.widgets import Controls, Piece, column, fill, follow, line, row
 from eigentree_dashboard.views.data.design import PRIORS, Design
-from eigentree_dashboard.views.data.parts import (
-    PARTS,
-    SMALL,
-    Fold,
-    fill,
-    html,
-    number_field,
-    set_text,
-)
+from eigentree_dashboard.views.data.parts import PARTS, SMALL, Fold, html, number_field, set_text
 from eigentree_dashboard.views.data.state import DataState
 
 _KINDS = {
@@ -63,9 +55,7 @@ class StudyForm(Piece):
             line(*self._numbers.values(), margin=(10, 0, 6, 0)),
             on_open=self._draw,
         )
-        planner.param.watch(self._draw, "design")
-        state.reader.param.watch(self._draw, "dataset")
-        self._draw()
+        follow(self._draw, planner.param.design, state.reader.param.dataset)
 
     def _prior_fields(self, key: str) -> dict[str, Any]:
         def change(part: str, value: Any) -> None:
@@ -96,7 +86,7 @@ class StudyForm(Piece):
         absent = {"file": design.file is None, "loaded": not self._planner.can_continue_loaded}
         return {k: title for k, title in _KINDS.items() if k == design.kind or not absent.get(k)}
 
-    def _draw(self, *_: object) -> None:
+    def _draw(self) -> None:
         design, graph_only = self._planner.design, self._reader.graph_only
         title = design.file.name if design.file and design.kind == "file" else _KINDS[design.kind]
         with self._controls.showing():

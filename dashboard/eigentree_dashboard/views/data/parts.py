@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-import panel as pn
 import panel_material_ui as pmui
 
 from eigentree.figures import templates
 from eigentree.support import asset
-from eigentree_dashboard.components.widgets import Html, Piece, column
+from eigentree_dashboard.components.widgets import Html, Piece, column, fill
 
 SMALL: dict[str, Any] = {"size": "small", "align": "center"}
 PARTS: Any = templates.from_string(asset("data.html").read_text("utf-8")).module
@@ -17,12 +16,6 @@ _STYLE = [asset("data.css").read_text("utf-8")]
 
 def html(content: str = "", on_click: Callable[[str], None] | None = None, **params: Any) -> Html:
     return Html(content, on_click, stylesheets=_STYLE, **params)
-
-
-def fill(place: pn.Column, *parts: Any) -> None:
-    """When they are first needed, since even a hidden widget slows the page's loading."""
-    if not place.objects:
-        place[:] = list(parts)
 
 
 def number_field(label: str, **params: Any) -> pmui.TextInput:

@@ -6,15 +6,8 @@ from typing import Any, NamedTuple
 
 import param
 
-from eigentree.figures import (
-    NodeLink,
-    Plot,
-    correspondence_plot,
-    ford_diagram,
-    map_plot,
-    node_link,
-    order_plot,
-)
+from eigentree import figures
+from eigentree.figures import NodeLink, Plot
 from eigentree.seriation import Order, longest_path, order, path_between
 from eigentree.support import Graph, InputError, Progress
 from eigentree.workflow import order_dates
@@ -26,7 +19,7 @@ from eigentree_dashboard.views.data.reader import Reader
 TABS = ("order", "correspondence", "graph", "map")
 ORDERED = TABS[:2]
 """Those beside which the Ford diagram follows the order."""
-_SECTION = "seriation"
+_SECTION, _JOB = "seriation", "order"
 _GRAPH_SIZE = (440, 380)
 
 
@@ -40,7 +33,8 @@ class Ordered(NamedTuple):
 class Pictures(param.Parameterized):
     """It builds no widget. Its settings are the link's, where names may come before their table."""
 
-    ordered = param.Parameter[Ordered | str | None](doc="The order, or why there is none.")
+    ordered = param.Parameter[Ordered | None]()
+    problem = param.String(doc="Why there is no order.")
     drawings = param.Parameter[Mapping[str, NodeLink]](default={}, doc='Of "graph" and "map".')
 
     def __init__(self, workspace: Workspace, reader: Reader) -> None:
@@ -101,14 +95,15 @@ class Pictures(param.Parameterized):
 
     def figure(self, name: str) -> Plot:
         """The "ford" diagram on show, or the picture of one of the `TABS`, for print."""
-        dataset, ordered = self.dataset, self.ordered
+        dataset = self.dataset
+        ordered: Ordered | None = self.ordered
         if dataset and name in ("graph", "map"):
-            ranked = ordered.order.order if isinstance(ordered, Ordered) else None
-            return map_plot(dataset.placed if name == "map" else dataset.graph, ranked)
+            ranked = ordered.order.order if ordered else None
+            return figures.map_plot(dataset.placed if name == "map" else dataset.graph, ranked)
         if dataset and self.path and name == "ford" and self.tab not in ORDERED:
-            return ford_diagram(dataset.counts, self.path)
-        if not isinstance(ordered, Ordered):
-            raise InputError(ordered or "The order is not ready yet.")
+            return figures.ford_diagram(dataset.counts, self.path)
+        if not ordered:
+            raise InputError(self.problem or "The order is not ready yet.")
         return ordered.plots[name]
 
     def _open(self, settings: Mapping[str, str]) -> None:
@@ -119,17 +114,12 @@ class Pictures(param.Parameterized):
             self._check_names()
 
     def _follow_reader(self, *_: object) -> None:
-        def draw(_: Progress) -> dict[str, NodeLink]:
-            graphs = {"graph": dataset.graph} if dataset else {}
-            if dataset and (dataset.spatial or "map" in self.tabs):  # Both are slow, and kept.
-                graphs["map"] = dataset.placed
-            return {t: node_link(one, _GRAPH_SIZE, on_map=t == "map") for t, one in graphs.items()}
-
         self.dataset = dataset = None if self._reader.graph_only else self._reader.dataset
         self.drawings = {}
         self._check_names()
         self._order()
-        self._workspace.jobs.start("draw the graph", draw, partial(setattr, self, "drawings"))
+        show = partial(setattr, self, "drawings")
+        self._workspace.jobs.start("draw the graph", lambda _: _drawings(dataset), show)
 
     def _check_names(self) -> None:
         """Names picked in one file mean nothing in the next. Those of a link should be there."""
@@ -139,36 +129,44 @@ class Pictures(param.Parameterized):
         for key, name in self._workspace.link.section(_SECTION).items():
             if key != "show" and last is None and self.node(key) is None:
                 problem = InputError("The table has no such assemblage.")
-                self._workspace.link.ignore(f"{_SECTION}.{key}", name, problem)
+                self._workspace.link.ignore((f"{_SECTION}.{key}", name, problem))
             if key != "show" and (last not in (None, self._upload) or self.node(key) is None):
                 self.want(**{key: None})
 
     def _order(self) -> None:
         """The order is shown at once, and its intervals when the resampling ends."""
+        dataset, jobs = self.dataset, self._workspace.jobs
+        file, earliest = dataset and dataset.file, None if self.is_dated else self.node("earliest")
+        if (key := (file and (file.upload, file.selection), earliest)) == self._ordering:
+            return
 
-        def found(dataset: Dataset, **how: Any) -> Ordered:
-            one = order(dataset.counts, earliest=earliest, dates=order_dates(dataset.data), **how)
-            plots = {"ford": ford_diagram(dataset.counts, one), "order": order_plot(one)}
-            plots["correspondence"] = correspondence_plot(dataset.counts, one)
-            return Ordered(one, plots, "progress" in how)
+        def work(dataset: Dataset, progress: Progress) -> Ordered:
+            jobs.on_page(partial(show, _ordered(dataset, earliest, resamples=0)))
+            return _ordered(dataset, earliest, progress=progress)
 
-        def work(progress: Progress) -> Ordered | str | None:
-            try:
-                jobs.on_page(partial(show, found(dataset, resamples=0) if dataset else None))
-                return found(dataset, progress=progress) if dataset else None
-            except InputError as error:
-                return str(error)
-
-        def show(ordered: Ordered | str | None) -> None:
+        def show(ordered: Ordered | None, problem: object = "") -> None:
             if self._ordering is key:
-                self.ordered = ordered
+                self.param.update(ordered=ordered, problem=str(problem))
 
-        dataset, earliest, jobs = self.dataset, self.node("earliest"), self._workspace.jobs
-        earliest = None if self.is_dated else earliest
-        file = dataset and dataset.file
-        if (key := (file and (file.upload, file.selection), earliest)) != self._ordering:
-            self._ordering, self.ordered = key, None
-            jobs.start("order", work, show, quiet=True)
+        self._ordering = key
+        show(None)
+        jobs.cancel(_JOB)
+        if dataset:
+            jobs.start(_JOB, partial(work, dataset), show, refused=partial(show, None), quiet=True)
+
+
+def _drawings(dataset: Dataset | None) -> dict[str, NodeLink]:
+    drawn = {"graph": figures.node_link(dataset.graph, _GRAPH_SIZE)} if dataset else {}
+    if dataset and (dataset.spatial or dataset.data.coordinates is not None):  # Slow, and kept.
+        drawn["map"] = figures.node_link(dataset.placed, _GRAPH_SIZE, on_map=True)
+    return drawn
+
+
+def _ordered(dataset: Dataset, earliest: Any, **how: Any) -> Ordered:
+    one = order(dataset.counts, earliest=earliest, dates=order_dates(dataset.data), **how)
+    plots = {"ford": figures.ford_diagram(dataset.counts, one), "order": figures.order_plot(one)}
+    plots["correspondence"] = figures.correspondence_plot(dataset.counts, one)
+    return Ordered(one, plots, "progress" in how)
 
 
 def _path(graph: Graph, start: Any, end: Any) -> tuple[Any, ...]:

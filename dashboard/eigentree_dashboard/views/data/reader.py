@@ -6,7 +6,6 @@ from typing import Any
 import param
 
 from eigentree.files import Grid, Selection, read_grid
-from eigentree.seriation import Method
 from eigentree.support import InputError, Progress, Upload
 from eigentree_dashboard.state.dataset import CountsFile, Dataset
 from eigentree_dashboard.state.examples import TO_TRY, is_example, shipped
@@ -95,10 +94,8 @@ class Reader(param.Parameterized):
 
     def seriate_by(self, **rule: Any) -> None:
         """Set the `method`, `confidence` or `threshold`."""
-        file = replace(self.file, **rule)
         with self._workspace.attempt(_JOB):
-            Method(file.method, file.confidence, file.threshold)
-            self._adjust(file, strict=True)
+            self._adjust(replace(self.file, **rule), strict=True)
         self.param.trigger("pending")  # Controls go back from a value that was refused.
 
     def observe(self) -> None:

@@ -2,16 +2,14 @@
 
 from functools import partial
 
-import panel as pn
-
 from eigentree.figures import part
 from eigentree.reference import table_parts
 from eigentree_dashboard.components.check_panel import CheckRunner
-from eigentree_dashboard.components.downloads import DownloadButton
+from eigentree_dashboard.components.downloads import download_button
 from eigentree_dashboard.components.estimates import EstimatesPanel
-from eigentree_dashboard.components.widgets import Piece, column, line
+from eigentree_dashboard.components.widgets import Piece, column, fill, follow, line
 from eigentree_dashboard.state.exports import report_file, table_file
-from eigentree_dashboard.views.data.parts import PARTS, SMALL, fill, html
+from eigentree_dashboard.views.data.parts import PARTS, SMALL, html
 from eigentree_dashboard.views.data.state import DataState
 from eigentree_dashboard.views.losses import LossesView
 
@@ -33,7 +31,7 @@ class Results(Piece):
             ("Table", "table.parquet", partial(table_file, workspace, whole=True)),
             ("Its study", "study.toml", simulation.study_file),
         )
-        self._buttons = [DownloadButton(workspace, *file, **SMALL) for file in files]
+        self._buttons = [download_button(workspace, *file, **SMALL) for file in files]
         go = partial(setattr, workspace, "view")
         onward = html(PARTS.onward(), go, align="center", styles={"flex": "1 1 300px"})
         self._estimates = EstimatesPanel(workspace)
@@ -44,31 +42,29 @@ class Results(Piece):
         self._runner = CheckRunner(
             workspace, [self._estimates], lambda: workspace.view == "Data" and state.matched
         )
-        workspace.param.watch(self._draw, ["choice", "view", "growing"])
-        state.reader.param.watch(self._draw, "dataset")
+        changes = workspace.param.choice, workspace.param.view, workspace.param.growing
+        follow(self._draw, *changes, state.reader.param.dataset)
         state.reader.param.watch(self._runner.catch_up, "dataset")
-        self._draw()
 
-    def _draw(self, *_: object) -> None:
+    def _draw(self) -> None:
         state, workspace = self._state, self._state.workspace
         if workspace.view != "Data":
             return
         matched, choice, pool = state.matched, workspace.choice, workspace.question.pool
-        with pn.io.hold():
-            self._answer.visible, self._awaiting.visible = matched, not matched
-            if not matched:
-                # That an example's runs are not for the user's data goes without saying.
-                own = state.reader.is_observed and not pool.example_for
-                reasons = pool.objections(workspace.question.dataset) if own else []
-                self._awaiting.display(PARTS.awaiting(state.reader.graph_only, reasons))
-                return
-            fill(self._answer, *self._parts)
-            self._verdict.display(part("headline", choice, workspace.colours))
-            self._tables.display(part("posteriors", choice, workspace.colours))
-            self._buttons[-1].visible = any("study" in one for one in table_parts(pool.table))
-            # An answer on the way would be taken for a glimpse of the verdict.
-            arriving = workspace.growing or workspace.answered.pool is not pool
-            self._verdict.visible = self._final.visible = not arriving
-            self._losses.visible = arriving
-            if arriving and not self._losses.objects:
-                self._losses.append(_LiveLosses(workspace))
+        self._answer.visible, self._awaiting.visible = matched, not matched
+        if not matched:
+            # That an example's runs are not for the user's data goes without saying.
+            own = state.reader.is_observed and not pool.example_for
+            reasons = pool.objections(workspace.question.dataset) if own else []
+            self._awaiting.display(PARTS.awaiting(state.reader.graph_only, reasons))
+            return
+        fill(self._answer, *self._parts)
+        self._verdict.display(part("headline", choice, workspace.colours))
+        self._tables.display(part("posteriors", choice, workspace.colours))
+        self._buttons[-1].visible = any("study" in one for one in table_parts(pool.table))
+        # An answer on the way would be taken for a glimpse of the verdict.
+        arriving = workspace.growing or workspace.answered.pool is not pool
+        self._verdict.visible = self._final.visible = not arriving
+        self._losses.visible = arriving
+        if arriving and not self._losses.objects:
+            self._losses.append(_LiveLosses(workspace))

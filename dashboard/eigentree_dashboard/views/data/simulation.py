@@ -114,12 +114,10 @@ class Simulation(param.Parameterized):
             start = request.made.table if request.made else None
             with collect_warnings(lambda text: jobs.on_page(partial(self._warn, request, text))):
                 if request.analyse and data.counts is not None:
-                    first = first_runs(plan)
+                    first, shown = first_runs(plan), lambda done, _: progress(done, plan.total)
                     with collect_warnings():
-                        start = start or fill_table(
-                            first, progress=lambda done, _: progress(done, plan.total)
-                        )
-                    try_out(data, plan, start.take(range(min(first.total, len(start)))))
+                        start = start or fill_table(first, progress=shown)
+                    try_out(data, plan, start)
                 if start:
                     jobs.on_page(partial(self._arrived, request, start))
                 every = _SECONDS_BETWEEN_TABLES
@@ -135,9 +133,8 @@ class Simulation(param.Parameterized):
         def report(done: int, total: int) -> None:
             self.activity = Activity(pace.describe(done, total), done, total)
 
-        self.activity = Activity(
-            "Starting", len(request.made.table) if request.made else 0, plan.total
-        )
+        so_far = len(request.made.table) if request.made else 0
+        self.activity = Activity("Starting", so_far, plan.total)
         self._workspace.growing = True
         jobs.start(TOPIC, work, finished, progress=report, failed=self.cancel)
 
@@ -149,9 +146,8 @@ class Simulation(param.Parameterized):
         """Runs that were under way at a Cancel come late, and are kept too."""
         workspace, made = self._workspace, request.made
         kept = workspace.shelf.of("table").get(made.ref) if made else None
-        if (made and table is made.table and not made.planned) or (
-            kept and len(kept.table) > len(table)
-        ):
+        unchanged = made and table is made.table and not made.planned
+        if unchanged or (kept and len(kept.table) > len(table)):
             return
         ref = made.ref if made else ""
         request.made = workspace.shelve(Pool(table, planned=request.plan.runs, ref=ref))

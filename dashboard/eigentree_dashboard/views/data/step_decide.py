@@ -2,7 +2,7 @@
 
 import panel_material_ui as pmui
 
-from eigentree_dashboard.components.widgets import Piece, column, line, progress_bar
+from eigentree_dashboard.components.widgets import Piece, column, follow, line, progress_bar
 from eigentree_dashboard.views.data.form import StudyForm
 from eigentree_dashboard.views.data.parts import PARTS, html
 from eigentree_dashboard.views.data.results import Results
@@ -37,21 +37,18 @@ class DecideStep(Piece):
             Results(state),
             css_classes=["decide"],
         )
-        simulation.param.watch(self._draw, ["activity", "remark", "warnings"])
-        state.reader.param.watch(self._draw, "dataset")
-        state.workspace.param.watch(self._draw, "question")
-        state.workspace.param.watch(self._answer_request, "request")
-        self._draw()
-        self._answer_request()
+        changes = simulation.param.activity, simulation.param.remark, simulation.param.warnings
+        follow(self._draw, *changes, state.reader.param.dataset, state.workspace.param.question)
+        follow(self._answer_request, state.workspace.param.request)
 
-    def _answer_request(self, *_: object) -> None:
+    def _answer_request(self) -> None:
         """The sidebar asks for models to match the observed data."""
         workspace = self._state.workspace
         if workspace.request == ("Data", "simulate"):
             self._state.reader.show(workspace.question.dataset.file)
             workspace.jobs.on_page(self._analyse.focus)  # Which scrolls to it.
 
-    def _draw(self, *_: object) -> None:
+    def _draw(self) -> None:
         state, simulation = self._state, self._state.simulation
         activity = simulation.activity
         self.layout.visible = state.reader.dataset is not None or activity is not None

@@ -3,11 +3,9 @@
 import re
 from functools import partial
 
-import panel as pn
-
 from eigentree.files import Selection, reading_of
 from eigentree_dashboard.components.uploader import Uploader
-from eigentree_dashboard.components.widgets import Menu, Piece, column, line, progress_bar
+from eigentree_dashboard.components.widgets import Menu, Piece, column, follow, line, progress_bar
 from eigentree_dashboard.state.examples import TO_TRY
 from eigentree_dashboard.state.loading import open_example, upload_observed
 from eigentree_dashboard.views.data.grid import SheetGrid
@@ -40,25 +38,21 @@ class ReadStep(Piece):
             self.said,
             self._fold,
         )
-        reader.param.watch(self._draw, ["sheet", "dataset"])
-        reader.param.watch(self._draw_busy, "pending")
-        workspace.param.watch(self._say, "question")
-        self._draw()
-        self._draw_busy()
+        follow(self._say, reader.param.sheet, reader.param.dataset, workspace.param.question)
+        follow(self._draw, reader.param.sheet, reader.param.dataset)
+        follow(self._draw_busy, reader.param.pending)
 
-    def _draw_busy(self, *_: object) -> None:
+    def _draw_busy(self) -> None:
         self._busy.display(progress_bar("Reading") if self._reader.pending else "")
 
-    def _draw(self, *_: object) -> None:
+    def _draw(self) -> None:
         sheet = self._reader.sheet
-        with pn.io.hold():
-            self._say()
-            self._fold.layout.visible = self._places.visible = sheet is not None
-            self._fold.set_open(bool(sheet and (sheet.problem or self._fold.is_open)))
-            sheets = sheet.grid.sheets if sheet and sheet.grid.sheets[1:] else ()
-            self._sheets.show({name: name for name in sheets}, sheet and sheet.grid.sheet)
+        self._fold.layout.visible = self._places.visible = sheet is not None
+        self._fold.set_open(bool(sheet and (sheet.problem or self._fold.is_open)))
+        sheets = sheet.grid.sheets if sheet and sheet.grid.sheets[1:] else ()
+        self._sheets.show({name: name for name in sheets}, sheet and sheet.grid.sheet)
 
-    def _say(self, *_: object) -> None:
+    def _say(self) -> None:
         reader, sheet = self._reader, self._reader.sheet
         if reader.graph_only:
             self.said.display(PARTS.graph_alone(reader.dataset, reader.earlier))

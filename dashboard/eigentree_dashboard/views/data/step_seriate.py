@@ -4,15 +4,15 @@ from typing import Any
 
 import panel as pn
 
-from eigentree.figures import picture_bytes, with_path
+from eigentree import figures
 from eigentree.files import csv_text, graph_bytes
 from eigentree.seriation import METHODS
 from eigentree.support import InputError
 from eigentree_dashboard.components.drawing import PlotPane, graph_card
-from eigentree_dashboard.components.widgets import Piece, column, row
+from eigentree_dashboard.components.widgets import Piece, column, follow, row
 from eigentree_dashboard.state.exports import Work, ford_file
 from eigentree_dashboard.views.data.parts import PARTS, html
-from eigentree_dashboard.views.data.pictures import ORDERED, Ordered
+from eigentree_dashboard.views.data.pictures import ORDERED
 from eigentree_dashboard.views.data.seriation_bar import SeriationBar
 from eigentree_dashboard.views.data.state import DataState
 
@@ -47,9 +47,9 @@ class SeriateStep(Piece):
         card = column(titles, self._row, styles=_FRAME, margin=(2, 10))
         self._body = column(self._bar, card, self._notes)
         self.layout = column(self._head, self._alone, self._body)
-        self._pictures.param.watch(self._draw, ["ordered", "drawings"])
-        self._reader.param.watch(self._draw, ["sheet", "dataset", "pending"])
-        self._draw()
+        read, made = self._reader.param, self._pictures.param
+        changes = made.ordered, made.problem, made.drawings
+        follow(self._draw, *changes, read.sheet, read.dataset, read.pending)
 
     def _pair(self, left: Any, right: Any) -> pn.Row:
         narrow = column(left, styles={"flex": "2 1 0", "min-width": "250px"})
@@ -68,45 +68,39 @@ class SeriateStep(Piece):
 
     def file(self, file: str) -> tuple[str, Work]:
         pictures, (name, suffix) = self._pictures, file.split(".")
-        dataset, ordered = pictures.dataset, pictures.ordered
-        order = ordered.order if isinstance(ordered, Ordered) else None
-        if (
-            dataset
-            and name == "ford"
-            and (rows := order if pictures.tab in ORDERED else pictures.path)
-        ):
+        dataset, order = pictures.dataset, pictures.ordered and pictures.ordered.order
+        rows = order if pictures.tab in ORDERED else pictures.path
+        if dataset and name == "ford" and rows:
             return ford_file(dataset.counts, rows, file)
         if suffix in ("svg", "pdf"):
             plot = pictures.figure(name)
-            return file, lambda _: picture_bytes(plot, f".{suffix}")
+            return file, lambda _: figures.picture_bytes(plot, f".{suffix}")
         if order and suffix == "csv":
             return file, lambda _: csv_text(order.to_frame().reset_index()).encode()
         if dataset and suffix == "gml":
             return file, lambda _: graph_bytes(dataset.placed, ".gml")
         raise InputError("There is nothing to save yet.")
 
-    def _draw(self, *_: object) -> None:
+    def _draw(self) -> None:
         alone, pictures = self._reader.graph_only, self._pictures
         dataset, tab, ordered = pictures.dataset, pictures.tab, pictures.ordered
-        with pn.io.hold():
-            self.layout.visible = alone or dataset is not None
-            self._alone.visible, self._body.visible = alone, dataset is not None
-            self._head.display(PARTS.step(2, *(_LOOK if alone else _SERIATE)))
-            if alone and self._shown is not self._reader.dataset:
-                self._shown = self._reader.dataset
-                self._alone.display(graph_card(self._reader.dataset.graph, size=(740, 320)))
-            if dataset is None:
-                return
-            self._bar.draw()
-            found, problem = (None, ordered) if isinstance(ordered, str) else (ordered, None)
-            rule = METHODS[dataset.data.seriation["method"]].description
-            self._titles[0].display(PARTS.left_title(tab, dataset, found))
-            self._titles[1].display(PARTS.ford_title(tab, pictures, found))
-            self._notes.display(PARTS.seriation_notes(tab, pictures, rule, found, problem))
-            showing = (ordered,) if tab in ORDERED else (pictures.drawings, pictures.path)
-            if (shown := (tab, dataset, *showing)) != self._shown:
-                self._shown = shown
-                self._draw_pictures()
+        self.layout.visible = alone or dataset is not None
+        self._alone.visible, self._body.visible = alone, dataset is not None
+        self._head.display(PARTS.step(2, *(_LOOK if alone else _SERIATE)))
+        if alone and self._shown is not self._reader.dataset:
+            self._shown = self._reader.dataset
+            self._alone.display(graph_card(self._reader.dataset.graph, size=(740, 320)))
+        if dataset is None:
+            return
+        self._bar.draw()
+        rule = METHODS[dataset.data.seriation["method"]].description
+        self._titles[0].display(PARTS.left_title(tab, dataset, ordered))
+        self._titles[1].display(PARTS.ford_title(tab, pictures, ordered))
+        self._notes.display(PARTS.seriation_notes(tab, pictures, rule, ordered, pictures.problem))
+        showing = (ordered,) if tab in ORDERED else (pictures.drawings, pictures.path)
+        if (shown := (tab, dataset, *showing)) != self._shown:
+            self._shown = shown
+            self._draw_pictures()
 
     def _draw_pictures(self) -> None:
         pictures = self._pictures
@@ -114,9 +108,9 @@ class SeriateStep(Piece):
         alone = pictures.tab == "correspondence"  # Its names need the room.
         self._row.styles = _SCROLLING | ({"max-height": "none"} if alone else {})
         if (drawing := pictures.drawings.get(pictures.tab)) and pictures.path:
-            graph = with_path(drawing, pictures.path).svg(clickable=True)
+            graph = figures.with_path(drawing, pictures.path).svg(clickable=True)
             ford = pictures.figure("ford")
-        elif pictures.tab in ORDERED and isinstance(pictures.ordered, Ordered):
+        elif pictures.tab in ORDERED and pictures.ordered:
             ford, ranks = None if alone else pictures.figure("ford"), pictures.figure(pictures.tab)
         self._graph.display(graph)
         # Level with the Ford diagram's rows, which start under its headers.

@@ -60,23 +60,19 @@ class Pair(param.Parameterized):
 
     def graph_or_row(self, side: str) -> "Graph | int":
         found = self._find(getattr(self, side))
-        return int(self._compared.nearest(1)[0]) if found is None else found
-
-    @property
-    def _compared(self) -> Losses:
-        compared: Losses = self._workspace.choice.compared
-        return compared
+        return int(self._workspace.choice.compared.nearest(1)[0]) if found is None else found
 
     @property
     def _models(self) -> tuple[str, ...]:
         return tuple(self._workspace.choice.models)
 
     def _rows_of(self, model: str) -> list[int]:
-        index = self._compared.table.model_index
+        index = self._workspace.choice.compared.table.model_index
         return list(np.flatnonzero(index == self._models.index(model)).tolist())
 
     def _find(self, name: str) -> "Graph | int | None":
-        workspace, compared = self._workspace, self._compared
+        workspace = self._workspace
+        compared: Losses = workspace.choice.compared
         match name.split(":", 1):
             case ["observed"]:
                 return compared.data.graph
@@ -97,7 +93,7 @@ class Pair(param.Parameterized):
         if view != "Spectra":
             return
         if isinstance(sent, int):
-            model = self._compared.table.model(sent)
+            model = self._workspace.choice.compared.table.model(sent)
             run = f"run:{self._rows_of(model).index(sent)}:{model}"
             self.param.update(first="observed", second=run)  # Its loss was to the observed graph.
         else:

@@ -7,7 +7,7 @@ from eigentree.figures import shares_plot, spectra_plot, trim_plot
 from eigentree.summaries import compare_spectra, kind_of
 from eigentree_dashboard.components.drawing import LivePlot
 from eigentree_dashboard.components.theme import ACCENT
-from eigentree_dashboard.components.widgets import Html, column, frame_part, row
+from eigentree_dashboard.components.widgets import FRAME, Html, column, row
 from eigentree_dashboard.state.workspace import Workspace
 from eigentree_dashboard.views.choice_view import ChoiceView
 from eigentree_dashboard.views.spectra.pair import Pair
@@ -22,7 +22,7 @@ class SpectraView(ChoiceView):
     def __init__(self, workspace: Workspace) -> None:
         self.pair = Pair(workspace)
         super().__init__(workspace)
-        self.pair.param.watch(self.redraw, ["first", "second"])
+        self.pair.param.watch(lambda *_: self.redraw(), ["first", "second"])
 
     def build(self) -> object:
         self._pickers = [
@@ -40,12 +40,12 @@ class SpectraView(ChoiceView):
         first, second = (picker.spectrum(loss) for picker in self._pickers)
         self._row.visible = first is not None and second is not None
         if first is None or second is None:
-            self.heading.display(frame_part("no_loss", [p.problem for p in self._pickers]))
+            self.heading.display(FRAME.no_loss([p.problem for p in self._pickers]))
             return
         pair, (spectra, shares, curve) = compare_spectra(first, second, loss), self._plots
         if self._curve_for != (key := (first.tobytes(), second.tobytes(), loss.end)):
             self._curve_for, self._losses = key, trim_curve(pair, _TRIMS)
-        self.heading.display(frame_part("comparison", pair, kind_of(loss), groups))
+        self.heading.display(FRAME.comparison(pair, kind_of(loss), groups))
         spectra.show(spectra_plot(pair, [picker.colour for picker in self._pickers]))
         shares.show(shares_plot(pair, ACCENT))
         curve.show(trim_plot(pair, _TRIMS, self._losses, ACCENT))
