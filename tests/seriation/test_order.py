@@ -245,6 +245,19 @@ def test_only_the_misdated_row_is_out_of_place(curves):
     assert "Out of place: “c” (3)" in found.summary and found.method in found.summary
 
 
+@pytest.mark.parametrize("run", ["forward", "back"])
+def test_the_rows_of_one_site_are_not_called_dates(cli_json, curves, tmp_path, run):
+    curves.iloc[[0, 11, *range(1, 11)]].to_csv(file := tmp_path / "site.csv", index_label="level")
+    words = "order", file, "--one-site", "--dates-run", run, "--resamples", 20
+    summary = cli_json(*words, "-o", tmp_path / "ford.svg")["summary"]
+    assert "Against the table's own order of 12 assemblages" in summary
+    assert summary.endswith(f"Out of place: “{curves.index[11]}”.")
+    assert "date" not in (summary + (tmp_path / "ford.svg").read_text("utf-8")).lower()
+    for step, said in ((1, "The table's own order set"), (50, "The dates set")):
+        dates = pd.Series(step * np.arange(12), curves.index)
+        assert said in et.order(curves, dates=dates, resamples=0).methods
+
+
 def test_dates_that_overlap_contradict_no_order(curves):
     first = pd.Series([0, 30, 20, 50, 40, 70, 60, 90, 80, 110, 100, 120], curves.index)
     dates = pd.DataFrame({"first": first, "last": first + 15})

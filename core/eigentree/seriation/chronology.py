@@ -12,7 +12,7 @@ from eigentree.files import are_counts, reading_of
 from eigentree.seriation.assemblages import Assemblages
 from eigentree.seriation.correspondence import has_second_gradient
 from eigentree.seriation.dates import as_dates
-from eigentree.seriation.dating import Dating, against_dates, correlation
+from eigentree.seriation.dating import Dating, against_dates, basis, correlation, numbers_rows
 from eigentree.seriation.distances import proportions
 from eigentree.seriation.ordination import Ordination, ordinate
 from eigentree.seriation.ranks import mean_ranks, rank_span
@@ -79,7 +79,9 @@ class Order(Tabular):
                 f"{self.scatter:.1f} times that of sampling alone, to allow for the counts' "
                 "scatter about smooth curves."
             )
-        return text + " The dates set only its direction." * (self.dating is not None)
+        if self.dating:
+            text += f" {basis(self.dating.by_rows).capitalize()} set only its direction."
+        return text
 
     def to_frame(self) -> pd.DataFrame:
         """One row per assemblage, in order: its `rank`, which ties share, and its `score`.
@@ -165,22 +167,24 @@ def order(
                 "The sherds show no single gradient clearly: most intervals span most of the "
                 "order. Larger samples would help, unless sites differ for other reasons than date."
             )
-    dating = None
+    dating, by_rows = None, dates is not None and numbers_rows(as_dates(dates, counts.index))
     by_dates = correlation(scores[main], middles[main]) != 0
     if known is not None and len(np.unique(middles[~np.isnan(middles)])) > 1:
-        dating = against_dates(known.iloc[sequence], rank[sequence], low[sequence], high[sequence])
+        ranked = rank[sequence], low[sequence], high[sequence]
+        dating = against_dates(known.iloc[sequence], *ranked, by_rows)
     if known is not None and not (dating and by_dates):
-        doubts.append("The dates cannot set the direction: they neither rise nor fall along it.")
+        why = "it is unrelated to this one" if by_rows else "they neither rise nor fall along it"
+        doubts.append(f"{basis(by_rows).capitalize()} cannot set the direction: {why}.")
     elif dating and dating.correlation < _WEAK:
         doubts.append(
-            "The order agrees poorly with the dates, so its direction is doubtful, and the "
+            f"The order agrees poorly with {basis(by_rows)}, so its direction is doubtful, and the "
             "gradient may not be time."
         )
     if first is not None and (early := rank[first] - rank[main].min()) > len(main) / 4:
         doubts.append(
             f"“{names[first]}” was named as the earliest, but comes at rank {early + 1} of "
-            f"{len(main)}. The direction rests on {'the dates' if by_dates else 'that alone'}, so "
-            "check it."
+            f"{len(main)}. The direction rests on {basis(by_rows) if by_dates else 'that alone'}, "
+            "so check it."
         )
     for doubt in doubts:
         warn(doubt)

@@ -30,16 +30,31 @@ class Dating:
     """
     out_of_place: tuple[Any, ...]
     """Without these, no two assemblages contradict their dates by more than their intervals."""
+    by_rows: bool
+    """Whether the dates only number the table's rows, as for one site that has no others."""
 
     @property
     def summary(self) -> str:
         figures = f"rank correlation {self.correlation:.2f}"
         if not np.isnan(self.pairs_in_order):
-            figures += f", and {self.pairs_in_order:.0%} of pairs with distinct dates in order"
-        named = listed(f"“{name}” ({self.dates['label'].loc[name]})" for name in self.out_of_place)
-        return f"Against the dates of {len(self.dates):,} assemblages: {figures}. " + (
+            pairs = "pairs" if self.by_rows else "pairs with distinct dates"
+            figures += f", and {self.pairs_in_order:.0%} of {pairs} in order"
+        labels, entry = self.dates["label"], "“{}”" if self.by_rows else "“{}” ({})"
+        named = listed(entry.format(name, labels.loc[name]) for name in self.out_of_place)
+        return f"Against {basis(self.by_rows)} of {len(self.dates):,} assemblages: {figures}. " + (
             f"Out of place: {named}." if named else "None is clearly out of place."
         )
+
+
+def basis(by_rows: bool) -> str:
+    """What an order is compared with, in words."""
+    return "the table's own order" if by_rows else "the dates"
+
+
+def numbers_rows(dates: pd.DataFrame) -> bool:
+    """Whether `dates`, which are in the table's order, go up or down by one from row to row."""
+    steps = np.unique(np.diff(dates[["first", "last"]].to_numpy(float), axis=0)).tolist()
+    return steps in ([1], [-1]) and dates["first"].equals(dates["last"])
 
 
 def correlation(scores: Floats, middles: Floats) -> float:
@@ -49,8 +64,8 @@ def correlation(scores: Floats, middles: Floats) -> float:
     return float(a @ b / (np.sqrt((a @ a) * (b @ b)) or 1))
 
 
-def against_dates(dates: pd.DataFrame, rank: Ints, low: Ints, high: Ints) -> Dating:
-    """All four have a line for each assemblage, in the order."""
+def against_dates(dates: pd.DataFrame, rank: Ints, low: Ints, high: Ints, by_rows: bool) -> Dating:
+    """The first four have a line for each assemblage, in the order."""
     dated = dates["first"].notna().to_numpy()
     dates, rank, low, high = dates[dated], rank[dated], low[dated], high[dated]
     first, last = dates[["first", "last"]].to_numpy(float).T
@@ -63,6 +78,7 @@ def against_dates(dates: pd.DataFrame, rank: Ints, low: Ints, high: Ints) -> Dat
         correlation(rank.astype(float), (first + last) / 2),
         float(right.mean()) if right.size else np.nan,
         tuple(dates.index[_culprits(clashes | clashes.T)]),
+        by_rows,
     )
 
 

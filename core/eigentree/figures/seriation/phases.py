@@ -19,7 +19,8 @@ class Phases:
 
     def __init__(self, names: Sequence[Any], dating: Dating | None) -> None:
         self.starred = dating.out_of_place if dating else ()
-        self.note = "* Out of place for its date." * bool(self.starred)
+        self._title = "Row" if dating and dating.by_rows else "Date"
+        self.note = f"* Out of place for its {self._title.lower()}." * bool(self.starred)
         self.width = 0.0
         if dating is None:
             return
@@ -51,6 +52,6 @@ class Phases:
         return [
             Layer("quad", track, alpha=0.06),
             Layer("quad", marks, alpha=0.65),
-            Layer("text", [(start, -0.5 - 10 / rows.step, "Date"), *texts], align="left"),
+            Layer("text", [(start, -0.5 - 10 / rows.step, self._title), *texts], align="left"),
             Layer("segment", rules, width=0.8, alpha=0.7),
         ]
