@@ -124,13 +124,15 @@ def region(runs: int = 1_000, observations: int = 4) -> None:
     study = study_for(et.read_table(et.sample_file("region-table.parquet")), "distance")
     truths = et.simulate(study, observations, seed=SEED + 1, workers=1)
     began = time.process_time()
-    table = et.simulate(study, 3 * runs, seed=SEED, workers=1)
+    table = et.simulate(study, 4 * runs, seed=SEED, workers=1)
     per_run, ratios = (time.process_time() - began) / len(table), []
     for number in range(observations):
         data, began = truths.observation(number), time.process_time()
         start = table.take(np.arange(runs))
         first, last = ours(data, start, runs, 0)
-        as_long = min(runs + round((time.process_time() - began) / per_run), len(table))
+        as_long = runs + round((time.process_time() - began) / per_run)
+        if as_long > len(table):
+            table = et.simulate(study, as_long, seed=SEED, workers=1)
         plain = et.estimate(data, table.take(np.arange(as_long)), of="distance")
         spans = np.array(
             [[one.span for one in f.parameters.values()] for f in (last, first, plain)]
