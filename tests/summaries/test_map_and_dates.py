@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 from scipy.stats import rankdata, spearmanr
 
 from eigentree.summaries import SUMMARIES, Data
@@ -102,3 +102,69 @@ def test_no_summary_of_dates_depends_on_order_or_unit(seed, sites, types):
 def test_too_few_dates_give_no_values(dates):
     for name in (name for name, one in SUMMARIES.items() if one.group == "dates"):
         assert np.isnan(list(summary(name, COUNTS, MAP, dates=pd.Series(dates)).values())).all()
+
+
+def test_resemblance_gives_the_unbiased_distance_correlation():
+    """Székely and Rizzo's (2014) estimator, from its sums over pairs."""
+
+    def covariance(a, b, n=11):
+        rows = a.sum(axis=1) @ b.sum(axis=1)
+        return (a * b).sum() - 2 * rows / (n - 2) + a.sum() * b.sum() / (n - 1) / (n - 2)
+
+    types = squareform(pdist(np.sqrt(COUNTS.div(COUNTS.sum(axis=1), axis=0))))
+    apart = np.sqrt(squareform(pdist(MAP)))
+    expected = covariance(types, apart) / np.sqrt(
+        covariance(types, types) * covariance(apart, apart)
+    )
+    found = summary("trend across the map", COUNTS, MAP)
+    assert found["resemblance in roots by distance"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("date", [lambda x, y: x + 2 * y, lambda x, y: np.hypot(x - 0.4, y - 0.5)])
+def test_behind_a_straight_or_round_front_the_map_adds_little(date):
+    places = pd.DataFrame(np.random.default_rng(1).random((40, 2)), columns=["x", "y"])
+    late = date(places["x"], places["y"])
+    behind = summary("trend across the map", {"a": late, "b": late.max() - late}, places)
+    around = summary("trend across the map", pd.concat([places, 1 - places], axis=1).values, places)
+    beyond = "resemblance in roots by distance beyond the front"
+    assert behind["resemblance in roots along a front"] > 0.9
+    assert around[beyond] > max(0.8, 2.5 * abs(behind[beyond]))
+
+
+def test_three_equal_clusters_have_two_equal_axes():
+    found = summary("pattern of resemblance", np.eye(3).repeat(4, axis=0) * 9)
+    assert found["first axis in presence"] == pytest.approx(found["second axis in presence"])
+    assert found["third axis in presence"] < 0.1 < found["second axis in presence"]
+
+
+def test_shuffled_battleships_are_put_in_order_and_a_star_cannot_be():
+    ships = [[2, 7, 1], [0, 1, 9], [9, 1, 0], [0, 5, 5], [6, 4, 0]]
+    star = [[5, 5, 0, 0], [4, 0, 6, 0], [3, 0, 0, 7], [9, 1, 1, 1], [9, 0, 0, 0]]
+    found = summary("order along the first axis", ships)
+    assert (found["dips"], found["gaps"]) == (0, 0)
+    assert found["log disorder"] == pytest.approx(np.log(0.01))
+    assert summary("order along the first axis", star)["dips"] > 0.02
+
+
+def test_evenness_of_equal_shares():
+    found = summary("evenness", [[5, 5, 0, 0], [3, 3, 3, 3]])
+    assert found["its excess over even shares"] == pytest.approx(0)
+    assert found["log chance of a match"] == pytest.approx(np.log(1 / 8) / 2)
+    assert found["spread of log richness"] == pytest.approx(np.log(2) / 2)
+
+
+def test_types_that_each_last_two_phases():
+    relay = np.eye(6, 7) + np.eye(6, 7, 1)
+    overlap = summary("overlap of phases", relay, one_site=True)
+    assert overlap["log distance, 1 apart"] == pytest.approx(np.log(np.log(2)))
+    assert overlap["log overlap, 2 apart"] == pytest.approx(np.log(0.003))
+    lives = summary("log life of a type", relay, one_site=True)
+    assert lives["types seen whole"] == pytest.approx(3 / 7)
+    assert lives["mean of those"] == pytest.approx(np.log(2), abs=1e-3)
+
+
+def test_under_steady_fashion_the_later_type_always_gains():
+    bells = np.exp(-((np.arange(8)[:, None] - np.arange(8)) ** 2) / 4)
+    found = summary("gain of later types on earlier", bells, one_site=True)
+    assert (found["all"], found["steadiness"]) == pytest.approx([np.arctanh(0.995)] * 2)
+    assert summary("gain of later types on earlier", COUNTS, one_site=True)["all"] < 0.5

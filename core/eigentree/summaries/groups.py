@@ -13,6 +13,7 @@ from eigentree.summaries.statistics import (
     diversity,
     eigenvalues,
     geography,
+    gradient,
     grouping,
     rarity,
     sequence,
@@ -37,6 +38,7 @@ _LISTED: tuple[Summary[Any], ...] = (
     diversity.RICHNESS,
     diversity.POOLED_DIVERSITY,
     diversity.COMMONEST_TYPES,
+    diversity.EVENNESS,
     differentiation.DISTANCES,
     differentiation.FST,
     differentiation.CORRESPONDENCE,
@@ -45,6 +47,8 @@ _LISTED: tuple[Summary[Any], ...] = (
     rarity.PATCHINESS,
     rarity.SMALL_COUNTS,
     grouping.GROUPS,
+    grouping.PATTERN,
+    gradient.GRADIENT,
     geography.CORRELATION,
     geography.BY_DISTANCE,
     geography.NEIGHBOURS,
@@ -55,6 +59,9 @@ _LISTED: tuple[Summary[Any], ...] = (
     sequence.STEPS,
     sequence.CURVES,
     sequence.TURNOVER,
+    sequence.OVERLAP,
+    sequence.LIVES,
+    sequence.OVERTAKING,
 )
 
 SUMMARIES = {summary.name: summary for summary in _LISTED}

@@ -13,6 +13,7 @@ from eigentree.seriation.assemblages import Assemblages
 from eigentree.seriation.distances import distance_matrix, proportions
 from eigentree.seriation.places import map_distances
 from eigentree.seriation.ranks import rank_shares
+from eigentree.summaries.resemblance import resemblance
 from eigentree.summaries.spectrum import measurable
 from eigentree.support.arguments import require_type
 from eigentree.support.edges import EdgeList
@@ -152,6 +153,10 @@ class Data:
         """One for each of `pairs`."""
         distances: Floats = self.distances[self.pairs]
         return distances
+
+    @cached_property
+    def resemblance(self) -> Floats:
+        return resemblance(self.sherds)
 
     @cached_property
     def map_ranks(self) -> Floats:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from eigentree.summaries.observation import Data
+from eigentree.summaries.resemblance import SCALES
 from eigentree.summaries.statistics import trends
 from eigentree.summaries.summary import Summary, leading, logs
 from eigentree.support.types import Floats
@@ -42,4 +43,23 @@ def _of_counts(data: Data) -> Floats:
     return grouping(trends.departures(data.shares))
 
 
+def _pattern(data: Data) -> Floats:
+    """A gradient has one long axis. Clusters have several, and skew the pairs' likeness."""
+    alike, rows = -data.resemblance, len(data.sherds)
+    axes, squares = np.linalg.eigvalsh(alike), alike * alike
+    skew, tails = (squares * alike).sum(axis=(1, 2)), (squares * squares).sum(axis=(1, 2))
+    ends = axes[:, np.array([rows - 1, rows - 2, rows - 3, rows - 4, 0]).clip(min=0)]
+    return np.column_stack([ends, skew * rows, tails * rows**2]).ravel()
+
+
 GROUPS = Summary("grouping of assemblages", "counts", _of_counts, GROUPING)
+PATTERN = Summary(
+    "pattern of resemblance",
+    "counts",
+    _pattern,
+    tuple(
+        f"{part} in {scale}"
+        for scale in SCALES
+        for part in (*GROUPING[:4], "last axis", "skew", "heavy tails")
+    ),
+)
