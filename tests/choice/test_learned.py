@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import eigentree as et
-from densities import density_table, evidence, with_edges
+from densities import coin_flips, density_table, evidence, with_edges
 from eigentree.choice import compare
 from eigentree.choice.distances import learned
 
@@ -109,6 +109,27 @@ def test_posteriors_match_the_closed_form():
         found = choice.about(with_edges(edges)).models["sparse"].posterior
         errors.append(abs(found - sparse / (sparse + dense)))
     assert np.mean(errors) < 0.05
+
+
+def test_runs_are_matched_on_a_clear_question_before_a_doubtful_one():
+    models = {
+        f"{how}-{twin}": {"density": prior, "answers": {"density": how, "twin": twin}}
+        for how, prior in {"sparse": SPARSE, "dense": DENSE}.items()
+        for twin in "ab"
+    }
+    study = et.Study(models, simulator=lambda rng, density: coin_flips(density, rng))
+    compared = compare(with_edges(25), et.simulate(study, 60, workers=1), LEARNED).compared
+    fitted, row = compared.fitted, 2
+    observed = np.array([one(compared.point.values[None])[0] for one in fitted.classifiers])
+    run = fitted.classifiers[fitted.fold[row]](fitted.values([row]))[0]
+    terms, weights = [], []
+    for sums in (np.eye(4), np.eye(2)[[0, 0, 1, 1]], np.eye(2)[[0, 1, 0, 1]]):
+        terms.append(
+            np.sum((np.sqrt(observed[fitted.fold[row]] @ sums) - np.sqrt(run @ sums)) ** 2)
+        )
+        weights.append((1.1 - np.sum((observed.mean(axis=0) @ sums) ** 2)) ** -4)
+    assert weights[1] > 100 * weights[2]
+    assert compared.values[row] == pytest.approx(np.dot(terms, weights) / max(weights))
 
 
 def test_rounding_does_not_move_the_posteriors(table, monkeypatch):

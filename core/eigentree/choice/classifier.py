@@ -7,7 +7,7 @@ import numpy as np
 from eigentree.choice.scale import scale_of
 from eigentree.support.types import Floats, Ints
 
-FOLDS, HIDDEN = 5, 24
+FOLDS, HIDDEN = 5, 40
 _STEPS, _RATE, _MOST_PENALTY = 120, 0.02, 25
 _FARTHEST = 5
 """Standard deviations. A summary that lies farther out is taken to lie here."""

@@ -18,6 +18,7 @@ from eigentree.choice.cautions import summary_cautions
 from eigentree.choice.classifier import FOLDS, HIDDEN, Classifier, classifier, deal
 from eigentree.choice.distances.distance import Distance, Fitted
 from eigentree.choice.features import Features, gather
+from eigentree.choice.questions import Question, questions
 from eigentree.choice.scale import scale_of
 from eigentree.choice.user_functions import OWN
 from eigentree.choice.words import joined
@@ -32,6 +33,7 @@ from eigentree.support.types import Floats, Ints
 _MOST_LEARNED_FROM = 5_000
 """Runs of each model."""
 _ROWS_AT_ONCE = 20_000
+_LEAST_DOUBT = 0.1
 
 
 class Learned(Distance):
@@ -65,18 +67,19 @@ class Learned(Distance):
             return classifier(values[seen], truth[seen], len(runs))
 
         classifiers = list(in_threads(fit, range(FOLDS), stage(progress, 1, 2)))
-        places = np.full((len(runs), len(table)), np.inf)
+        asked = tuple(questions(table).values())
+        places = np.full((sum(len(one.answers) for one in asked), len(table)), np.inf)
         for index, probabilities in enumerate(classifiers):
             unseen = np.flatnonzero(fold == index)
             for start in range(0, len(unseen), _ROWS_AT_ONCE):
                 some = unseen[start : start + _ROWS_AT_ONCE]
-                places[:, some] = _place(probabilities(scale(features.runs[some])))
-        return Projections(self, table, gathered, features, scale, fold, classifiers, places)
+                places[:, some] = _place(probabilities(scale(features.runs[some])), asked)
+        return Projections(self, table, gathered, features, scale, fold, classifiers, asked, places)
 
 
-def _place(probabilities: Floats) -> Floats:
+def _place(probabilities: Floats, asked: Sequence[Question]) -> Floats:
     """Square roots, so that a small probability that doubles is not lost among the big."""
-    return np.sqrt(probabilities).T
+    return np.sqrt(np.hstack([one.summed(probabilities) for one in asked])).T
 
 
 class _Point(NamedTuple):
@@ -94,13 +97,15 @@ class Projections(Fitted):
     fold: Ints
     classifiers: Sequence[Classifier]
     """One for each fold, fitted on the others."""
+    asked: Sequence[Question]
     places: Floats
-    """A column for each row of the table, which is infinite for a failed run."""
+    """A line for each answer, and a column for each run, which is infinite if the run failed."""
     described_by = "summaries"
 
     def locate(self, data: Data) -> _Point:
         values = self.scale(self.features.line_of(data))
-        return _Point(np.hstack([_place(one(values[None])) for one in self.classifiers]), values)
+        shares = np.vstack([one(values[None]) for one in self.classifiers])
+        return _Point(_place(shares, self.asked), values)
 
     def point(self, row: int) -> _Point:
         """The other folds' projections have seen this run, so its own place stands for theirs."""
@@ -108,9 +113,20 @@ class Projections(Fitted):
 
     def losses(self, point: _Point) -> Floats:
         own = point.places if point.places.shape[1] == 1 else point.places[:, self.fold]
-        losses: Floats = ((self.places - own) ** 2).sum(axis=0)
+        losses: Floats = np.einsum("a,ar->r", self._weights(point), (self.places - own) ** 2)
         losses[losses <= self.highest_tie(0, point)] = 0
         return losses
+
+    def _weights(self, point: _Point) -> Floats:
+        """A question counts the more, the less the observation leaves it in doubt.
+
+        Few runs match on every question at once. Matching a doubtful one closely would bring in
+        runs that are unlike on a clear one, and so blur it.
+        """
+        sizes = [len(one.answers) for one in self.asked]
+        shares = np.split((point.places**2).mean(axis=1), np.cumsum(sizes)[:-1])
+        doubts = np.array([_LEAST_DOUBT + 1 - one @ one for one in shares])
+        return np.repeat((doubts.min() / doubts) ** 4, sizes)
 
     def highest_tie(self, losses: float | Floats, point: _Point) -> Floats:
         return highest_tie(losses, np.ones(1))
@@ -142,10 +158,14 @@ class Projections(Fitted):
             f"of {'our own' if group == OWN else f'the {group}'} ({', '.join(own.unique())})"
             for group, own in self.features.labels.groupby("group", sort=False)["family"]
         )
+        answers = (
+            " and to each question's answers. Each question's terms were divided by the fourth "
+            f"power of {_LEAST_DOUBT} plus the Gini impurity of the observation's probabilities"
+        ) * (len(self.asked) > 1)
         return (
             f"The observation and each simulation were described by {len(self.names)} summaries "
             f"{groups}. A neural network with one layer of {HIDDEN} units was fitted to tell the "
             "models apart by them. The loss was the squared distance between the square roots of "
-            f"the probabilities that it gave to the models. The runs were dealt into {FOLDS} "
-            "folds, and each run was scored by a network that was fitted on the other folds."
+            f"the probabilities that it gave to the models{answers}. The runs were dealt into "
+            f"{FOLDS} folds, and each run was scored by a network fitted on the other folds."
         )
