@@ -99,7 +99,7 @@ def fresh(study: et.Study, real: et.Data, tables: int, seed: int) -> Iterator[Tr
 def plain(real: et.Data, dates: Any = None, **given: Any) -> Iterator[Trial]:
     """Tables like `real`, with no empty row. `dates` may be "front", and by default are random."""
     assert real.counts is not None
-    rng, (rows, types) = np.random.default_rng(2016), real.sherds.shape
+    rng, (rows, types) = np.random.default_rng(2027), real.sherds.shape
     sherds, places = real.counts.sum(axis=1).to_numpy(int), np.zeros((rows, 2))
     if real.coordinates is not None:
         places = real.coordinates.loc[real.counts.index, ["x", "y"]].to_numpy(float)
@@ -133,8 +133,8 @@ def measure(name: str, real: et.Data, tables: int, folder: Path) -> None:
     if real.one_site:
         cases["strong fashion"] = {"copying": "fashion", "lifetimes": (0.1, 0.4)}
         keys = {str(key): value for key, value in study.to_frame()["fashion"].dropna().items()}
-        strong = et.Study({"fashion": keys | {"fashion": {"log": (8, 20)}}})
-        judge(f"{name}: fresh runs of 8 to 20 waves", choice, fresh(strong, real, tables, seed=2))
+        strong = et.Study({"fashion": keys | {"fashion": {"log": (8, 16)}}})
+        judge(f"{name}: fresh runs of 8 to 16 waves", choice, fresh(strong, real, tables, seed=2))
     else:
         moving = "front" if real.dates is None else real.dates
         cases["even contact and a front"] = {"contact": "even", "dates": moving}

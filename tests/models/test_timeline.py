@@ -64,7 +64,7 @@ def test_one_site_among_passing_communities_is_a_line_of_parents():
     assert all(history.parents[n, line[n]] == line[n - 1] for n in line.index[1:])
 
 
-@pytest.mark.parametrize(("front", "explained"), [(0, 2 / 39), (0.55, 0.25), (1, 0.9)])
+@pytest.mark.parametrize(("front", "explained"), [(0, 2 / 39), (0.5, 0.25), (1, 0.9)])
 def test_a_front_relates_date_to_place(front, explained):
     points = np.random.default_rng(1).random((40, 2))
     moving = study(front=front, sherds=1, coordinates=dict(enumerate(points)))
@@ -88,6 +88,14 @@ def test_occupations_are_lognormal_about_their_usual_length():
     ((_, sherds),) = digs(study(**keys, assemblages=400, sherds=200))
     lengths = np.log(sherds.groupby("site")["made"].agg(np.ptp) / 50)
     assert (lengths.mean(), lengths.std()) == pytest.approx((np.log(2), 0.5), abs=0.08)
+
+
+def test_time_between_undated_sites_passes_unevenly():
+    keys = {"slices": 40, "assemblages": 40, "sherds": 1}
+    for spread in (0, 0.8):
+        runs = digs(study(**keys, occupation_spread=spread), 20)
+        gaps = [np.log(np.diff(sherds["time"])).std(ddof=1) for _, sherds in runs]
+        assert np.mean(gaps) == pytest.approx(spread, abs=0.06)
 
 
 def test_a_table_knows_whether_it_was_made_for_these_dates():

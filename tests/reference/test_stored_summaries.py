@@ -56,6 +56,19 @@ def test_runs_with_counts_store_no_spectra():
     assert fill_table(Toy(3)).to_frame()[spectrum].isna().all()
 
 
+@pytest.mark.parametrize(
+    ("keys", "stored"), [({}, []), ({"types": 5}, [0]), ({"types": 5, "one_site": True}, [0, 1])]
+)
+def test_a_run_stores_the_groups_that_its_study_is_matched_to_and_can_give_all(keys, stored):
+    quick = {"population": 20, "generations": 5, "burn_in": 0, "assemblages": 6}
+    table = simulate(Study({"m": {"network": "even"}}, **quick | keys), 3, workers=1)
+    row = int(table.nodes.argmax())
+    for place, name in enumerate(["diversity", "battleship curves"]):
+        assert table.to_frame()[column_name(name)].notna()[row] == (place in stored)
+        expected = summarise(table.observation(row))[name]
+        np.testing.assert_array_equal(table.summaries()[name][row], expected)
+
+
 def shares(rng, types):
     frame = pd.DataFrame(rng.dirichlet(np.ones(types), 6) * rng.choice([100, 1e6]))
     return (frame.round() if rng.random() < 0.5 else frame).assign(never=0)

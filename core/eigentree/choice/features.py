@@ -13,7 +13,7 @@ from eigentree.choice.data import graph_of
 from eigentree.choice.user_functions import OWN, OwnSummary, own_summaries
 from eigentree.models.records import records_of
 from eigentree.reference import ReferenceTable
-from eigentree.summaries import SUMMARIES, Data, summarise
+from eigentree.summaries import GROUPS, SUMMARIES, Data, summarise
 from eigentree.support.errors import InputError, warn
 from eigentree.support.progress import Progress, silent
 from eigentree.support.types import Bools, Floats
@@ -88,12 +88,11 @@ def gather(
     """Every value that `data` has or, without it, that the table's runs have."""
     first = int(table.nodes.argmax())
     values = _values(table.observation(first) if data is None else data, own)
-    stored = table.summaries(progress)
+    groups = {label[0] for label in values} if data else _usual_groups(table)
+    stored = table.summaries(progress, groups)
     if data is None:
-        # Every run knows its true dates, which an observation has only if the study was given some.
-        dated = any(one.keys.get("dates") or one.keys.get("one_site") for one in records_of(table))
         every = [*(label for name in stored for label in labels_of(name)), *values]
-        values = {label: 0.0 for label in every if dated or label[0] != "dates"}
+        values = {label: 0.0 for label in every if label[0] in groups}
     for group, _, name in (label for label, value in values.items() if not np.isfinite(value)):
         if group == OWN:
             warn(f"The summary “{name}” is left out: the observation has no finite value of it.")
@@ -104,7 +103,7 @@ def gather(
     parts = [(np.ones(len(table), bool), stored)]
     if wanted - stored.keys() and len(table.models) > 1:
         parts = [
-            (table.model_index == index, table.select([model]).summaries(progress))
+            (table.model_index == index, table.select([model]).summaries(progress, groups))
             for index, model in enumerate(table.models)
         ]
     for rows, summaries in parts:
@@ -127,6 +126,12 @@ def gather(
                 runs[row, column[OWN, *key]] = value
     frame = pd.DataFrame(labels, columns=["group", "family", "summary"])
     return Features(table, frame, runs, np.array([values[k] for k in labels]), tuple(own))
+
+
+def _usual_groups(table: ReferenceTable) -> set[str]:
+    """Every run knows its true dates, which an observation has only if the study was given some."""
+    dated = any(one.keys.get("dates") or one.keys.get("one_site") for one in records_of(table))
+    return {group for group in (*GROUPS, OWN) if dated or group != "dates"}
 
 
 def labels_of(name: str) -> list[tuple[str, str, str]]:

@@ -5,6 +5,8 @@ The gain from twice the runs, or twice the sites, is taken to be that from half 
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection
+
 import numpy as np
 
 from eigentree.choice.classifier import classifier
@@ -25,6 +27,7 @@ _MOST_RUNS = 12_000
 _MOST_RESAMPLED, _MOST_CELLS = 3_000, 5_000_000
 _FEWEST_ROWS = 6
 _WORTH_IT = 0.01
+_DATED = [name for name, summary in SUMMARIES.items() if summary.group == "dates"]
 
 
 def remedies(compared: Losses, progress: Progress) -> dict[str, str]:
@@ -37,27 +40,23 @@ def remedies(compared: Losses, progress: Progress) -> dict[str, str]:
         return {}
     rows = np.concatenate([subsample(own, _MOST_RUNS // len(each), random) for own in each])
     rows = random.permutation(rows)
-    values, stored = fitted.values(rows), table.summaries()
+    values = fitted.values(rows)
     # Each trial has its values, and the share of the runs outside the test that it learns from.
     trials = {"all": (values, 1.0), "half the runs": (values, 0.5)}
     gains = {"twice the runs": ("all", "half the runs")}
-    dated = [one[rows] for name, one in stored.items() if SUMMARIES[name].group == "dates"]
-    if data.times is None and dated:
-        trials["dated"] = np.hstack([values, *dated]), 1
-        gains["dates"] = "dated", "all"
+    some = rows[: min(_MOST_RESAMPLED, max(_MOST_CELLS // len(data.cells) ** 2, RUNS_TO_LEARN))]
+    used = fitted.features.labels.query("group != 'graph'")
+    used = used[used["family"].isin(SUMMARIES)]
+    trials["some"] = values[: len(some), used.index], 1
+    if data.times is None and all(table.observation(own[0]).times is not None for own in each):
+        dated = _summaries(some, table.observation, _DATED, stage(progress, 0, 3))
+        trials["dated"] = np.hstack([trials["some"][0], dated]), 1
+        gains["dates"] = "dated", "some"
     if len(data.cells) >= _FEWEST_ROWS:
-        some = rows[: min(_MOST_RESAMPLED, max(_MOST_CELLS // len(data.cells) ** 2, RUNS_TO_LEARN))]
-        used = fitted.features.labels.query("group != 'graph'")["family"]
-        names = [name for name in used.unique() if name in SUMMARIES]
-        halves = []
-        for done, row in enumerate(some.tolist()):
-            stage(progress, 0, 2)(done, len(some))
-            with np.errstate(all="ignore"):  # Half the sites may hold only one type.
-                half = summarise_counts(_half(table.observation(row), random), names)
-            halves.append(np.hstack(list(half.values())))
-        trials["all sites"] = np.hstack([stored[name][some] for name in names]), 1
-        trials["half the sites"] = np.array(halves, float), 1
-        gains[f"twice the {'phases' if data.one_site else 'sites'}"] = "all sites", "half the sites"
+        names, shown = used["family"].unique(), stage(progress, 1, 3)
+        halves = _summaries(some, lambda row: _half(table.observation(row), random), names, shown)
+        trials["half the sites"] = halves, 1
+        gains[f"twice the {'phases' if data.one_site else 'sites'}"] = "some", "half the sites"
     truth, asked = table.model_index[rows], questions(table)
 
     def accuracies(trial: tuple[Floats, float]) -> Floats:
@@ -67,13 +66,24 @@ def remedies(compared: Losses, progress: Progress) -> dict[str, str]:
         right = (q.summed(shares).argmax(axis=1) == q.given[truth[:test]] for q in asked.values())
         return np.array([each_run.mean() for each_run in right])
 
-    found = in_threads(accuracies, list(trials.values()), stage(progress, 1, 2))
+    found = in_threads(accuracies, list(trials.values()), stage(progress, 2, 3))
     accuracy = dict(zip(trials, found, strict=True))
     gained = {what: accuracy[more] - accuracy[less] for what, (more, less) in gains.items()}
     return {
         name: _sentence(accuracy["all"][place], {what: one[place] for what, one in gained.items()})
         for place, name in enumerate(asked)
     }
+
+
+def _summaries(
+    rows: Ints, run: Callable[[int], Data], names: Collection[str], progress: Progress
+) -> Floats:
+    lines = []
+    for done, row in enumerate(rows.tolist()):
+        progress(done, len(rows))
+        with np.errstate(all="ignore"):  # Half the sites may hold only one type.
+            lines.append(np.hstack([*summarise_counts(run(row), names).values()]))
+    return np.array(lines, float)
 
 
 def _half(run: Data, random: np.random.Generator) -> Data:

@@ -31,6 +31,8 @@ class Outcome(NamedTuple):
     """Each row's date, from 0 for the earliest to 1, or NaN if it is undated."""
     sites: Ints | None = None
     """Each row's number among the sites."""
+    put_off: Collection[str] = ()
+    """As for a `Run`."""
 
 
 class Model(ABC):

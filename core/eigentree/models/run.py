@@ -207,4 +207,4 @@ def _seriated(model: Model, drawn: dict[str, Any], outcome: Outcome) -> Run:
     same = method.rule.distances is distance_matrix and counts.any(axis=0).all()
     edges, known = minmax_edges(counts, method, distance), distance if same else None
     data = Data.of_run(edges, counts, outcome.map_distances, outcome.times, known)
-    return Run(drawn, data, outcome.sites)
+    return Run(drawn, data, outcome.sites, put_off=outcome.put_off)

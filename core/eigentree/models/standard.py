@@ -23,16 +23,16 @@ _FEWEST_AT_A_SITE = 12
 _LOCI, _SLICES = 3, 10
 _PREHISTORY, _BURN_IN = 20, 0.4
 """Generations per potter: without bias, which cost next to nothing, and then with it."""
-_SPAN = {False: (0.05, 2), True: (0.04, 4)}
-"""Generations sampled, per potter: from hardly any drift to a full turnover of types.
-
-By whether the rows are phases of one site, whose potters are fewer than a region's.
-"""
+_SPAN = (0.04, 2.5)
+"""Generations sampled, per potter: from hardly any drift to a full turnover of types."""
 _MIGRANTS = (0.5, 75)
 """Copies from other sites, per site and generation."""
-_THETA = (1 / 2, 14)
-"""Innovation, in multiples of the rate at which one population would show the table's types."""
-_LEAST_THETA, _MOST_THETA = 0.9, 200
+_THETA = (1 / 6, 11)
+"""Innovation, in multiples of the rate at which one population would show the table's types.
+
+The low end is for fashion, which through time shows many types that were few at any one moment.
+"""
+_LEAST_THETA, _MOST_THETA = 1.8, 200
 
 _SPARES, _MOST_SPARES = 3, 300_000
 """Spare sherds for each one in the table, and in all."""
@@ -47,9 +47,12 @@ _CONTACT: dict[str, dict[str, Any]] = {
 _FEWEST_FOR_CONTACT = 4
 """With fewer communities, no pattern of contact can be told from another."""
 
-_CONFORMIST, _ANTI_CONFORMIST = (4, 150), (4, 250)
-"""The power of a type's count, times the region's potters."""
-_WAVES = (3, 20)
+_CONFORMIST, _ANTI_CONFORMIST = (1.5, 150), (1.5, 250)
+"""The power of a type's count, times the region's potters.
+
+The weakest hardly show. Without them, a weak bias would be decided to be none.
+"""
+_WAVES = (1.2, 16)
 """Of fashion. Few types cannot show many waves, so the table's number of types is a limit too."""
 
 
@@ -78,16 +81,14 @@ def standard_keys(matched: dict[str, Any], presence: bool, region: int = POTTERS
     population = max(round(region / communities), _FEWEST_AT_A_SITE)
     potters = population * communities
     scale = min(potters, 2 * region)  # Hundreds of sites would otherwise cost too much time.
-    theta = max(_theta(matched["types"], sum(matched["sample_sizes"])), _LEAST_THETA / _THETA[0])
-    # Through one site's sequence, fashion shows many types that were few at any one time.
-    fewest = min(theta, _MOST_THETA / 4) * _THETA[0] / (1 + sites.one_site)
-    thetas = (fewest, min(theta * _THETA[1], _MOST_THETA))
+    theta = max(_theta(matched["types"], sum(matched["sample_sizes"])), _LEAST_THETA)
+    thetas = (min(theta, _MOST_THETA / 4) * _THETA[0], min(theta * _THETA[1], _MOST_THETA))
 
     keys = {
         "population": population,
         "prehistory": _PREHISTORY * scale,
         "burn_in": round(_BURN_IN * scale),
-        "generations": _log_prior(*(scale * span / _SLICES for span in _SPAN[sites.one_site])),
+        "generations": _log_prior(*(scale * span / _SLICES for span in _SPAN)),
         "innovation": _log_prior(*(rate / (2 * potters * _LOCI) for rate in thetas)),
         "occupation": _log_prior(0.3, 2 if sites.one_site else 4),
         "occupation_spread": (0, 1.2),
@@ -104,7 +105,7 @@ def standard_keys(matched: dict[str, Any], presence: bool, region: int = POTTERS
     conformist, anti = (
         _log_prior(a / scale, b / scale) for a, b in (_CONFORMIST, _ANTI_CONFORMIST)
     )
-    waves = _log_prior(_WAVES[0], min(_WAVES[1], _WAVES[0] + matched["types"]))
+    waves = _log_prior(_WAVES[0], min(_WAVES[1], 3 + matched["types"]))
     copying: dict[str, dict[str, Any]] = {
         "unbiased": {},
         "conformist": {"conformist_bias": conformist},

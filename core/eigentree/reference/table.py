@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +22,7 @@ from eigentree.reference.rows import (
     replaced,
 )
 from eigentree.reference.stored_summaries import available, gather
-from eigentree.summaries.groups import SUMMARIES
+from eigentree.summaries.groups import GROUPS, SUMMARIES
 from eigentree.summaries.observation import Data
 from eigentree.support import limits
 from eigentree.support.arguments import require_type
@@ -186,12 +186,15 @@ class ReferenceTable:
         """Which rows hold the counts behind their graph."""
         return filled(self._rows, "run_counts")
 
-    def summaries(self, progress: Progress = silent) -> Mapping[str, Floats]:
-        """By name, each summary that every usable run holds or can compute.
+    def summaries(
+        self, progress: Progress = silent, groups: Collection[str] = GROUPS
+    ) -> Mapping[str, Floats]:
+        """By name, each summary of `groups` that every usable run holds or can compute.
 
         Each is a read-only matrix with a line per run, which is NaN for a run that is not usable.
         """
-        keys = {name: (name, SUMMARIES[name].version) for name in available(self._rows)}
+        names = (name for name in available(self._rows) if SUMMARIES[name].group in groups)
+        keys = {name: (name, SUMMARIES[name].version) for name in names}
         if new := [name for name, key in keys.items() if key not in self._summaries]:
             found = gather(self._rows, new, self.observation, progress)
             # Not in place, for other threads read it.

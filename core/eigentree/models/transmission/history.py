@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from eigentree.models.transmission import networks
-from eigentree.models.transmission.random_choices import misses
 from eigentree.models.transmission.sites import Sites
 from eigentree.models.transmission.supplied import SuppliedNetwork
 from eigentree.models.transmission.timeline import draw_timeline
@@ -117,19 +116,21 @@ def _pots(
     """
     pots = np.empty(rows[0].sum(), np.int32)
     made, maker = np.empty(len(pots), np.int64), np.empty(len(pots), np.int64)
-    pot = sherd = 0
+    found, start, last_of_pot = 0, 0, np.uint64(2**32 / breaks_into)
     for row in range(rows.shape[1]):
-        end = sherd + rows[0, row]
-        while sherd < end:
+        sherds, site, first, lasting = rows[:, row]
+        new = True
+        for sherd in range(np.uint64(start), np.uint64(start + sherds)):
+            if new:
+                state, bits = advance(state)
+                made[found] = when = first + np.int64(below(bits & LOW, lasting))
+                place = lineages[np.uint32(when) // np.uint32(generations), site]
+                maker[found] = place * population + np.int64(below(bits >> HALF, population))
+                found += 1
             state, bits = advance(state)
-            made[pot] = rows[2, row] + np.int64(below(bits & LOW, rows[3, row]))
-            place = lineages[np.uint32(made[pot]) // np.uint32(generations), rows[1, row]]
-            maker[pot] = place * population + np.int64(below(bits >> HALF, population))
-            state, bits = advance(state)
-            after = min(sherd + 1 + (misses(bits, 1 / breaks_into) if breaks_into > 1 else 0), end)
-            pots[sherd:after] = pot
-            pot, sherd = pot + 1, after
-    return made[:pot], maker[:pot], pots
+            pots[sherd], new = found - 1, bool(bits >> HALF < last_of_pot)
+        start += sherds
+    return made[:found], maker[:found], pots
 
 
 def _lineages(region: networks.Region, final: Ints, rng: np.random.Generator) -> Ints:

@@ -126,7 +126,10 @@ class Transmission(Model):
         counts, dig = self._sample(drawn, rng)
         sites = self.sites
         apart = sites.map_distances[np.ix_(dig.sites, dig.sites)] if sites.places else None
-        return Outcome(drawn, counts=counts, map_distances=apart, times=dig.times, sites=dig.sites)
+        # A study that keeps all types is matched to no counts, and its own fill the file.
+        unmatched = ["counts"] * (drawn["types"] == SETTINGS["types"].default)
+        undated = ["dates"] * (not (sites.dates or sites.one_site))
+        return Outcome(drawn, counts, None, apart, dig.times, dig.sites, unmatched + undated)
 
     def counts(self, drawn: Mapping[str, Any], rng: np.random.Generator) -> pd.DataFrame:
         """Oldest first. Assemblages are named after their sites or, with no map, their dates."""

@@ -8,7 +8,7 @@ import numpy as np
 from eigentree.models.transmission.sites import Sites
 from eigentree.support.types import Floats, Ints
 
-_RAMP = (0.3, 0.8)
+_RAMP = (0.3, 0.7)
 _ORIGIN = (0.5, 100)
 """How far from the map's centre a front starts, in the sites' own spread. From afar it is flat."""
 
@@ -31,13 +31,16 @@ def draw_timeline(sites: Sites, drawn: Mapping[str, Any], rng: np.random.Generat
     stated = spans.mean(axis=1)
     dated = np.isfinite(stated)
     middles, lengths = np.empty(count), np.full(count, 1 / slices)
-    undated = np.flatnonzero(~dated)
+    undated, ends = np.flatnonzero(~dated), (0.5 / slices, 1 - 0.5 / slices)
     lateness = _lateness(sites, drawn["front"], count, rng)[undated]
     middles[undated[lateness.argsort()]] = (even_slices(len(undated), slices) + 0.5) / slices
     if drawn["front"] and sites.places and len(undated) > 1 and rng.random() < 0.5:
         # A front of steady speed gives close sites close dates, and is the harder to see through.
-        ends = (lateness.min(), lateness.max())
-        middles[undated] = np.interp(lateness, ends, (0.5 / slices, 1 - 0.5 / slices))
+        middles[undated] = np.interp(lateness, (lateness.min(), lateness.max()), ends)
+    if spread and slices > 1:
+        # Gaps in time make groups of sites, which must not be taken for clusters of contact.
+        passed = _unevenly(middles[undated], ends, slices - 1, spread, rng)
+        middles[undated] = np.interp(passed, (0, 1), ends)
     stretch = drawn["occupation"] * rng.lognormal(0, spread, count)
     if dated.any():
         first, last = _on_timeline(spans[dated], None if sites.one_site else slices, spread, rng).T
@@ -79,8 +82,13 @@ def _on_timeline(
     phases = min(len(distinct), most_phases or len(distinct))
     phase = np.ptp(distinct) / max(phases - 1, 1) or np.ptp(spans) or 1
     ends = spans + (spans[:, :1] == spans[:, 1:]) * np.array([-phase, phase]) / 2
+    return _unevenly(ends, (ends.min(), ends.max()), phases, spread, rng)
+
+
+def _unevenly(
+    dates: Floats, ends: tuple[float, float], phases: int, spread: float, rng: np.random.Generator
+) -> Floats:
+    """The share of the time that has passed by each date, if phases last a lognormal time."""
     passed = np.append(0, rng.lognormal(0, spread, phases).cumsum())
-    shares: Floats = np.interp(
-        ends, np.linspace(ends.min(), ends.max(), phases + 1), passed / passed[-1]
-    )
+    shares: Floats = np.interp(dates, np.linspace(*ends, phases + 1), passed / passed[-1])
     return shares

@@ -48,8 +48,9 @@ def simulate_batch(plan: Runnable, start: int, stop: int) -> Batch:
             for row in range(start, stop):
                 number, position = divmod(row, len(names))
                 run = plan.run(model := names[position], number)
+                wanted = (n for n, one in SUMMARIES.items() if one.group not in run.put_off)
                 with naming_run(model, number, run.parameters):
-                    for name, line in summarise_counts(run.observation, SUMMARIES).items():
+                    for name, line in summarise_counts(run.observation, wanted).items():
                         lines[name][row - start] = line
                 graphs.append(run.observation.edges)
                 drawn = {key: run.parameters.get(key) for key in plan.parameters}

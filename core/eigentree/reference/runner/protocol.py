@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
@@ -30,6 +30,8 @@ class Run(NamedTuple):
     """Each assemblage's number among the sites, by which runs in any order share one map."""
     fault: str | None = None
     """Why there is no graph. It reads on from "3 runs"."""
+    put_off: Collection[str] = ()
+    """Groups of summaries that few will ask for. They are left for the table to compute."""
 
 
 class Runnable(Protocol):
