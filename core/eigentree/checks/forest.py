@@ -19,6 +19,7 @@ from eigentree.reference.table import ReferenceTable
 from eigentree.support.errors import InputError, warn
 from eigentree.support.progress import Progress, silent, stage
 from eigentree.support.results import Tabular
+from eigentree.support.threads import cores
 from eigentree.support.types import Floats, Seed
 
 _ERROR_TREES, _ERROR_LEAF = 100, 10
@@ -108,7 +109,9 @@ def votes_of(choice: ModelChoice, progress: Progress) -> Votes:
         max_features="sqrt",
         max_samples=forest.trees.max_samples,
         random_state=forest.trees.random_state,
+        n_jobs=cores(),
     ).fit(forest.values, wrong, weights)
+    errors.set_params(n_jobs=1)  # So that the trees' answers are always added in one order.
     (error,) = errors.predict(single(forest.fitted.values_at(choice.compared.point)[None]))
     return Votes(
         winner=table.models[int(votes.argmax())],

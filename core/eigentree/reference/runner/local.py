@@ -1,4 +1,4 @@
-"""Workers on this machine: threads where the simulator lets them run at once, else processes."""
+"""Workers on this machine: threads for a short job of compiled simulators, else processes."""
 
 import os
 import time
@@ -18,6 +18,8 @@ from eigentree.support.limits import require_at_most
 from eigentree.support.threads import cores, single_threaded_blas
 
 _MOST_WORKERS = 1_024
+_WORTH_PROCESSES = 4_000
+"""Runs. Their summaries hold Python's lock, which from here on costs more than starting workers."""
 # The workers fill the cores already, and threads in BLAS would change a spectrum's last digits.
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -28,7 +30,7 @@ def local_workers(plan: Runnable, count: int | None) -> AbstractContextManager[W
     """One per core by default. A single worker stays in this process, where a debugger sees it."""
     count = cores() if count is None else whole(count, "workers", least=1)
     require_at_most(count, _MOST_WORKERS, "workers")
-    if not plan.pure_python or count == 1:
+    if count == 1 or not (plan.pure_python or plan.total >= _WORTH_PROCESSES):
         return _threads(count)
     try:
         pack(plan)
@@ -81,7 +83,7 @@ def _processes(count: int) -> Iterator[Workers]:
 
     try:
         yield Workers(
-            lambda plan: partial(submit, pack(plan)), lambda: count, lost=(BrokenExecutor,)
+            lambda plan: partial(submit, pack(plan)), lambda: count, 0.3, (BrokenExecutor,)
         )
     finally:
         # Loky's own thread fails if it is told to kill while a batch has yet to enter its queue.
