@@ -123,3 +123,10 @@ def test_barren_models_are_not_blamed_on_the_table():
     study = Study(MODELS, **QUICK, initial_traits=1, innovation=0).like(COUNTS)
     with pytest.raises(InputError, match=r"cannot fill a table.*innovation"):
         pilot(study, COUNTS)
+
+
+@pytest.mark.parametrize("sites", [3, 7, 45, 95, 130, 400])
+def test_any_number_of_sites_gets_a_whole_number_of_generations(sites):
+    counts = pd.DataFrame(np.random.default_rng(sites).integers(1, 30, (sites, 5)))
+    low, high = standard_study(counts).to_frame().loc["generations"].iloc[0]["log"]
+    assert low == round(low) and high / low == pytest.approx(2.5 / 0.04, rel=0.15)

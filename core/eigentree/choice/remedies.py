@@ -24,7 +24,7 @@ from eigentree.support.types import Floats, Ints
 RUNS_TO_LEARN = 100
 """Of each model. With fewer, it is runs that the learned loss lacks."""
 _MOST_RUNS = 12_000
-_MOST_RESAMPLED, _MOST_CELLS = 3_000, 5_000_000
+_MOST_RESAMPLED, _MOST_CELLS = 2_400, 5_000_000
 _FEWEST_ROWS = 6
 _WORTH_IT = 0.01
 _DATED = [name for name, summary in SUMMARIES.items() if summary.group == "dates"]

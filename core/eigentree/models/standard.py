@@ -17,7 +17,7 @@ from eigentree.models.transmission.sites import Sites
 if TYPE_CHECKING:
     import pandas as pd
 
-POTTERS = 1_000
+POTTERS = 800
 """In the whole region. A run's cost grows with the square of this."""
 _FEWEST_AT_A_SITE = 12
 _LOCI, _SLICES = 3, 10
@@ -88,7 +88,7 @@ def standard_keys(matched: dict[str, Any], presence: bool, region: int = POTTERS
         "population": population,
         "prehistory": _PREHISTORY * scale,
         "burn_in": round(_BURN_IN * scale),
-        "generations": _log_prior(*(scale * span / _SLICES for span in _SPAN)),
+        "generations": _log_prior(*(round(scale * span / _SLICES) for span in _SPAN)),
         "innovation": _log_prior(*(rate / (2 * potters * _LOCI) for rate in thetas)),
         "occupation": _log_prior(0.3, 2 if sites.one_site else 4),
         "occupation_spread": (0, 1.2),
