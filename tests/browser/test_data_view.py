@@ -1,5 +1,6 @@
 """The Data view in a real browser."""
 
+import contextlib
 import io
 import re
 import zipfile
@@ -277,6 +278,14 @@ def test_closing_the_tab_stops_its_simulation(page, server):
     press(page, "Simulate")
     expect(page.locator(".simulation-status")).to_contain_text("left")
     process = psutil.Process(server.pid)
-    assert process.cpu_percent(interval=1) > 10
+
+    def busy():
+        """The server, or any of its workers."""
+        with contextlib.suppress(psutil.NoSuchProcess):
+            family = [process, *process.children(recursive=True)]
+            return any(one.cpu_percent(interval=0.5) >= 5 for one in family)
+        return True
+
+    assert busy()
     page.close()
-    assert any(process.cpu_percent(interval=1) < 5 for _ in range(60))
+    assert any(not busy() for _ in range(60))

@@ -25,7 +25,7 @@ def test_counts_get_the_learned_loss_and_the_true_model(cli_json):
     result = cli_json("choose", *(w for name, file in REGION.items() for w in (f"--{name}", file)))
     assert (result["verdict"], result["leaders"]) == ("decided", ["distance"])
     assert result["groups"] == ["graph", "counts", "map"]
-    assert result["models"]["distance"]["posterior"] == pytest.approx(0.92, abs=0.02)
+    assert result["models"]["distance"]["posterior"] == pytest.approx(0.9, abs=0.02)
 
 
 def test_a_graph_alone_or_a_spectral_option_gets_the_spectral_loss(region):

@@ -24,7 +24,9 @@ from eigentree.support.types import Floats, Ints
 RUNS_TO_LEARN = 100
 """Of each model. With fewer, it is runs that the learned loss lacks."""
 _MOST_RUNS = 12_000
-_MOST_RESAMPLED, _MOST_CELLS = 2_400, 5_000_000
+_MOST_RESAMPLED, _MOST_CELLS = 2_400, 20_000_000
+_MOST_ROWS = 200
+"""With more assemblages, so few runs could be summarised again that a gain would be chance."""
 _FEWEST_ROWS = 6
 _WORTH_IT = 0.01
 _DATED = [name for name, summary in SUMMARIES.items() if summary.group == "dates"]
@@ -38,13 +40,15 @@ def remedies(compared: Losses, progress: Progress) -> dict[str, str]:
         return {}
     if min(map(len, each)) < RUNS_TO_LEARN or not table.with_counts[table.nodes > 0].all():
         return {}
+    if len(data.cells) > _MOST_ROWS:
+        return {}
     rows = np.concatenate([subsample(own, _MOST_RUNS // len(each), random) for own in each])
     rows = random.permutation(rows)
     values = fitted.values(rows)
     # Each trial has its values, and the share of the runs outside the test that it learns from.
     trials = {"all": (values, 1.0), "half the runs": (values, 0.5)}
     gains = {"twice the runs": ("all", "half the runs")}
-    some = rows[: min(_MOST_RESAMPLED, max(_MOST_CELLS // len(data.cells) ** 2, RUNS_TO_LEARN))]
+    some = rows[: min(_MOST_RESAMPLED, _MOST_CELLS // len(data.cells) ** 2)]
     used = fitted.features.labels.query("group != 'graph'")
     used = used[used["family"].isin(SUMMARIES)]
     trials["some"] = values[: len(some), used.index], 1

@@ -18,6 +18,8 @@ from eigentree.support.limits import require_at_most
 from eigentree.support.threads import cores, single_threaded_blas
 
 _MOST_WORKERS = 1_024
+_MOST_UNASKED = 16
+"""Workers for compiled simulators, each of which loads the compiler's 100 MB."""
 _WORTH_PROCESSES = 4_000
 """Runs. Their summaries hold Python's lock, which from here on costs more than starting workers."""
 # The workers fill the cores already, and threads in BLAS would change a spectrum's last digits.
@@ -28,7 +30,8 @@ _ONE_THREAD = dict.fromkeys(
 
 def local_workers(plan: Runnable, count: int | None) -> AbstractContextManager[Workers]:
     """One per core by default. A single worker stays in this process, where a debugger sees it."""
-    count = cores() if count is None else whole(count, "workers", least=1)
+    usual = cores() if plan.pure_python else min(cores(), _MOST_UNASKED)
+    count = usual if count is None else whole(count, "workers", least=1)
     require_at_most(count, _MOST_WORKERS, "workers")
     if count == 1 or not (plan.pure_python or plan.total >= _WORTH_PROCESSES):
         return _threads(count)
