@@ -13,6 +13,7 @@ from eigentree import ReferenceTable, read_study, read_table, simulate
 from eigentree.choice import default_loss
 from eigentree.files import Selection, graph_bytes, reading_of
 from eigentree.models import Plan
+from eigentree.reference.runner import local
 from eigentree.reference.table import rows_of
 from eigentree.support import Upload, silent
 from eigentree_dashboard.components.estimates import EstimatesPanel
@@ -247,7 +248,8 @@ def test_simulate_carries_on_after_a_finish_and_a_second_click(tab, made):
 
 
 @pytest.mark.slow
-def test_simulate_carries_on_after_cancel_and_its_files_remake_the_runs(tab, made):
+def test_simulate_carries_on_after_cancel_and_its_files_remake_the_runs(tab, made, monkeypatch):
+    monkeypatch.setattr(local, "_WORTH_PROCESSES", 10**9)  # `made` counts in this process alone.
     so_far = tab.bring().quick(100_000).cancel_once_runs_arrive().pool.runs["calm"]
     assert f"Stopped, with {so_far:,} run" in tab.simulation.status
     tab.quick(so_far + 200).simulate()

@@ -19,7 +19,7 @@ import pytest
 
 from eigentree import InputError, Study, read_study, read_table, sample_file, simulate
 from eigentree.models import adding_rounds
-from eigentree.reference.runner import cluster, remote
+from eigentree.reference.runner import cluster, local, remote
 from toy_plan import same
 
 pytestmark = pytest.mark.slow
@@ -339,3 +339,12 @@ def test_a_worker_of_graphs_starts_without_the_heavy_libraries():
 
     table = simulate(Study({"m": {"simulator": model}}), 20, workers=2)
     assert set(table.nodes) == {2}
+
+
+@pytest.mark.slow
+def test_a_long_job_of_compiled_runs_goes_to_processes_and_gives_the_same_rows(monkeypatch):
+    study = Study({"m": {"network": "even", "fashion": (1, 5)}}, population=20, burn_in=0, types=6)
+    here = simulate(study, 8, workers=2).to_frame()
+    monkeypatch.setattr(local, "_WORTH_PROCESSES", 8)
+    monkeypatch.delattr(local, "_threads")
+    assert simulate(study, 8, workers=2).to_frame().equals(here)
