@@ -257,7 +257,8 @@ def test_analyse_on_a_cluster_carries_on_after_a_kill(dask, study_file, tmp_path
     with start_worker():
         with process("-c", COMMAND, *on_cluster, 10**5) as command:
             wait_until(lambda: list(folder.glob("0*.parquet")), command)
-        saved = path, *folder.glob("0*.parquet")  # The table holds the runs that tried the models.
+        # The runs that try the models may already be in the table.
+        saved = *tmp_path.glob(path.name), *folder.glob("0*.parquet")
         runs = sum(pq.read_metadata(file).num_rows for file in saved) // 2 + 30
         assert cli_json(*on_cluster, runs)["summary"]
     simulate(read_study(tmp_path / "r-study.toml"), runs, path=tmp_path / "whole.parquet")
